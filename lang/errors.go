@@ -1,0 +1,105 @@
+package lang
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// An Error is a mistake, in a game master's words. Its Span may be empty.
+type Error struct {
+	Span    Span
+	Message string // what is wrong
+	Hint    string // what to write instead
+	Notes   []Note
+}
+
+// A Note adds a fact to an Error, such as the other side of a conflict.
+type Note struct {
+	Span    Span
+	Message string
+}
+
+// Errorf returns an error that points at the span.
+func (s Span) Errorf(format string, args ...any) *Error {
+	return &Error{Span: s, Message: fmt.Sprintf(format, args...)}
+}
+
+// Errorf returns an error that points nowhere.
+func Errorf(format string, args ...any) *Error { return Span{}.Errorf(format, args...) }
+
+// Try sets the hint.
+func (e *Error) Try(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// Note adds a note.
+func (e *Error) Note(at Span, format string, args ...any) *Error {
+	e.Notes = append(e.Notes, Note{at, fmt.Sprintf(format, args...)})
+	return e
+}
+
+func (e *Error) Error() string {
+	text := strings.TrimSpace(e.Message + " " + e.Hint)
+	switch at := e.Span.Position(); {
+	case at.File == "":
+		return text
+	case at.Line == 0:
+		return at.File + ": " + text
+	default:
+		return fmt.Sprintf("%s:%d:%d: %s", at.File, at.Line, at.Column, text)
+	}
+}
+
+// MaxErrors is how many errors are worth collecting from one file.
+const MaxErrors = 100
+
+// Errors is all that is wrong with a ruleset or a command.
+type Errors []*Error
+
+func (list Errors) Error() string {
+	lines := make([]string, len(list))
+	for i, e := range list {
+		lines[i] = e.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Add keeps an error, unless one points there already or the list is full,
+// and returns it either way.
+func (list *Errors) Add(e *Error) *Error {
+	repeats := func(old *Error) bool { return old.Span.Source == e.Span.Source && old.Span.Start == e.Span.Start }
+	if len(*list) < MaxErrors && (e.Span.Source == nil || !slices.ContainsFunc(*list, repeats)) {
+		*list = append(*list, e)
+	}
+	return e
+}
+
+// Err returns the errors in reading order, or nil if there are none.
+func (list Errors) Err() error {
+	if len(list) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(list, func(a, b *Error) int {
+		return cmp.Or(strings.Compare(a.Span.Position().File, b.Span.Position().File), a.Span.Start-b.Span.Start)
+	})
+	return list
+}
+
+// ErrorsOf returns any error as a list.
+func ErrorsOf(err error) Errors {
+	var list Errors
+	var one *Error
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &list):
+		return list
+	case errors.As(err, &one):
+		return Errors{one}
+	}
+	return Errors{{Message: err.Error()}}
+}

@@ -1,0 +1,284 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/num"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// How tightly operators bind, loosest first.
+const (
+	bindsWhen = iota
+	bindsOr
+	bindsAnd
+	bindsNot
+	bindsComparison
+	bindsRange
+	bindsSum
+	bindsProduct
+	bindsSign
+	bindsPower
+)
+
+func binding(op string) int {
+	switch op {
+	case "when", "otherwise":
+		return bindsWhen
+	case "or":
+		return bindsOr
+	case "and":
+		return bindsAnd
+	case "..":
+		return bindsRange
+	case "+", "-":
+		return bindsSum
+	case "*", "/", "of":
+		return bindsProduct
+	case "^":
+		return bindsPower
+	}
+	return bindsComparison
+}
+
+// An item is an operand, or else an operator, in a flat chain.
+type item struct {
+	operand *Expr
+	op      token
+}
+
+// A climber applies precedence to a chain.
+type climber struct {
+	*builder
+	items []item
+}
+
+func (b *builder) expr(node *chainNode) *Expr {
+	if node == nil {
+		return nil
+	}
+	c := climber{b, b.flatten(nil, node.First)}
+	for _, link := range node.Rest {
+		c.items = b.flatten(append(c.items, item{op: b.tokens[link.Op.Pos.Offset]}), link.Operand)
+	}
+	e := c.choice()
+	if len(c.items) > 0 {
+		op := c.items[0].op
+		b.fail(op.span.Errorf("This `%s` has no `when` of its own before it.", op.text).
+			Try("A choice reads: A when CONDITION otherwise B when ANOTHER otherwise C"))
+	}
+	return e
+}
+
+func (b *builder) exprs(nodes []*chainNode) []*Expr {
+	exprs := make([]*Expr, len(nodes))
+	for i, node := range nodes {
+		exprs[i] = b.expr(node)
+	}
+	return exprs
+}
+
+func (c *climber) accept(op string) (token, bool) {
+	if len(c.items) == 0 || c.items[0].op.text != op {
+		return token{}, false
+	}
+	t := c.items[0].op
+	c.items = c.items[1:]
+	return t, true
+}
+
+func (c *climber) choice() *Expr {
+	chosen := c.climb(bindsOr)
+	when, ok := c.accept("when")
+	if !ok {
+		return chosen
+	}
+	args := []*Expr{chosen, c.climb(bindsOr)}
+	if _, ok := c.accept("otherwise"); ok {
+		args = append(args, c.choice())
+	} else if again, ok := c.accept("when"); ok {
+		c.fail(again.span.Errorf("This is a second `when` with no `otherwise` between.").
+			Try("Put `otherwise` before the next choice, or join two conditions with `and`."))
+		c.items = nil
+	}
+	return &Expr{Form: When, Span: chosen.Span.To(args[len(args)-1].Span), At: when.span, Args: args}
+}
+
+func (c *climber) climb(loosest int) *Expr {
+	left := c.prefixed(loosest)
+	for chained := -1; len(c.items) > 0 && binding(c.items[0].op.text) >= loosest; {
+		op := c.items[0].op
+		c.items = c.items[1:]
+		binds := binding(op.text)
+		if op.kind == tPostfix {
+			left = &Expr{Form: Range, Span: left.Span.To(op.span), At: op.span, Args: []*Expr{left, nil}}
+			continue
+		}
+		tighter := binds + 1
+		if binds == bindsPower {
+			tighter = bindsSign
+		}
+		right := c.climb(tighter)
+		if binds == chained && binds == bindsComparison {
+			c.fail(op.span.Errorf("Comparisons do not chain, since a roll in the middle could be made once or twice.").
+				Try("Write %s in LOW..HIGH, or join two comparisons with `and`.", left.Args[1].Span.Text()))
+		} else if binds == chained && binds == bindsRange {
+			c.fail(op.span.Errorf("A range has just two ends.").Try("For chosen values write a list, such as [1, 5, 10]."))
+		}
+		left = &Expr{Form: Binary, Span: left.Span.To(right.Span), Text: op.text, At: op.span, Args: []*Expr{left, right}}
+		if chained = binds; binds == bindsRange {
+			left.Form = Range
+		}
+	}
+	return left
+}
+
+func (c *climber) prefixed(loosest int) *Expr {
+	first := c.items[0]
+	c.items = c.items[1:]
+	if first.operand != nil {
+		return first.operand
+	}
+	op := first.op
+	e := &Expr{Form: Unary, Text: op.text, At: op.span}
+	switch op.text {
+	case "..":
+		e.Form, e.Args = Range, []*Expr{nil, c.climb(bindsSum)}
+	case "not":
+		e.Args = []*Expr{c.climb(max(loosest, bindsNot))}
+	default:
+		e.Args = []*Expr{c.climb(bindsSign)}
+	}
+	e.Span = op.span.To(e.Args[len(e.Args)-1].Span)
+	return e
+}
+
+// flatten appends an operand to a chain, with its prefixes as items of their own.
+func (b *builder) flatten(items []item, node *operandNode) []item {
+	at := node.Pos.Offset
+	for ; b.tokens[at].kind == tSign || b.tokens[at].kind == tPrefix; at++ {
+		items = append(items, item{op: b.tokens[at]})
+	}
+	end := node.EndPos.Offset
+	if len(node.Postfixes) > 0 {
+		end = node.Postfixes[0].Pos.Offset
+	}
+	var e *Expr
+	switch first, span := b.tokens[at], b.tokens[at].span.To(b.tokens[end-1].span); {
+	case !first.opens():
+		e = b.atom(first)
+	case first.text == "(":
+		e = &Expr{Form: Brackets, Span: span, Args: b.exprs(node.Inner)}
+	default:
+		e = &Expr{Form: List, Span: span, Args: b.exprs(node.Inner)}
+	}
+	for _, postfix := range node.Postfixes {
+		if t := b.tokens[postfix.Pos.Offset]; t.is(tPostfix, "..") {
+			return append(items, item{operand: e}, item{op: t})
+		}
+		e = b.postfix(e, postfix)
+	}
+	return append(items, item{operand: e})
+}
+
+func literal(v value.Value, span Span) *Expr { return &Expr{Form: Literal, Span: span, Value: v} }
+
+func (b *builder) atom(t token) *Expr {
+	switch t.kind {
+	case tNumber:
+		return b.number(t.text, t.span)
+	case tText:
+		return b.quoted(t.span)
+	case tPhrase:
+		return &Expr{Form: Phrase, Span: t.span, Text: tidy(t.span.Text())}
+	case tDice:
+		count := literal(value.Int(1), Span{})
+		if n := digits(t.text); n > 0 {
+			count = b.number(t.text[:n], t.span)
+		}
+		return b.dice(count, t, t.span)
+	}
+	if v := constantWord(t.text); v != nil {
+		return literal(v, t.span)
+	}
+	return &Expr{Form: Word, Span: t.span, Text: t.text, At: t.span}
+}
+
+func constantWord(word string) value.Value {
+	switch word {
+	case "yes", "true":
+		return value.Yes
+	case "no", "false":
+		return value.No
+	case "none":
+		return value.None
+	}
+	return nil
+}
+
+func (b *builder) number(text string, span Span) *Expr {
+	text, percent := strings.CutSuffix(text, "%")
+	n, ok := num.Parse(text)
+	if !ok {
+		b.fail(span.Errorf("This number is past the limit of 10,000 digits."))
+	}
+	return literal(value.OfAmount(n, percent), span)
+}
+
+// dice builds a roll from its count and a token that holds the rest. Where
+// the sides are in brackets, postfix fills them in.
+func (b *builder) dice(count *Expr, t token, span Span) *Expr {
+	e := &Expr{Form: Dice, Span: span, Args: []*Expr{count, nil}}
+	switch _, sides, _ := strings.Cut(t.text, "d"); sides {
+	case "":
+	case "%":
+		e.Args[1] = literal(value.Int(100), t.span)
+	case "f":
+		e.Shape, e.Args[1] = dice.Fudge, literal(value.Int(3), t.span)
+	case "66":
+		e.Shape = dice.Digits
+		fallthrough
+	default:
+		e.Args[1] = b.number(sides, t.span)
+	}
+	return e
+}
+
+func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
+	t, own := b.tokens[node.Pos.Offset], b.span(node.Pos, node.EndPos)
+	span, inner := e.Span.To(own), b.exprs(node.Inner)
+	switch {
+	case t.text == ".":
+		name := b.tokens[node.Pos.Offset+1]
+		return &Expr{Form: Member, Span: span, Text: name.text, At: name.span, Args: []*Expr{e}}
+	case t.kind == tIndex:
+		return &Expr{Form: Index, Span: span, Args: []*Expr{e, inner[0]}}
+	case t.kind == tPostfix && e.Form == Brackets && diceLength(t.span.Source.Text[t.span.Start:]) > 0:
+		return b.dice(e, t, span)
+	case t.kind == tPostfix && e.Form == Dice:
+		op := strings.TrimRight(t.text, "0123456789")
+		var n *Expr
+		if op != t.text {
+			n = b.number(t.text[len(op):], t.span)
+		}
+		e.Span, e.Suffixes, e.Args = span, append(e.Suffixes, dice.Op(op)), append(e.Args, n)
+		return e
+	case t.kind == tCall && e.Form == Word:
+		return &Expr{Form: Call, Span: span, Text: e.Text, At: e.Span, Args: inner}
+	case t.kind == tCall && e.Form == Dice && awaitsNumber(e) && len(inner) == 1:
+		e.Span, e.Args[len(e.Args)-1] = span, &Expr{Form: Brackets, Span: own, Args: inner}
+		return e
+	case t.kind == tCall && e.Form == Member:
+		// The owner of a value with parameters comes first: foe.resists(fire).
+		return &Expr{Form: Call, Span: span, At: e.At, Args: append([]*Expr{e}, inner...)}
+	}
+	b.fail(own.Errorf("`%s` cannot come straight after `%s`.", own.Text(), e.Span.Text()).
+		Try("To multiply, put * between them. Dice are written as 2d6, (n)d6 or 2d(sides)."))
+	return literal(value.None, span)
+}
+
+func awaitsNumber(roll *Expr) bool {
+	n := len(roll.Suffixes)
+	return roll.Args[len(roll.Args)-1] == nil && (n == 0 || !roll.Suffixes[n-1].Explodes())
+}

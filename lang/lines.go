@@ -1,0 +1,123 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+)
+
+// The words that start lines, by where they may stand.
+var (
+	TopLevelWords  = []string{"ruleset", "source", "extends", "ruling", "value", "table", "kind", "world", "default", "action", "change", "test"}
+	SectionWords   = []string{"has", "takes", "gives", "rule"}
+	StatementWords = []string{"set", "say", "refuse", "do", "stop", "original"}
+)
+
+// ReservedWords cannot be names. Nor can TopLevelWords, or words shaped like dice.
+var ReservedWords = strings.Fields(`and or not in of per when otherwise then until times for after given with
+	reaching it self original yes no none true false`)
+
+// A logicalLine is a line with those that it runs on to, or one row of a table.
+type logicalLine struct {
+	span   Span
+	tokens []token // nil for a row
+	cells  []Span  // nil for a row that only rules a line
+	style  rowStyle
+	help   string
+}
+
+// edit splits off any replace or remove, which are words like any other
+// unless a keyword follows.
+func (l logicalLine) edit() (Edit, []token) {
+	if len(l.tokens) > 1 && (l.tokens[0].text == "replace" || l.tokens[0].text == "remove") {
+		if next := l.tokens[1].text; slices.Contains(TopLevelWords, next) || slices.Contains(SectionWords, next) {
+			return Edit(l.tokens[0].text), l.tokens[1:]
+		}
+	}
+	return "", l.tokens
+}
+
+// A lineReader cuts a file into logical lines.
+type lineReader struct {
+	lines   []logicalLine
+	comment []string // the comment lines just read
+	depth   int      // of the brackets left open by the last line
+	inTable bool
+	style   rowStyle // of the current table, once its header is read
+}
+
+func readLines(source *Source) []logicalLine {
+	var r lineReader
+	at := 0
+	for text := range strings.Lines(source.Text) {
+		r.read(Span{source, at, at + len(strings.TrimSuffix(text, "\n"))})
+		at += len(text)
+	}
+	return r.lines
+}
+
+func (r *lineReader) read(whole Span) {
+	span := whole.trimmed()
+	if r.inTable {
+		if style := styleOfRow(span, whole, r.style); style != notRow {
+			cells := splitRow(span, style)
+			if r.style == notRow && cells != nil || style == wikiRow {
+				r.style = style
+			}
+			r.lines, r.comment = append(r.lines, logicalLine{span: span, cells: cells, style: style}), nil
+			return
+		}
+	}
+	tokens, comment := scan(nil, span)
+	switch {
+	case len(tokens) == 0 && comment < span.End:
+		r.comment = append(r.comment, tidy(strings.TrimLeft(span.Text(), "#")))
+		return
+	case len(tokens) == 0 || strings.HasPrefix(span.Text(), "```"): // the fences of a chat message
+	case r.runsOn(tokens):
+		last := &r.lines[len(r.lines)-1]
+		if tokens[0].is(tMark, "]") && last.tokens[len(last.tokens)-1].is(tMark, ",") {
+			last.tokens = last.tokens[:len(last.tokens)-1]
+		}
+		last.tokens, last.span = append(last.tokens, tokens...), last.span.To(tokens[len(tokens)-1].span)
+		r.deepen(tokens)
+	default:
+		line := logicalLine{span: span.Source.span(tokens), tokens: tokens, help: helpOf(r.comment)}
+		r.lines, r.depth = append(r.lines, line), 0
+		r.deepen(tokens)
+		if edit, rest := line.edit(); slices.Contains(TopLevelWords, rest[0].text) || slices.Contains(SectionWords, rest[0].text) {
+			r.inTable, r.style = edit != Remove && (rest[0].text == "table" || rest[0].text == "change"), notRow
+		}
+	}
+	r.comment = nil
+}
+
+func (s *Source) span(tokens []token) Span {
+	return Span{s, tokens[0].span.Start, tokens[len(tokens)-1].span.End}
+}
+
+func helpOf(comment []string) string {
+	return strings.Join(strings.Fields(strings.Join(comment, " ")), " ")
+}
+
+func (r *lineReader) deepen(tokens []token) {
+	for _, t := range tokens {
+		r.depth += t.depthChange()
+	}
+}
+
+// runsOn reports whether a line's tokens belong to the line before. One that
+// plainly starts something new never does, so an open bracket spoils one line.
+func (r *lineReader) runsOn(tokens []token) bool {
+	if len(r.lines) == 0 || r.lines[len(r.lines)-1].tokens == nil {
+		return false
+	}
+	first := tokens[0].text
+	startsLine := slices.Contains(SectionWords, first) || slices.Contains(StatementWords[:4], first) || first == "expect" || first == "replace" || first == "remove"
+	if slices.Contains(TopLevelWords, first) || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
+		return false
+	}
+	before := r.lines[len(r.lines)-1].tokens
+	last := before[len(before)-1]
+	return r.depth > 0 || first == "otherwise" || last.kind == tSign || last.kind == tInfix && last.text != ".." ||
+		last.kind == tMark && (last.text == "," || strings.HasSuffix(last.text, "=")) || last.is(tKeyword, "then")
+}

@@ -1,0 +1,224 @@
+package lang
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Spaces matter in steps, and some words mean two things. The passes here
+// settle both by marking tokens, so that the grammar needs no lookahead.
+
+// markOpenRanges finds the .. of ..3 and of 18.. .
+func markOpenRanges(tokens []token) {
+	for i, t := range tokens {
+		switch {
+		case !t.is(tInfix, ".."):
+		case i == 0 || !tokens[i-1].endsOperand():
+			tokens[i].kind = tPrefix
+		case i+1 == len(tokens) || !startsOperand(tokens[i+1]) && tokens[i+1].text != ".":
+			tokens[i].kind = tPostfix
+		}
+	}
+}
+
+func startsOperand(t token) bool { return t.kind <= tPhrase || t.kind == tSign || t.opens() }
+
+// unbracketed calls visit with the index of each token that is outside brackets.
+func unbracketed(tokens []token, visit func(i int)) {
+	depth := 0
+	for i, t := range tokens {
+		if depth == 0 {
+			visit(i)
+		}
+		depth += t.depthChange()
+	}
+}
+
+// markGuard finds a last `when` that has no `otherwise`, or with first set, the first `when`.
+func markGuard(tokens []token, first bool) {
+	guard := -1
+	unbracketed(tokens, func(i int) {
+		switch {
+		case first && guard >= 0:
+		case tokens[i].is(tInfix, "when"):
+			guard = i
+		case tokens[i].is(tInfix, "otherwise"):
+			guard = -1
+		}
+	})
+	if guard >= 0 {
+		tokens[guard].kind = tGuard
+	}
+}
+
+// markClauses makes the in, of and per of a field end what is before them.
+func markClauses(tokens []token) {
+	unbracketed(tokens, func(i int) {
+		if tokens[i].is(tInfix, "in") || tokens[i].is(tInfix, "of") {
+			tokens[i].kind = tKeyword
+		}
+	})
+}
+
+// A Vocabulary tells the parser of commands what the loaded ruleset has.
+type Vocabulary interface {
+	IsAction(key string) bool
+	// IsPhrase reports whether a RowKey names a row or a choice that this
+	// action could take. With no action, anything in the ruleset counts.
+	IsPhrase(action, rowKey string) bool
+}
+
+type mode uint8
+
+const (
+	inExpression mode = iota
+	atStep
+	inArguments
+)
+
+// A marker puts marks round the arguments, settings and counts of steps.
+type marker struct {
+	words  Vocabulary // nil in rules, where rows are quoted
+	in     []token
+	out    []token
+	action string
+}
+
+func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
+	m := marker{words: words, in: tokens, out: slices.Clone(done)}
+	depth, inList := 0, false
+	for at := start; len(m.in) > 0; {
+		t := m.in[0]
+		switch {
+		case at == inExpression && depth > 0:
+			if inList {
+				m.joinListed()
+			}
+			depth += t.depthChange()
+		case at == inArguments && m.phraseLength(m.in, m.action) > 0:
+			m.argument()
+			continue
+		case t.is(tKeyword, "then") || t.is(tKeyword, "after"):
+			at, m.action = atStep, ""
+		case t.is(tKeyword, "with") || t.is(tKeyword, "times") || t.closes():
+			at, m.action = inArguments, ""
+		case t.kind == tKeyword || t.kind == tGuard:
+			at, inList = inExpression, t.text == "for"
+		case at == atStep && t.opens() && t.text == "(":
+			m.in[0].kind, m.in[0].text = tGroup, ""
+		case at == inExpression && !(m.nameLength() > 0 && len(m.out) > 0 && m.out[len(m.out)-1].endsOperand()):
+			depth += t.depthChange()
+		case t.is(tMark, ","):
+			m.in = m.in[1:]
+			continue
+		default:
+			at = inArguments
+			m.argument()
+			continue
+		}
+		m.pass(1)
+	}
+	return m.out
+}
+
+func (m *marker) pass(n int) { m.out, m.in = append(m.out, m.in[:n]...), m.in[n:] }
+
+// nameLength measures the name= or owner.name= that comes next, if one does.
+func (m *marker) nameLength() int {
+	in := m.in
+	switch {
+	case len(in) < 2 || in[0].kind != tWord:
+	case in[1].is(tMark, "="):
+		return 2
+	case len(in) > 3 && in[1].is(tMark, ".") && in[3].is(tMark, "="):
+		return 4
+	}
+	return 0
+}
+
+// argument marks one run of tokens that has no spaces outside brackets.
+func (m *marker) argument() {
+	opening, action := len(m.out), m.action
+	m.out = append(m.out, token{kind: tArg, span: m.in[0].span})
+	if n := m.nameLength(); n > 0 {
+		m.out[opening].kind, action = tSetting, ""
+		m.pass(n)
+	}
+	if len(m.in) > 0 && m.out[opening].kind == tArg && action == "" && m.words != nil && m.words.IsAction(m.in[0].text) {
+		m.action = m.in[0].text
+	} else {
+		m.join(m.phraseLength(m.in, action))
+	}
+	for depth, first := 0, true; len(m.in) > 0; first = false {
+		t := m.in[0]
+		if depth == 0 && (t.closes() || t.is(tMark, ",") || t.kind == tKeyword || !first && !t.touches) {
+			break
+		}
+		if depth > 0 {
+			m.joinListed()
+		}
+		depth += t.depthChange()
+		m.pass(1)
+	}
+	if len(m.out) == opening+1 { // nothing could be taken, but the grammar must see why
+		m.pass(1)
+	}
+	if len(m.in) > 0 && m.in[0].is(tKeyword, "times") && m.out[opening].kind == tArg {
+		m.out[opening].kind = tCount
+	}
+	m.out = append(m.out, token{kind: tArgEnd, span: m.out[len(m.out)-1].span})
+}
+
+// join makes one phrase of the next n tokens.
+func (m *marker) join(n int) {
+	if n > 0 {
+		m.in[n-1] = token{tPhrase, "", m.in[0].span.To(m.in[n-1].span), m.in[0].touches}
+		m.in = m.in[n-1:]
+	}
+}
+
+// joinListed joins the words of one element of a list, as in [magic missile, web].
+func (m *marker) joinListed() {
+	if last := m.out[len(m.out)-1]; m.words == nil || last.text != "[" && last.text != "," {
+		return
+	}
+	n := m.phraseLength(m.in, "")
+	if n == 0 { // a misspelt row is best reported as one
+		for n < len(m.in) && m.in[n].kind == tWord {
+			n++
+		}
+	}
+	if n > 1 && n < len(m.in) && (m.in[n].text == "," || m.in[n].text == "]") {
+		m.join(n)
+	}
+}
+
+// phraseLength finds the longest run of two or more tokens that names a row.
+func (m *marker) phraseLength(tokens []token, action string) (longest int) {
+	const mostTokens = 24
+	if m.words == nil {
+		return 0
+	}
+	depth, apostrophe := 0, false
+	for i, t := range tokens[:min(len(tokens), mostTokens)] {
+		var next token
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		depth += t.depthChange()
+		isCount := next.is(tKeyword, "times") && t.kind != tWord
+		if depth < 0 || t.kind == tText || t.text == "=" || next.text == "=" || t.text == "[" || t.text == ".." || isCount || i == 0 && t.kind == tMark {
+			break
+		}
+		apostrophe = (apostrophe && t.touches) || t.is(tStray, "'") && i > 0 && t.touches
+		ends := !next.touches || next.closes() || next.is(tMark, ",")
+		if i == 0 || depth > 0 || !ends || t.is(tMark, ",") || t.kind == tSign || t.kind == tInfix && !isWordPart(rune(t.text[0])) {
+			continue
+		}
+		if m.words.IsPhrase(action, value.RowKey(tokens[0].span.To(t.span).Text())) || apostrophe && longest == 0 {
+			longest = i + 1
+		}
+	}
+	return longest
+}

@@ -1,0 +1,140 @@
+package lang
+
+import (
+	"strings"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// String writes the expression on one line, so that it parses back the same.
+func (e *Expr) String() string { return e.Print(nil) }
+
+// Print is String, except that where replace returns true its text stands for that part.
+func (e *Expr) Print(replace func(*Expr) (string, bool)) string {
+	p := printer{replace: replace}
+	p.expr(e)
+	return p.String()
+}
+
+type printer struct {
+	strings.Builder
+	replace func(*Expr) (string, bool)
+}
+
+var textEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "{", `\{`, "}", `\}`)
+
+// Quote writes text as the language does.
+func Quote(text string) string { return `"` + textEscapes.Replace(text) + `"` }
+
+func (p *printer) write(before string, e *Expr, after string) {
+	p.WriteString(before)
+	p.expr(e)
+	p.WriteString(after)
+}
+
+func (p *printer) list(opener string, items []*Expr, closer string) {
+	p.WriteString(opener)
+	for i, item := range items {
+		if i > 0 {
+			p.WriteString(", ")
+		}
+		p.expr(item)
+	}
+	p.WriteString(closer)
+}
+
+func (p *printer) expr(e *Expr) {
+	if e == nil {
+		return
+	}
+	if p.replace != nil {
+		if text, ok := p.replace(e); ok {
+			p.WriteString(text)
+			return
+		}
+	}
+	switch e.Form {
+	case Literal:
+		p.literal(e)
+	case Word:
+		p.WriteString(e.At.Text())
+	case Phrase:
+		p.WriteString(Quote(e.Text))
+	case Template:
+		p.template(e)
+	case Formula, Brackets:
+		p.write("(", e.Args[0], ")")
+	case List:
+		p.list("[", e.Args, "]")
+	case Unary:
+		p.write(strings.Replace(e.Text, "not", "not ", 1), e.Args[0], "")
+	case Binary:
+		p.write("", e.Args[0], " "+e.Text+" ")
+		p.expr(e.Args[1])
+	case Range:
+		p.write("", e.Args[0], "..")
+		p.expr(e.Args[1])
+	case When:
+		p.write("", e.Args[0], " when ")
+		if p.expr(e.Args[1]); len(e.Args) > 2 {
+			p.write(" otherwise ", e.Args[2], "")
+		}
+	case Member:
+		p.write("", e.Args[0], "."+e.At.Text())
+	case Index:
+		p.expr(e.Args[0])
+		p.write("[", e.Args[1], "]")
+	case Call:
+		if e.Text == "" {
+			p.expr(e.Args[0])
+			p.list("(", e.Args[1:], ")")
+		} else {
+			p.list(e.At.Text()+"(", e.Args, ")")
+		}
+	case Dice:
+		p.dice(e)
+	}
+}
+
+func (p *printer) literal(e *Expr) {
+	switch v := e.Value.(type) {
+	case *value.Text:
+		p.WriteString(Quote(v.String()))
+	case *value.Number:
+		// 0.7 stays a decimal. What only a cell can hold, such as 1/2 or -3, needs brackets.
+		if digits, exact := v.Rat().FloatPrec(); exact && v.Sign() >= 0 && !strings.Contains(e.Span.Text(), "/") {
+			p.WriteString(v.Rat().FloatString(digits))
+		} else {
+			p.WriteString("(" + v.String() + ")")
+		}
+	default:
+		p.WriteString(v.String())
+	}
+}
+
+func (p *printer) template(e *Expr) {
+	p.WriteByte('"')
+	for _, piece := range e.Args {
+		if piece.Form == Literal {
+			p.WriteString(textEscapes.Replace(piece.Value.String()))
+		} else {
+			p.write("{", piece.Args[0], "}")
+		}
+	}
+	p.WriteByte('"')
+}
+
+func (p *printer) dice(e *Expr) {
+	count, sides := e.Args[0], e.Args[1]
+	if count.Span.Source != nil {
+		p.expr(count)
+	}
+	if p.WriteByte('d'); sides.Form == Literal && strings.HasSuffix(value.Fold(sides.Span.Text()), "f") {
+		p.WriteByte('F')
+	} else {
+		p.expr(sides)
+	}
+	for i, op := range e.Suffixes {
+		p.write(string(op), e.Args[2+i], "")
+	}
+}

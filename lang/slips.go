@@ -1,0 +1,182 @@
+package lang
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// The limits on one logical line.
+const (
+	MaxTokens  = 10_000
+	MaxNesting = 100
+)
+
+// strayHints says what to write for marks from other languages and dice tools.
+var strayHints = map[string]string{
+	"&&": "Write `and`.", "&": "Write `and`.", "||": "Write `or`.",
+	"|":  "Write `or`. Bars belong in the rows of a table.",
+	"!":  "Write `not`, or put ! straight after dice to explode them, as in d6!.",
+	"?":  "A choice is written: A when CONDITION otherwise B",
+	":":  "Lines need no colon. Give a value with =, and write a choice as: A when CONDITION otherwise B",
+	"%":  "For a remainder write mod(a, b). A percentage has no space before its sign, as in 50%.",
+	"//": "To divide and round down write floor(a / b). A comment starts with #.",
+	"/*": "A comment starts with # and runs to the end of its line.",
+	"**": "Write ^ for a power.", "<>": "Write != for \"is not\".", "~=": "Write != for \"is not\".",
+	"=>": "Write >= for \"at least\".", "=<": "Write <= for \"at most\".", ":=": "Write =.",
+	"->": "A choice is written: A when CONDITION otherwise B",
+	"*=": "Write it in full, as in: set hp = hp * 2", "/=": "Write it in full, as in: set hp = floor(hp / 2)",
+	"'": "Text goes between double quotes, as in \"this\".",
+	"{": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
+	"}": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
+	";": "Put each statement on a line of its own.",
+	"@": "Names need no sign in front.", "$": "Names need no sign in front.",
+	"…":  "A range has two plain dots, as in 1..6.",
+	"\\": "A line goes on by itself after a comma, an operator or an open bracket.",
+	"`":  "Delete the backticks: they come from a chat message or a web page.",
+}
+
+// wordHints does the same for words that turn up where an operator should be.
+var wordHints = map[string]string{
+	"if": "A choice is written: A when CONDITION otherwise B", "then": "A choice is written: A when CONDITION otherwise B",
+	"else": "Write `otherwise`.", "elif": "Write: otherwise B when CONDITION", "unless": "Write `when not`.",
+	"is": "Write == to compare.", "equals": "Write == to compare.",
+	"mod": "For a remainder write mod(a, b).", "div": "To divide and round down write floor(a / b).",
+	"x": "Write * to multiply.", "times": "Write * to multiply, or rolls(3, d6) to roll several times.",
+	"plus": "Write +.", "minus": "Write -.", "to": "A range is written with two dots, as in 1..6.",
+	"per":  "Write * to multiply, or rolls(level, d6) to roll once for each level.",
+	"keep": "To keep the highest three dice write 4d6kh3.", "drop": "To drop the lowest die write 4d6dl1.",
+	"advantage": "Advantage is 2d20kh1.", "disadvantage": "Disadvantage is 2d20kl1.",
+	"percent": "Write the sign, as in 50%.", "while": "A loop is written: STEP until CONDITION",
+}
+
+// screen finds what the grammar should never see: strays, brackets that do
+// not pair up, and lines past a limit.
+func (b *builder) screen() *Error {
+	if len(b.tokens) > MaxTokens {
+		return b.tokens[0].span.Errorf("This line is past the limit of 10,000 words and signs.").Try("Split it into several values.")
+	}
+	var open []token
+	signs := 0
+	for _, t := range b.tokens {
+		if signs++; t.kind != tSign && t.kind != tPrefix {
+			signs = 0
+		}
+		switch {
+		case t.kind == tStray:
+			return b.stray(t)
+		case t.opens() || t.kind == tGroup:
+			open = append(open, t)
+		case t.closes() && len(open) == 0:
+			return t.span.Errorf("This %s closes nothing.", t.text).Try("Delete it, or add the bracket that opens it.")
+		case t.closes():
+			if opener := open[len(open)-1]; closerOf(opener) != t.text {
+				return t.span.Errorf("This %s does not match the %s before it.", t.text, opener.span.Text()).Try("Write %s.", closerOf(opener))
+			}
+			open = open[:len(open)-1]
+		}
+		if b.depth+len(open)+signs > MaxNesting {
+			return t.span.Errorf("These brackets and signs are past the limit of 100 deep.").Try("Give the inner parts names of their own.")
+		}
+	}
+	if len(open) > 0 {
+		opener := open[len(open)-1]
+		return opener.span.Errorf("This %s is never closed.", opener.span.Text()).Try("Add the %s that ends it.", closerOf(opener))
+	}
+	return nil
+}
+
+func closerOf(opener token) string {
+	if opener.text == "[" {
+		return "]"
+	}
+	return ")"
+}
+
+func (b *builder) stray(t token) *Error {
+	if t.text != `"` {
+		return t.span.Errorf("`%s` means nothing here.", t.span.Text()).Try("%s", cmp.Or(strayHints[t.text], "Delete it, or put it inside quotes."))
+	}
+	if at := strings.IndexByte(t.span.Text(), '{'); at >= 0 {
+		if _, closed := formulaLength(t.span.Text()[at:], 1); !closed {
+			return unclosedFormula(Span{t.span.Source, t.span.Start + at, t.span.Start + at + 1})
+		}
+	}
+	return t.span.Errorf("This text is never closed.").Try(`End it with " on the same line.`)
+}
+
+// explain says why the grammar could go no further than the token at an index.
+func (b *builder) explain(at int) *Error {
+	written := func(t token) bool { return t.kind < tArg }
+	before := slices.DeleteFunc(slices.Clone(b.tokens[:at]), func(t token) bool { return !written(t) })
+	var last token
+	if len(before) > 0 {
+		last = before[len(before)-1]
+	}
+	if at < len(b.tokens) && b.tokens[at].kind == tArgEnd || at+1 < len(b.tokens) && !written(b.tokens[at]) && b.tokens[at+1].kind == tInfix {
+		return b.tokens[at].span.Errorf("An argument, setting or count cannot have spaces in it.").Try("Close it up, as in n+1, or bracket it, as in (n + 1).")
+	}
+	next := slices.IndexFunc(b.tokens[at:], written)
+	if next < 0 {
+		return last.span.Errorf("Something is missing after `%s`.", last.span.Text()).Try("A line like this reads: %s", b.usage)
+	}
+	t := b.tokens[at+next]
+	if err := slip(before, last, t); err != nil {
+		return err
+	}
+	return t.span.Errorf("`%s` does not belong here.", t.span.Text()).Try("A line like this reads: %s", b.usage)
+}
+
+// slip recognises the usual reasons for t not fitting after last.
+func slip(before []token, last, t token) *Error {
+	misplaced := t.span.Errorf("`%s` does not belong here.", t.span.Text())
+	isValue := t.kind >= tWord && t.kind <= tPhrase
+	inFormula := slices.ContainsFunc(before, func(t token) bool { return t.text == "=" || t.kind == tGuard }) ||
+		len(before) > 0 && lineUsage[before[0].text] == ""
+	switch {
+	case last.is(tWord, "if"):
+		return last.span.Errorf("There is no `if` in this language.").Try("%s", wordHints["if"])
+	case t.is(tMark, "=") && (last.text == "==" || last.text == "!="):
+		return misplaced.Try("Write == or != to compare.")
+	case t.is(tMark, "=") && last.endsOperand() && (inFormula || len(before) > 2):
+		return t.span.Errorf("One = gives a name its value; it does not compare.").Try("Write == to ask whether two things are equal.")
+	case t.is(tInfix, "==") && !inFormula:
+		return t.span.Errorf("== compares; it does not give a value.").Try("Write one =.")
+	case t.is(tMark, "(") && last.kind == tWord && inFormula:
+		return t.span.Errorf("A function's bracket must touch its name.").Try("Write %s( with no space, or %[1]s * ( to multiply.", last.span.Text())
+	case t.is(tMark, "[") && last.kind == tWord && inFormula:
+		return t.span.Errorf("This bracket must touch the name before it.").Try("Write %s[ with no space.", last.span.Text())
+	case t.is(tMark, ",") && last.kind == tNumber:
+		return misplaced.Try("Write numbers without commas, as in 1000 or 1.5, and lists in brackets, as in [1, 2].")
+	case t.text == "." && last.text == "..":
+		return misplaced.Try("A range has two dots, as in 1..6.")
+	case last.endsOperand() && wordHints[t.text] != "":
+		return misplaced.Try("%s", wordHints[t.text])
+	case t.kind == tDice && last.endsOperand() && inFormula && !isDigit(t.text[0]):
+		return misplaced.Try("For a number of dice write (%s)%s, with the count in brackets and no space.", last.span.Text(), t.span.Text())
+	case t.touches && last.kind == tNumber && DiceHint(t.text) != "":
+		return last.span.To(t.span).Errorf("`%s` is not dice that this language knows.", last.span.To(t.span).Text()).Try("%s", DiceHint(t.text))
+	case isValue && last.endsOperand() && inFormula:
+		return t.span.Errorf("Something is missing between `%s` and `%s`.", last.span.Text(), t.span.Text()).
+			Try("Put in an operator such as + or *, a comma, or `otherwise`. Text and the names of rows go in quotes.")
+	case !isValue && (last.kind == tInfix || last.kind == tSign):
+		return t.span.Errorf("Something is missing between `%s` and `%s`.", last.span.Text(), t.span.Text()).Try("Put a number or a name there.")
+	}
+	return nil
+}
+
+// DiceHint says what to write for a word that looks like another tool's dice, or is "".
+func DiceHint(word string) string {
+	if len(word) < 2 || word[0] != 'd' || !isDigit(word[1]) {
+		return ""
+	}
+	switch rest := word[1+digits(word[1:]):]; {
+	case strings.HasPrefix(rest, "x"):
+		return "To multiply write *, as in 2d6 * 10."
+	case strings.HasPrefix(rest, "a") || strings.HasPrefix(rest, "dis"):
+		return "Advantage is 2d20kh1, and disadvantage is 2d20kl1."
+	case strings.HasPrefix(rest, "cs") || strings.HasPrefix(rest, "t"):
+		return "To count successes write count(6d6, it >= 5)."
+	}
+	return "The suffixes are kh3 and kl1 to keep, dh1 and dl1 to drop, r1 to reroll once, and !, !! or x to explode."
+}

@@ -1,0 +1,142 @@
+// Package lang reads the text of rulesets and commands into syntax trees, and
+// says where and how it is wrong.
+package lang
+
+import (
+	"bytes"
+	"sort"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	xunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxFileSize is the most bytes that a ruleset file may have.
+const MaxFileSize = 4 << 20
+
+// A Source is the text of a file or of a command, with "\n" ending its lines.
+type Source struct {
+	Name string // "" for a command
+	Text string
+
+	once       sync.Once
+	lineStarts []int
+}
+
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\x1a", "")
+
+// NewSource wraps text that is already decoded.
+func NewSource(name, text string) *Source {
+	if strings.ContainsAny(text, "\r\u2028\u2029\x1a") {
+		text = lineEnds.Replace(text)
+	}
+	return &Source{Name: name, Text: norm.NFC.String(text)}
+}
+
+// Decoder turns bytes into text: UTF-8, or whatever a byte order mark says.
+// Bytes that are neither come out as U+FFFD.
+func Decoder() transform.Transformer { return xunicode.BOMOverride(xunicode.UTF8.NewDecoder()) }
+
+// Decode turns a file's bytes into a Source.
+func Decode(name string, data []byte) (*Source, error) {
+	whole := Span{Source: &Source{Name: name}}
+	if len(data) > MaxFileSize {
+		return nil, whole.Errorf("This file is past the limit of 4 MB.").Try("Split it into files that extend one another.")
+	}
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte(`{\rtf`)) || bytes.HasPrefix(data, []byte("%PDF")) {
+		return nil, whole.Errorf("This is a word processor's document or an archive, not plain text.").Try("Save it as plain text, in UTF-8.")
+	}
+	text, _, err := transform.Bytes(Decoder(), data)
+	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return nil, whole.Errorf("This is not a text file, or is UTF-16 without a byte order mark.").Try("Save it as plain text, in UTF-8.")
+	}
+	source := NewSource(name, string(text))
+	if err := source.checkCharacters(); err != nil {
+		return nil, err
+	}
+	return source, nil
+}
+
+// IsUnsafe reports whether a character could drive a terminal or reorder text.
+func IsUnsafe(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+}
+
+func (s *Source) checkCharacters() *Error {
+	for at, r := range s.Text {
+		if r >= ' ' && r < 0x7F {
+			continue
+		}
+		here := Span{s, at, at + 1}
+		if r == utf8.RuneError {
+			return here.Errorf("This character is not UTF-8: the text was saved in an older encoding, such as Windows' ANSI.").
+				Try("Save it again, choosing UTF-8 as the encoding.")
+		}
+		if IsUnsafe(r) && r != '\f' {
+			return here.Errorf("There is an invisible control character here, U+%04X.", r).Try("Delete it, or type the line again.")
+		}
+	}
+	return nil
+}
+
+// A Span is a stretch of a Source, in bytes.
+type Span struct {
+	Source     *Source
+	Start, End int
+}
+
+// Text is what the span covers.
+func (s Span) Text() string {
+	if s.Source == nil {
+		return ""
+	}
+	return s.Source.Text[s.Start:s.End]
+}
+
+// To returns the span from the start of s to the end of last. Where a variant
+// has put the two in different files, it is just s.
+func (s Span) To(last Span) Span {
+	if s.Source == last.Source {
+		s.End = max(s.End, last.End)
+	}
+	return s
+}
+
+// A Position is a Span as a reader finds it. Lines and columns count from 1,
+// and are 0 for a whole file.
+type Position struct {
+	File         string
+	Line, Column int    // the column is in characters
+	Width        int    // characters covered on that line
+	Text         string // the whole line
+}
+
+// Position works out where the span is.
+func (s Span) Position() Position {
+	if s.Source == nil {
+		return Position{}
+	}
+	src := s.Source
+	if src.Text == "" {
+		return Position{File: src.Name}
+	}
+	src.once.Do(func() {
+		at := 0
+		for line := range strings.Lines(src.Text) {
+			src.lineStarts = append(src.lineStarts, at)
+			at += len(line)
+		}
+	})
+	line := sort.SearchInts(src.lineStarts, s.Start+1)
+	start := src.lineStarts[line-1]
+	text, _, _ := strings.Cut(src.Text[start:], "\n")
+	return Position{
+		File: src.Name, Line: line, Text: text,
+		Column: utf8.RuneCountInString(src.Text[start:s.Start]) + 1,
+		Width:  utf8.RuneCountInString(src.Text[s.Start:max(s.Start, min(s.End, start+len(text)))]),
+	}
+}

@@ -1,0 +1,231 @@
+package lang
+
+import (
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Name is an identifier. An absent one has an empty Key.
+type Name struct {
+	Key  string // folded, for comparing
+	Span Span
+}
+
+// String is the name as it was written.
+func (n Name) String() string {
+	if n.Span.Source == nil {
+		return n.Key
+	}
+	return n.Span.Text()
+}
+
+// A File is one ruleset as written or, from package link, several merged.
+type File struct {
+	Source  *Source
+	Name    string
+	Title   string
+	Help    string
+	Credits []string
+	Extends []Name
+	Decls   []*Decl
+	// Broken holds the folded names on lines that did not parse, so that their
+	// uses are not reported as further mistakes.
+	Broken map[string]bool
+}
+
+// A Keyword starts a declaration, a line within one, or a statement.
+type Keyword string
+
+// The keywords.
+const (
+	Ruling  Keyword = "ruling"
+	Value   Keyword = "value"
+	Table   Keyword = "table"
+	Kind    Keyword = "kind"
+	World   Keyword = "world"
+	Default Keyword = "default"
+	Action  Keyword = "action"
+	Change  Keyword = "change"
+	Test    Keyword = "test"
+
+	Has   Keyword = "has"
+	Takes Keyword = "takes"
+	Gives Keyword = "gives"
+	Rule  Keyword = "rule"
+
+	Set      Keyword = "set"
+	Say      Keyword = "say"
+	Refuse   Keyword = "refuse"
+	Do       Keyword = "do"
+	Stop     Keyword = "stop"
+	Original Keyword = "original" // the statements of the rule being replaced
+)
+
+// An Edit is the word before a keyword in a variant, or "" for something new.
+type Edit string
+
+// The edits.
+const (
+	Replace Edit = "replace"
+	Remove  Edit = "remove"
+)
+
+// A Head is what declarations and their lines have in common.
+type Head struct {
+	Keyword Keyword
+	Edit    Edit
+	Name    Name   // a test's is its title, and the world's is "world"
+	Help    string // the comment lines right above
+	Span    Span   // the first logical line
+}
+
+// A Decl is a top-level declaration with the lines of its section.
+type Decl struct {
+	Head
+	Params   []Name  // value
+	Owner    Name    // value … of KIND; action … by KIND
+	Expr     *Expr   // value; a ruling's default
+	Choices  *Expr   // ruling; may be nil
+	Settings []*Arg  // default
+	Lines    []*Line // kind, world, action, change
+	Header   []*Cell // table, change
+	Rows     []*Row
+	Title    string // test
+	Commands []Span // test; parsed when it runs
+}
+
+// A Line is a field, a parameter, one result, or a rule. A rule has an Expr,
+// or Steps, or Statements.
+type Line struct {
+	Head
+	Expr          *Expr // a default, or a rule's formula
+	In            *Expr
+	Of, Per       Name
+	Before, After Name
+	Steps         []*Step
+	When          *Expr // the condition of Steps or Statements
+	Statements    []*Statement
+}
+
+// A Statement is one thing that a rule does.
+type Statement struct {
+	Keyword Keyword
+	Span    Span
+	Target  *Expr  // set
+	Op      string // set: "=", "+=" or "-="
+	Expr    *Expr  // set, say, refuse
+	Steps   []*Step
+	When    *Expr
+}
+
+// A Step is an action, or a bracketed group of steps, and how it repeats.
+type Step struct {
+	Span         Span
+	Args         []*Arg // who, if anyone; the action; its arguments
+	Group        []*Step
+	Times        *Expr
+	Until        *Expr
+	UntilRefused bool
+	For          Name
+	In           *Expr
+}
+
+// An Arg is an argument or a setting: value, name=value or owner.name=value.
+type Arg struct {
+	Owner, Name Name
+	Value       *Expr
+	Span        Span
+}
+
+// A Row is a line of a table. Its first cell is the key.
+type Row struct {
+	Span  Span
+	Cells []*Cell
+	Keys  []Key
+}
+
+// A Key leads to a row: a name, or else the numbers from Low to High. A nil
+// end is open, and a single number is the same pointer twice.
+type Key struct {
+	Name      string
+	Low, High *value.Number
+}
+
+// A Cell is one entry of a table.
+type Cell struct {
+	Span Span
+	Text string // as written, without padding or the escapes on bars
+	// Expr is a Literal for a constant (none, if blank), a Template for text
+	// with formulas in it, a Formula for {…} alone, and otherwise dice
+	// arithmetic or a List. In a header it is nil unless the cell is dice.
+	Expr *Expr
+}
+
+// A Form is a sort of expression.
+type Form uint8
+
+// The forms, and what their Args are.
+const (
+	Literal  Form = iota // Value
+	Word                 // a name, in Text
+	Phrase               // in a command, some words that name a row or a text
+	Template             // the pieces of a text: Literals and Formulas
+	Formula              // {Args[0]}
+	List                 // the elements
+	Brackets             // (Args[0])
+	Unary                // Text is "-", "+" or "not"
+	Binary               // Text is the operator
+	Range                // low and high, either of which may be nil
+	When                 // the value, the condition and, if there is one, the otherwise
+	Member               // Args[0].Text
+	Index                // Args[0][Args[1]]
+	Call                 // Text(Args…)
+	Dice                 // the count, the sides, and a number or nil for each suffix
+)
+
+// An Expr is an expression. Trees are never changed once built, and may share parts.
+type Expr struct {
+	Form     Form
+	Span     Span
+	Text     string // folded, except in a Phrase
+	At       Span   // of the name or operator in Text
+	Value    value.Value
+	Args     []*Expr
+	Shape    dice.Shape
+	Suffixes []dice.Op
+}
+
+// IsWord reports whether e is this folded name and nothing more.
+func (e *Expr) IsWord(key string) bool { return e != nil && e.Form == Word && e.Text == key }
+
+// Bare returns e without any brackets or braces round it.
+func (e *Expr) Bare() *Expr {
+	for e.Form == Brackets || e.Form == Formula {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// Walk visits e and then, unless visit returns false, its parts. e may be nil.
+func (e *Expr) Walk(visit func(*Expr) bool) {
+	if e != nil && visit(e) {
+		for _, arg := range e.Args {
+			arg.Walk(visit)
+		}
+	}
+}
+
+// A Command is one thing typed at the prompt, in a script or in a test.
+type Command struct {
+	// Verb is a word from Verbs. Bare steps are "do" and a bare expression is "roll".
+	Verb     string
+	Span     Span
+	Rest     Span    // all after the verb
+	Exprs    []*Expr // roll, odds, mean, expect
+	Steps    []*Step // do, try, odds, mean
+	Settings []*Arg  // try, odds, mean; new, after the kind and the name
+	Given    []*Expr
+	Reaching *Expr
+	Sets     []*Statement // set
+	Question *Command     // expect odds … is Exprs[0]
+}

@@ -1,0 +1,102 @@
+package lang
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// tidy undoes what editors do to text: odd and doubled spaces, and curled quotes.
+func tidy(text string) string {
+	var out strings.Builder
+	blank := false
+	for _, r := range text {
+		switch p := plain(r); {
+		case p == ' ' || p == '\t' || p == '\n':
+			if !blank {
+				out.WriteByte(' ')
+			}
+			blank = true
+			continue
+		case isBlank(r):
+			continue
+		case p == '"' || p == '\'':
+			r = p
+		}
+		out.WriteRune(r)
+		blank = false
+	}
+	return out.String()
+}
+
+// inside returns a span without its first and last characters.
+func inside(s Span) Span {
+	_, first := utf8.DecodeRuneInString(s.Text())
+	_, last := utf8.DecodeLastRuneInString(s.Text())
+	return Span{s.Source, s.Start + first, s.End - last}
+}
+
+func (b *builder) quoted(span Span) *Expr { return b.template(inside(span), span) }
+
+// template reads text with {formulas} in it. A backslash makes a quote, a
+// brace, a bar or another backslash plain.
+func (b *builder) template(body, whole Span) *Expr {
+	var pieces []*Expr
+	var words strings.Builder
+	flush := func() {
+		if words.Len() > 0 {
+			pieces = append(pieces, literal(value.NewText(tidy(words.String())), whole))
+			words.Reset()
+		}
+	}
+	text := body.Text()
+	for at := 0; at < len(text); {
+		switch next, _ := utf8.DecodeRuneInString(text[at+1:]); {
+		case text[at] == '\\' && strings.ContainsRune(`"{}|\`, plain(next)):
+			words.WriteRune(next)
+			at += 1 + utf8.RuneLen(next)
+		case text[at] == '{':
+			n, closed := formulaLength(text[at:], b.depth+1)
+			braces := Span{body.Source, body.Start + at, body.Start + at + n}
+			if !closed {
+				b.fail(unclosedFormula(braces))
+				return literal(value.None, whole)
+			}
+			flush()
+			pieces = append(pieces, b.formula(braces))
+			at += n
+		default:
+			words.WriteByte(text[at])
+			at++
+		}
+	}
+	if len(pieces) == 0 {
+		return literal(value.NewText(tidy(words.String())), whole)
+	}
+	flush()
+	return &Expr{Form: Template, Span: whole, Args: pieces}
+}
+
+func unclosedFormula(from Span) *Error {
+	rest := Span{from.Source, from.Start, len(from.Source.Text)}
+	if line, _, _ := strings.Cut(rest.Text(), "\n"); strings.Count(line, "{") > MaxNesting {
+		return from.Errorf("These formulas within texts are past the limit of 100 deep.")
+	}
+	return from.Errorf("This { is never closed.").Try(`End the formula with }, or write \{ for a plain brace.`)
+}
+
+func (b *builder) formula(braces Span) *Expr {
+	tokens, _ := scan(nil, inside(braces))
+	inner := builder{tokens: tokens, usage: `"{name} takes {damage} damage."`, depth: b.depth + 1}
+	e := literal(value.None, braces)
+	if len(tokens) == 0 {
+		inner.err = braces.Errorf("There is no formula between these braces.").Try(`Put one in, as in {damage}, or write \{ for a plain brace.`)
+	} else if node := parse[chainNode](&inner); node != nil {
+		e = inner.expr(node)
+	}
+	if inner.err != nil {
+		b.fail(inner.err)
+	}
+	return &Expr{Form: Formula, Span: braces, Args: []*Expr{e}}
+}

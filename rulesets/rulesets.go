@@ -1,0 +1,22 @@
+// Package rulesets holds the rulesets that are built into the program.
+package rulesets
+
+import (
+	"embed"
+	"strings"
+)
+
+// Files has each bundled ruleset as NAME.rules.
+//
+//go:embed *.rules
+var Files embed.FS
+
+// Names lists the bundled rulesets in alphabetical order.
+func Names() []string {
+	entries, _ := Files.ReadDir(".") // the folder is compiled in
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = strings.TrimSuffix(entry.Name(), ".rules")
+	}
+	return names
+}

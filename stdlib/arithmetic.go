@@ -1,0 +1,223 @@
+package stdlib
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/houserule/houserule/stdlib/num"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Operators are the binary operators that work out both sides.
+var Operators = map[string]*Func{
+	"+": {Name: "+", Two: Add}, "-": {Name: "-", Two: subtract},
+	"*": {Name: "*", Two: multiply}, "/": {Name: "/", Two: divide},
+	"of": {Name: "of", Two: share}, "^": {Name: "^", Two: power},
+	"==": {Name: "==", Two: equality(true)}, "!=": {Name: "!=", Two: equality(false)},
+	"<": {Name: "<", Two: ordering(-1, true)}, ">=": {Name: ">=", Two: ordering(-1, false)},
+	">": {Name: ">", Two: ordering(1, true)}, "<=": {Name: "<=", Two: ordering(1, false)},
+	"in": {Name: "in", Two: contains}, "..": {Name: "..", Two: span},
+}
+
+// Operations that have no name in the language.
+var (
+	Negate  = &Func{Name: "minus", One: onAmount(num.Num.Neg)}
+	Not     = &Func{Name: "not", One: not}
+	Points  = &Func{Name: "points", One: points}
+	Smaller = &Func{Name: "min", Two: extreme(-1)}
+	Larger  = &Func{Name: "max", Two: extreme(1)}
+	AtLeast = &Func{Name: "at least", Two: wholeAndNot(-1)}
+	AtMost  = &Func{Name: "at most", Two: wholeAndNot(1)}
+	Between = &Func{Name: "between", Many: between}
+)
+
+var (
+	floor, ceil = onAmount(num.Num.Floor), onAmount(num.Num.Ceil)
+	round, abs  = onAmount(num.Num.Round), onAmount(num.Num.Abs)
+
+	hundred = num.Int(100)
+
+	errZero    = errors.New("This divides by zero. Guard it with a condition, as in: 0 when b == 0 otherwise a / b")
+	errTooLong = errors.New("This number is past the limit of 10,000 digits.")
+)
+
+func amount(n num.Num, percent bool) (value.Value, error) {
+	if n.TooLong() {
+		return nil, errTooLong
+	}
+	return value.OfAmount(n, percent), nil
+}
+
+func onAmount(f func(num.Num) num.Num) func(value.Value) (value.Value, error) {
+	return func(v value.Value) (value.Value, error) {
+		n, percent, ok := value.Amount(v)
+		if !ok {
+			return nil, wrongSort(v, "a number")
+		}
+		return value.OfAmount(f(n), percent), nil
+	}
+}
+
+// A pair is two amounts.
+type pair struct {
+	x, y               num.Num
+	xPercent, yPercent bool
+}
+
+func amounts(a, b value.Value) (p pair, err error) {
+	var ok bool
+	if p.x, p.xPercent, ok = value.Amount(a); !ok {
+		return p, wrongSort(a, "a number")
+	}
+	if p.y, p.yPercent, ok = value.Amount(b); !ok {
+		return p, wrongSort(b, "a number")
+	}
+	return p, nil
+}
+
+// alike reads two numbers, or two percentages.
+func alike(a, b value.Value) (pair, error) {
+	p, err := amounts(a, b)
+	if err == nil && p.xPercent != p.yPercent {
+		err = fmt.Errorf("This mixes %s with %s. For a share of a number, write it as 50%% of the number.", value.Describe(a), value.Describe(b))
+	}
+	return p, err
+}
+
+// Add adds amounts and joins lists or texts.
+func Add(a, b value.Value) (value.Value, error) {
+	switch a := a.(type) {
+	case *value.Number:
+		if b, ok := b.(*value.Number); ok {
+			return amount(a.Add(b.Num), false)
+		}
+	case *value.List:
+		return join(a, b)
+	case *value.Text:
+		if _, ok := b.(*value.Text); ok {
+			return concatenate([]value.Value{a, b})
+		}
+	}
+	p, err := alike(a, b)
+	if err != nil {
+		return nil, err
+	}
+	return amount(p.x.Add(p.y), p.xPercent)
+}
+
+func subtract(a, b value.Value) (value.Value, error) {
+	if list, ok := a.(*value.List); ok {
+		return remove(list, b)
+	}
+	p, err := alike(a, b)
+	if err != nil {
+		return nil, err
+	}
+	return amount(p.x.Sub(p.y), p.xPercent)
+}
+
+func multiply(a, b value.Value) (value.Value, error) {
+	p, err := amounts(a, b)
+	if err != nil {
+		return nil, err
+	}
+	product := p.x.Mul(p.y)
+	if p.xPercent && p.yPercent {
+		product = product.Div(hundred)
+	}
+	return amount(product, p.xPercent || p.yPercent)
+}
+
+func share(a, b value.Value) (value.Value, error) {
+	p, err := amounts(a, b)
+	if err != nil {
+		return nil, err
+	}
+	if p.xPercent {
+		p.x = p.x.Div(hundred)
+	}
+	return amount(p.x.Mul(p.y), p.yPercent)
+}
+
+func divide(a, b value.Value) (value.Value, error) {
+	p, err := amounts(a, b)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.y.Sign() == 0:
+		return nil, errZero
+	case p.yPercent && !p.xPercent:
+		p.x = p.x.Mul(hundred)
+	}
+	return amount(p.x.Div(p.y), p.xPercent && !p.yPercent)
+}
+
+func mod(a, b value.Value) (value.Value, error) {
+	p, err := alike(a, b)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.y.Sign() == 0:
+		return nil, errZero
+	}
+	return amount(p.x.Mod(p.y), p.xPercent)
+}
+
+func power(a, b value.Value) (value.Value, error) {
+	p, err := amounts(a, b)
+	switch {
+	case err != nil:
+		return nil, err
+	case p.yPercent || !p.y.IsWhole():
+		return nil, fmt.Errorf("A power must be a whole number, but this one is %s.", value.Quote(b))
+	case p.x.Sign() == 0 && p.y.Sign() < 0:
+		return nil, errZero
+	case p.xPercent:
+		p.x = p.x.Div(hundred)
+	}
+	result, ok := p.x.Pow(p.y)
+	if !ok {
+		return nil, errTooLong
+	}
+	if p.xPercent {
+		result = result.Mul(hundred)
+	}
+	return amount(result, p.xPercent)
+}
+
+func points(v value.Value) (value.Value, error) {
+	if p, ok := v.(*value.Percent); ok {
+		return value.Of(p.Points), nil
+	}
+	return v, nil
+}
+
+func not(v value.Value) (value.Value, error) {
+	holds, err := Truth(v)
+	return value.Bool(!holds), err
+}
+
+func parity(remainder int64) func(value.Value) (value.Value, error) {
+	return func(v value.Value) (value.Value, error) {
+		n, ok := v.(*value.Number)
+		if !ok || !n.IsWhole() {
+			return nil, wrongSort(v, "a whole number")
+		}
+		return value.Bool(n.Mod(num.Int(2)) == num.Int(remainder)), nil
+	}
+}
+
+func clamp(args []value.Value) (value.Value, error) {
+	order, err := compare(args[1], args[2])
+	if err != nil {
+		return nil, err
+	}
+	if order > 0 {
+		return nil, fmt.Errorf("clamp's lowest, %s, is above its highest, %s. The order is clamp(number, lowest, highest).", value.Quote(args[1]), value.Quote(args[2]))
+	}
+	raised, err := Larger.Two(args[0], args[1])
+	if err != nil {
+		return nil, err
+	}
+	return Smaller.Two(raised, args[2])
+}

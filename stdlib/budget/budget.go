@@ -1,0 +1,119 @@
+// Package budget stops work that has gone on too long. It counts work rather
+// than seconds, so a question gets the same method on every machine.
+package budget
+
+import (
+	"context"
+	"errors"
+)
+
+// A unit of work is about ten nanoseconds, or one byte of a list or text.
+const (
+	DefaultWork   = 1_000_000_000
+	DefaultMemory = 400 << 20 // the collector may hold as much again
+
+	pollEvery = 1 << 20
+)
+
+// ErrSpent is how work ends when its meter runs out.
+var ErrSpent = errors.New("the budget is spent")
+
+// A Meter counts the work and memory of one goroutine.
+type Meter struct {
+	// OnPoll, if set, hears of the work done, every few milliseconds.
+	OnPoll func(units int64)
+
+	ctx     context.Context
+	limit   int64
+	granted int64
+	credit  int64 // what may be spent before the next poll
+	room    int64
+}
+
+// New returns a meter that allows this much work and this many bytes held.
+func New(ctx context.Context, work, memory int64) *Meter {
+	return &Meter{ctx: ctx, limit: work, room: memory}
+}
+
+// Spend counts work, and aborts if it is too much or the context has ended.
+func (m *Meter) Spend(units int) {
+	m.credit -= int64(units)
+	if m.credit < 0 {
+		m.poll()
+	}
+}
+
+func (m *Meter) poll() {
+	if err := m.ctx.Err(); err != nil {
+		Abort(err)
+	}
+	if m.Left() < 0 {
+		Abort(ErrSpent)
+	}
+	grant := min(pollEvery, m.Left()) - m.credit
+	m.granted += grant
+	m.credit += grant
+	if m.OnPoll != nil {
+		m.OnPoll(grant)
+	}
+}
+
+// Spent is the work counted so far.
+func (m *Meter) Spent() int64 { return m.granted - m.credit }
+
+// Left is the work still allowed.
+func (m *Meter) Left() int64 { return m.limit - m.Spent() }
+
+// Expect aborts at once if a job of about this size could not finish. Sizes
+// are floats because a hopeless job's may not fit an integer.
+func (m *Meter) Expect(work, bytes float64) {
+	if work > float64(m.Left()) || bytes > float64(m.room) {
+		Abort(ErrSpent)
+	}
+}
+
+// Hold counts memory that stays in use, and aborts if there is no room.
+func (m *Meter) Hold(bytes int) {
+	m.room -= int64(bytes)
+	if m.room < 0 {
+		Abort(ErrSpent)
+	}
+}
+
+// Release gives back memory counted by Hold.
+func (m *Meter) Release(bytes int) { m.room += int64(bytes) }
+
+// Room is the memory still allowed.
+func (m *Meter) Room() int64 { return m.room }
+
+// SetRoom restores a figure read from Room, after abandoned work.
+func (m *Meter) SetRoom(bytes int64) { m.room = bytes }
+
+type aborted struct{ error }
+
+func (a aborted) Unwrap() error { return a.error }
+
+// Abort unwinds to the nearest Run, which returns err.
+func Abort(err error) {
+	var already aborted
+	if errors.As(err, &already) {
+		panic(already)
+	}
+	panic(aborted{err})
+}
+
+// Run calls work and returns the error that aborted it, if any. Any other
+// panic stays a panic.
+func Run(work func()) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case aborted:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	work()
+	return nil
+}

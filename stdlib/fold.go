@@ -1,0 +1,90 @@
+package stdlib
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Fold is how a looping function builds its answer, one element at a time.
+// The interpreter does the looping, since the formula may roll dice.
+type Fold struct {
+	Start value.Value
+	// Step takes in what the formula gave for one item.
+	Step func(soFar, item, result value.Value) (next value.Value, done bool, err error)
+	// Finish is nil if the last Step gives the answer.
+	Finish *Func
+}
+
+// A growing list shares its beginning with the list before it.
+type growing struct {
+	before *growing
+	item   value.Value
+	hash   uint64
+}
+
+func (g *growing) with(item value.Value) *growing {
+	return &growing{g, item, value.Mix(g.hash+1, item.Hash())}
+}
+
+func (g *growing) Hash() uint64   { return g.hash }
+func (g *growing) String() string { return "a list being made" }
+
+func (g *growing) Same(v value.Value) bool {
+	other, ok := v.(*growing)
+	for ok && g != other && g.hash == other.hash && value.Same(g.item, other.item) {
+		g, other = g.before, other.before
+		ok = (g == nil) == (other == nil)
+	}
+	return ok && g == other
+}
+
+var grown = &Func{Name: "list", One: func(v value.Value) (value.Value, error) {
+	var items []value.Value
+	for g := v.(*growing); g.before != nil; g = g.before {
+		items = append(items, g.item)
+	}
+	slices.Reverse(items)
+	return newList(items)
+}}
+
+var mapping = &Fold{Start: &growing{}, Finish: grown,
+	Step: func(soFar, _, result value.Value) (value.Value, bool, error) {
+		return soFar.(*growing).with(result), false, nil
+	}}
+
+var filtering = &Fold{Start: &growing{}, Finish: grown,
+	Step: func(soFar, item, result value.Value) (value.Value, bool, error) {
+		keep, err := Truth(result)
+		if keep {
+			soFar = soFar.(*growing).with(item)
+		}
+		return soFar, false, err
+	}}
+
+var counting = &Fold{Start: value.Int(0),
+	Step: func(soFar, _, result value.Value) (value.Value, bool, error) {
+		if counts, err := Truth(result); !counts {
+			return soFar, false, err
+		}
+		next, err := Add(soFar, value.Int(1))
+		return next, false, err
+	}}
+
+var finding = &Fold{Start: value.None,
+	Step: func(soFar, item, result value.Value) (value.Value, bool, error) {
+		found, err := Truth(result)
+		if found {
+			soFar = item
+		}
+		return soFar, found, err
+	}}
+
+// seeking ends with this answer as soon as the formula gives it.
+func seeking(answer value.Bool) *Fold {
+	return &Fold{Start: !answer,
+		Step: func(_, _, result value.Value) (value.Value, bool, error) {
+			holds, err := Truth(result)
+			return value.Bool(holds), value.Bool(holds) == answer, err
+		}}
+}

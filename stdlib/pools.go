@@ -1,0 +1,84 @@
+package stdlib
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Pool takes ownership of faces and returns them as a sorted list.
+func Pool(faces []value.Value) *value.List {
+	slices.SortFunc(faces, value.Compare)
+	return value.NewList(faces)
+}
+
+// PoolOf returns whole-number faces as a pool.
+func PoolOf(faces []int64) *value.List {
+	items := make([]value.Value, len(faces))
+	for i, face := range faces {
+		items[i] = value.Int(face)
+	}
+	return Pool(items)
+}
+
+// A Reading is something that a rule learns from a pool.
+type Reading uint8
+
+// The readings.
+const (
+	ReadSum        Reading = iota // of the faces, or of what they score
+	ReadOnly                      // the one face kept, or none
+	ReadSize                      // how many dice
+	ReadLargestSet                // how many of the most common face
+	ReadFaces                     // the faces themselves
+	ReadPossible                  // a list that has each face of the pool in it once
+)
+
+// Kept applies keeps and drops to a window.
+func Kept(window dice.Window, keeps []dice.Suffix) dice.Window {
+	for _, keep := range keeps {
+		window = window.Keep(keep)
+	}
+	return window
+}
+
+// Read takes a reading of a pool whose faces are known. If scores is not nil
+// it has a score for each face that ReadPossible lists.
+func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores []value.Value) (value.Value, error) {
+	kept := Kept(dice.Window{To: len(pool.Items)}, keeps)
+	faces := pool.Items[kept.From:kept.To]
+	switch r {
+	case ReadOnly:
+		if len(faces) == 0 {
+			return value.None, nil
+		}
+		return faces[0], nil
+	case ReadSize:
+		return value.Int(int64(len(faces))), nil
+	case ReadLargestSet:
+		largest, run := 0, 0
+		for i := range faces {
+			if run++; i > 0 && !Equal(faces[i], faces[i-1]) {
+				run = 1
+			}
+			largest = max(largest, run)
+		}
+		return value.Int(int64(largest)), nil
+	case ReadFaces:
+		return value.NewList(faces), nil
+	case ReadPossible:
+		return value.NewList(slices.CompactFunc(slices.Clone(faces), value.Same)), nil
+	}
+	if scores == nil {
+		return Sum(&value.List{Items: faces})
+	}
+	scored := make([]value.Value, len(faces))
+	for i := range faces {
+		if i > 0 && !value.Same(faces[i], faces[i-1]) {
+			scores = scores[1:]
+		}
+		scored[i] = scores[0]
+	}
+	return Sum(&value.List{Items: scored})
+}
