@@ -7,3 +7,13 @@ require (
 	github.com/alecthomas/participle/v2 v2.1.4
 	golang.org/x/text v0.45.0
 )
+
+require (
+	github.com/clipperhouse/uax29/v2 v2.2.0 // indirect
+	github.com/dustin/go-humanize v1.0.1 // indirect
+	github.com/go-analyze/bulk v0.1.6 // indirect
+	github.com/go-analyze/charts v0.6.4 // indirect
+	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
+	github.com/mattn/go-runewidth v0.0.34 // indirect
+	golang.org/x/image v0.45.0 // indirect
+)

@@ -21,7 +21,7 @@ func unmarked(cell Span) Span {
 
 func newCell(span Span) *Cell {
 	span = unmarked(span)
-	return &Cell{Span: span, Text: tidy(strings.ReplaceAll(span.Text(), `\|`, "|"))}
+	return &Cell{Span: span, Text: tidy(barUnescapes.Replace(span.Text()))}
 }
 
 func headerCell(span Span) *Cell {

@@ -101,6 +101,9 @@ func (p *fileParser) line(line logicalLine) *Error {
 		p.markBroken(tokens[:min(2, len(tokens))])
 		return p.strange(tokens)
 	}
+	if b.err != nil && word == "extends" {
+		p.markBroken(tokens[:1])
+	}
 	if b.err != nil && len(tokens) > 1 && !slices.Contains(StatementWords, word) {
 		p.markBroken(tokens[1:2])
 	}

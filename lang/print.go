@@ -16,8 +16,26 @@ func (e *Expr) Print(replace func(*Expr) (string, bool)) string {
 	return p.String()
 }
 
+// closedUp writes an argument or a count, which has no spaces outside brackets.
+func (e *Expr) closedUp() string {
+	p := printer{tight: map[*Expr]bool{}}
+	needsSpaces := false
+	e.Walk(func(part *Expr) bool {
+		isOperator := part.Form == Unary || part.Form == Binary || part.Form == Range
+		needsSpaces = needsSpaces || part.Form == When || isOperator && wordLength(part.Text) > 0
+		p.tight[part] = true
+		return isOperator
+	})
+	if needsSpaces {
+		return "(" + e.String() + ")"
+	}
+	p.expr(e)
+	return p.String()
+}
+
 type printer struct {
 	strings.Builder
+	tight   map[*Expr]bool // operators to write without spaces
 	replace func(*Expr) (string, bool)
 }
 
@@ -69,7 +87,11 @@ func (p *printer) expr(e *Expr) {
 	case Unary:
 		p.write(strings.Replace(e.Text, "not", "not ", 1), e.Args[0], "")
 	case Binary:
-		p.write("", e.Args[0], " "+e.Text+" ")
+		if p.tight[e] {
+			p.write("", e.Args[0], e.Text)
+		} else {
+			p.write("", e.Args[0], " "+e.Text+" ")
+		}
 		p.expr(e.Args[1])
 	case Range:
 		p.write("", e.Args[0], "..")

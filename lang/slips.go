@@ -12,6 +12,9 @@ const (
 	MaxNesting = 100
 )
 
+// MaxCells is the most table cells that a ruleset may have, blank ones included.
+const MaxCells = 1_000_000
+
 // strayHints says what to write for marks from other languages and dice tools.
 var strayHints = map[string]string{
 	"&&": "Write `and`.", "&": "Write `and`.", "||": "Write `or`.",
