@@ -1,0 +1,205 @@
+package render
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A spreadsheet writes CSV in which numbers are numbers and text stays text.
+type spreadsheet struct{ *csv.Writer }
+
+func newSpreadsheet(out io.Writer) *spreadsheet { return &spreadsheet{csv.NewWriter(out)} }
+
+// row writes fields that are already fit for a spreadsheet.
+func (s *spreadsheet) row(fields ...string) {
+	_ = s.Write(fields) // the printer's buffer keeps the error
+}
+
+func (s *spreadsheet) texts(texts ...string) { s.row(textFields(texts)...) }
+
+func textFields(texts []string) []string {
+	fields := make([]string, len(texts))
+	for i, text := range texts {
+		fields[i] = textField(text)
+	}
+	return fields
+}
+
+// textField puts an apostrophe before text that would be taken for a formula, a date or a time.
+func textField(text string) string {
+	text = Safe(text)
+	trimmed := strings.TrimSpace(text)
+	first, _ := utf8.DecodeRuneInString(trimmed)
+	_, err := strconv.ParseInt(trimmed, 10, 64)
+	isFormula := strings.ContainsRune("=+-@＝＋－＠", first) && (err != nil || first == '+')
+	isDate := unicode.IsDigit(first) && strings.ContainsAny(trimmed, "/-–:") && !strings.ContainsFunc(trimmed, unicode.IsLetter)
+	if isFormula || isDate || strings.HasPrefix(text, "\t") {
+		return "'" + text
+	}
+	return text
+}
+
+func valueField(v value.Value) string {
+	if v == nil {
+		return ""
+	}
+	switch n, percent, isAmount := value.Amount(v); {
+	case !isAmount:
+		return textField(v.String())
+	case percent:
+		return figure.Decimal(n) + "%"
+	default:
+		return figure.Decimal(n)
+	}
+}
+
+func (s *spreadsheet) answer(a *answer.Answer) {
+	switch {
+	case a.Play != nil:
+		s.play(a.Play)
+	case a.Roll != nil:
+		s.roll(a.Roll)
+	case a.Odds != nil:
+		s.odds(a.Odds)
+	case a.Sheets != nil:
+		s.sheets(a.Sheets)
+	case a.Why != nil:
+		s.row("depth", "text", "rolls", "file", "line", "variant")
+		for _, r := range a.Why {
+			s.texts(strconv.Itoa(r.Depth), r.Text, rollsField(r.Rolls), r.At.File, lineField(r.At.Line), r.Variant)
+		}
+	case a.Page != nil:
+		s.page(a.Page)
+	case len(a.Changes) > 0:
+		s.row("owner", "field", "from", "to")
+		for _, c := range a.Changes {
+			s.row(textField(c.Owner), textField(c.Field), valueField(c.From), valueField(c.To))
+		}
+	case len(a.Notes) > 0:
+		s.row("note")
+		for _, note := range a.Notes {
+			s.texts(note)
+		}
+	}
+}
+
+// A ledger is rows that need not all have the same names.
+type ledger struct {
+	header []string
+	rows   [][]string
+	column map[string]int
+}
+
+// add starts a row with fields that every row has, and puts each named value under its name.
+func (l *ledger) add(fields []string, values []answer.Named) {
+	if l.column == nil {
+		l.column = map[string]int{}
+	}
+	for _, named := range values {
+		at, known := l.column[named.Name]
+		if !known {
+			at, l.header = len(l.header), append(l.header, named.Name)
+			l.column[named.Name] = at
+		}
+		fields = append(fields, make([]string, max(at+1-len(fields), 0))...)
+		fields[at] = valueField(named.Value)
+	}
+	l.rows = append(l.rows, fields)
+}
+
+func (s *spreadsheet) ledger(l *ledger) {
+	s.texts(l.header...)
+	for _, row := range l.rows {
+		s.row(append(row, make([]string, len(l.header)-len(row))...)...)
+	}
+}
+
+func (s *spreadsheet) play(play *answer.Play) {
+	l := &ledger{header: []string{"step", "actor", "action", "refused", "rolls", "said", "changes"}}
+	for i, act := range play.Acts {
+		changes := make([]string, len(act.Changes))
+		for at, c := range act.Changes {
+			changes[at] = c.Owner + "." + c.Field + " " + difference(c.From, c.To)
+		}
+		l.add(textFields([]string{
+			strconv.Itoa(actNumber(play, i)), act.Actor, act.Title, act.Refused,
+			rollsField(act.Rolls), strings.Join(act.Said, " "), strings.Join(changes, "; "),
+		}), act.Results)
+	}
+	s.ledger(l)
+}
+
+func (s *spreadsheet) roll(roll *answer.Roll) {
+	l := &ledger{header: []string{"value", "rolls"}}
+	l.add([]string{valueField(roll.Value), textField(rollsField(roll.Rolls))}, roll.Cells)
+	s.ledger(l)
+}
+
+func rollsField(rolled []answer.Rolled) string {
+	parts := make([]string, len(rolled))
+	for i, roll := range rolled {
+		parts[i] = roll.Dice + ": " + faces(roll.Faces)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (s *spreadsheet) sheets(sheets []answer.Sheet) {
+	l := &ledger{header: []string{"name", "kind"}}
+	for _, sheet := range sheets {
+		l.add(textFields([]string{sheet.Name, sheet.Kind}), slices.Concat(sheet.Fields, sheet.Derived))
+	}
+	s.ledger(l)
+}
+
+func (s *spreadsheet) page(page answer.Page) {
+	lines := func(texts ...string) {
+		for _, text := range texts {
+			if text != "" {
+				s.texts(text)
+			}
+		}
+	}
+	for _, block := range page {
+		lines(block.Heading, block.Text)
+		if block.Header != nil {
+			s.texts(block.Header...)
+		}
+		for _, row := range block.Rows {
+			s.texts(row...)
+		}
+		lines(slices.Concat(block.Items, block.Code)...)
+	}
+}
+
+func lineField(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+func (s *spreadsheet) problems(level severity, list lang.Errors) {
+	s.row(level.name, "file", "line", "column")
+	for _, problem := range list {
+		at := problem.Span.Position()
+		s.texts(sentence(problem), at.File, lineField(at.Line), lineField(at.Column))
+	}
+}
+
+func (s *spreadsheet) tests(ruleset string, tests []answer.Test) {
+	s.row("ruleset", "test", "file", "line", "passed", "failure")
+	for _, test := range tests {
+		failure := lang.ErrorsOf(test.Failure).Error()
+		s.texts(ruleset, test.Title, test.At.File, lineField(test.At.Line), value.Bool(test.Failure == nil).String(), failure)
+	}
+}

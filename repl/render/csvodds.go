@@ -1,0 +1,134 @@
+package render
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+)
+
+// odds writes a row for each case where that leaves out nothing that was asked
+// for, and otherwise a row for each value. Chances run from 0 to 1.
+func (s *spreadsheet) odds(odds *answer.Odds) {
+	const mostColumns = 100
+	wide := odds.MeanOnly || len(odds.Sweeps) > 0
+	for result := range odds.Results {
+		sort := figure.SortOf(odds, result)
+		wide = wide && !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
+			d := figure.Result(&c, result)
+			return d != nil && (sort == answer.Labels && len(d.Values) > mostColumns ||
+				sort >= answer.Numbers && figure.Some(d) > 1 && !odds.MeanOnly)
+		})
+	}
+	if wide {
+		s.rowPerCase(odds)
+	} else {
+		s.rowPerValue(odds)
+	}
+}
+
+func sweepFields(odds *answer.Odds) []string {
+	fields := make([]string, len(odds.Sweeps))
+	for i, sweep := range odds.Sweeps {
+		fields[i] = textField(sweep.Name)
+	}
+	return fields
+}
+
+func appendWith(fields []string, c *answer.Case) []string {
+	for _, v := range c.With {
+		fields = append(fields, valueField(v))
+	}
+	return fields
+}
+
+// appendFigure adds a figure's field, and another for its margin if the table has estimates.
+func appendFigure(fields []string, f figure.Figure, margins bool) []string {
+	text, margin := f.Field()
+	if fields = append(fields, text); margins {
+		return append(fields, margin)
+	}
+	return fields
+}
+
+func appendHeading(header []string, name string, margins bool) []string {
+	if header = append(header, textField(name)); margins {
+		return append(header, textField(name+" margin"))
+	}
+	return header
+}
+
+func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
+	method, _ := figure.Method(odds)
+	margins := method == answer.Estimate
+	var measures []figure.Measure
+	for result := range odds.Results {
+		measures = append(measures, figure.Measures(odds, result, math.MaxInt)...)
+		if figure.SortOf(odds, result) != answer.Labels && hasOwnNone(odds, result) {
+			measures = append(measures, noneMeasure(odds, result))
+		}
+	}
+	measures = append(measures, figure.Mishaps(odds)...)
+	fields := sweepFields(odds)
+	for _, m := range measures {
+		fields = appendHeading(fields, m.Name, margins)
+	}
+	s.row(append(fields, "method")...)
+	for i := range odds.Cases {
+		fields = appendWith(fields[:0], &odds.Cases[i])
+		for _, m := range measures {
+			fields = appendFigure(fields, m.Figures[i], margins)
+		}
+		s.row(append(fields, string(odds.Cases[i].Method))...)
+	}
+}
+
+func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
+	method, _ := figure.Method(odds)
+	margins, mishaps := method == answer.Estimate, figure.Mishaps(odds)
+	fields := append(sweepFields(odds), "result", "value")
+	fields = appendHeading(appendHeading(fields, "chance", margins), "mean", margins)
+	for _, m := range mishaps {
+		fields = appendHeading(fields, m.Name, margins)
+	}
+	s.row(append(fields, "method")...)
+	width, names, written := len(fields), textFields(odds.Results), sharedUses[[][]string](odds)
+	for i := range odds.Cases {
+		c := &odds.Cases[i]
+		var ending []string
+		for _, m := range mishaps {
+			ending = appendFigure(ending, m.Figures[i], margins)
+		}
+		ending = append(ending, string(c.Method))
+		if fields = appendWith(fields[:0], c); c.Results == nil {
+			s.row(slices.Concat(fields, make([]string, width+1-len(fields)-len(ending)), ending)...)
+		}
+		for result, d := range c.Results {
+			if d == nil {
+				continue
+			}
+			u := use{d, c.Method}
+			rows := cmp.Or(written[u], new([][]string))
+			if *rows == nil {
+				*rows = valueRows(u, margins)
+			}
+			for _, middle := range *rows {
+				fields = append(append(append(fields[:len(c.With)], names[result]), middle...), ending...)
+				s.row(fields...)
+			}
+		}
+	}
+}
+
+// valueRows returns each value with its chance and the mean of them all.
+func valueRows(u use, margins bool) [][]string {
+	mean := appendFigure(nil, figure.Mean(u.Distribution, u.method), margins)
+	rows := make([][]string, len(u.Values))
+	for i, v := range u.Values {
+		row := append(make([]string, 0, 1+2*len(mean)), valueField(v))
+		rows[i] = append(appendFigure(row, figure.Chance(u.Chance(i), u.method), margins), mean...)
+	}
+	return rows
+}

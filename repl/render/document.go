@@ -1,0 +1,185 @@
+package render
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
+)
+
+// A document sets text for a reader. All that it is given is plain text, which
+// it makes safe.
+type document interface {
+	// caption says what was asked, for a reader who did not type it.
+	caption(text string)
+	// line is a paragraph of phrases, which are kept whole where they can be.
+	line(look style, phrases ...string)
+	items(items []string)
+	code(lines []string)
+	table(t table)
+	// excerpt shows a line of a file or command, and points at a part of it.
+	excerpt(look style, at lang.Position)
+	// gap sets what follows apart from what came before.
+	gap()
+	// nest sets what body adds under what came before.
+	nest(body func())
+}
+
+// A style is a terminal's code for a look.
+type style string
+
+const (
+	plain  style = ""
+	strong style = "1"
+	faint  style = "2"
+	spoken style = "3"
+	bad    style = "1;31"
+	good   style = "32"
+	wary   style = "33"
+	ink    style = "36"
+)
+
+const phraseBreak = " · "
+
+// A table's first column names its rows, and is repeated if the table must be split.
+type table struct {
+	header []string // may be nil
+	rows   [][]cell
+	// bars has a length from 0 to 1 for each row, or is nil.
+	bars   []float64
+	barsOf string // what the bars show, where that is not plain
+}
+
+type cell struct {
+	text   string
+	look   style
+	number bool   // set to the right, and never wrapped if that can be helped
+	indent int    // levels
+	shade  string // one character, after the text
+}
+
+func (t *table) add(cells ...cell) { t.rows = append(t.rows, cells) }
+
+func (t *table) columns() int {
+	n := len(t.header)
+	for _, row := range t.rows {
+		n = max(n, len(row))
+	}
+	return n
+}
+
+// isNumeric reports whether a column, and so its heading, is set to the right.
+func (t *table) isNumeric(column int) bool {
+	return len(t.rows) > 0 && column < len(t.rows[0]) && t.rows[0][column].number
+}
+
+func textCells(texts []string) []cell {
+	cells := make([]cell, len(texts))
+	for i, text := range texts {
+		cells[i].text = text
+	}
+	return cells
+}
+
+// tell sets out any answer.
+func tell(d document, a *answer.Answer) {
+	var method []string
+	switch {
+	case a.Play != nil:
+		tellPlay(d, a.Play, a.Actor)
+	case a.Roll != nil:
+		tellRoll(d, a.Roll)
+	case a.Odds != nil:
+		d.caption(a.Typed)
+		tellOdds(d, a.Odds)
+		method = methodOf(a.Odds)
+	}
+	tellSheets(d, a.Sheets)
+	tellWhy(d, a.Why)
+	tellPage(d, a.Page)
+	tellChanges(d, a.Changes, "")
+	d.line(faint, append(method, footer(a)...)...)
+	for _, note := range a.Notes {
+		d.line(plain, note)
+	}
+}
+
+// footer says whom the answer is about, and on what terms.
+func footer(a *answer.Answer) []string {
+	var phrases []string
+	if a.Play != nil && a.Play.WhatIf {
+		phrases = append(phrases, "a what-if: nothing was kept")
+	}
+	if a.Actor != "" && (a.Play != nil || a.Odds != nil || a.Roll != nil) {
+		phrases = append(phrases, "as "+a.Actor)
+	}
+	if len(a.Settings) > 0 {
+		phrases = append(phrases, "with "+settings(a.Settings))
+	}
+	if len(a.Rulings) > 0 {
+		phrases = append(phrases, "rulings: "+settings(a.Rulings))
+	}
+	return phrases
+}
+
+func settings(list []answer.Named) string { return strings.Join(pairs(list, "="), " ") }
+
+func pairs(list []answer.Named, between string) []string {
+	texts := make([]string, len(list))
+	for i, named := range list {
+		texts[i] = named.Name + between + named.Value.String()
+	}
+	return texts
+}
+
+func tellPage(d document, page answer.Page) {
+	for _, block := range page {
+		d.gap()
+		d.line(strong, block.Heading)
+		d.line(plain, block.Text)
+		t := table{header: block.Header}
+		for _, row := range block.Rows {
+			t.add(textCells(row)...)
+		}
+		d.nest(func() {
+			d.table(t)
+			d.items(block.Items)
+			d.code(block.Code)
+		})
+	}
+}
+
+func tellWhy(d document, reasons []answer.Reason) {
+	var t table
+	for _, reason := range reasons {
+		text := cell{text: reason.Text, indent: reason.Depth}
+		if reason.Depth == 0 {
+			text.look = strong
+		}
+		if len(reason.Rolls) > 0 {
+			text.text += " (rolled " + strings.Join(rolls(reason.Rolls), "; ") + ")"
+		}
+		from := fileAndLine(reason.At)
+		if reason.Variant != "" {
+			from = strings.TrimSpace(from + " (changed by " + reason.Variant + ")")
+		}
+		t.add(text, cell{text: from, look: faint})
+	}
+	d.table(t)
+}
+
+func fileAndLine(at lang.Position) string {
+	if at.File == "" || at.Line == 0 {
+		return at.File
+	}
+	return at.File + ":" + strconv.Itoa(at.Line)
+}
+
+// count writes "1 test" or "3 tests".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}

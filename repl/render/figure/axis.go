@@ -1,0 +1,56 @@
+package figure
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An Axis is a sweep, and the way to step through the cases along it.
+type Axis struct {
+	answer.Sweep
+	Stride int
+}
+
+// Axes returns an Axis for each sweep.
+func Axes(odds *answer.Odds) []Axis {
+	axes, stride := make([]Axis, len(odds.Sweeps)), 1
+	for i, sweep := range slices.Backward(odds.Sweeps) {
+		axes[i] = Axis{sweep, stride}
+		stride *= len(sweep.Values)
+	}
+	return axes
+}
+
+// IsNumeric reports whether all the values are numbers or percentages.
+func (a Axis) IsNumeric() bool { return AllAmounts(a.Values) }
+
+// IsPair reports whether the sweep compares two things, such as two rulesets.
+func (a Axis) IsPair() bool { return len(a.Values) == 2 && !a.IsNumeric() }
+
+// Labels writes the values.
+func (a Axis) Labels() []string {
+	labels := make([]string, len(a.Values))
+	for i, v := range a.Values {
+		labels[i] = Short(v)
+	}
+	return labels
+}
+
+// Along returns a figure for each value of the sweep, starting from a case.
+func (a Axis) Along(figures []Figure, start int) []Figure {
+	picked := make([]Figure, len(a.Values))
+	for i := range picked {
+		picked[i] = figures[start+i*a.Stride]
+	}
+	return picked
+}
+
+// AllAmounts reports whether all the values are numbers or percentages.
+func AllAmounts(values []value.Value) bool {
+	return !slices.ContainsFunc(values, func(v value.Value) bool {
+		_, _, isAmount := value.Amount(v)
+		return !isAmount
+	})
+}

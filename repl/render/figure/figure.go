@@ -1,0 +1,202 @@
+// Package figure boils odds down to the few numbers that a reader sees, and
+// writes them honestly. Tables and pictures both draw on it.
+package figure
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+)
+
+// A Unit is what a Figure measures.
+type Unit uint8
+
+// The units.
+const (
+	Missing     Unit = iota // there is no figure: given was never met, or all is none
+	Unsettled               // a mean that kept moving
+	Probability             // in points, from 0 to 100
+	Points                  // the mean of percentages, or a gap between chances
+	Plain                   // the mean of numbers
+)
+
+// A Figure is one number, and how far it can be trusted.
+type Figure struct {
+	Unit   Unit
+	Value  float64
+	Margin float64 // of an estimate, in the unit of Value
+	Method answer.Method
+
+	// What Value was rounded from.
+	chance answer.Chance
+	mean   *big.Rat
+}
+
+// Chance returns a chance as a Figure.
+func Chance(c answer.Chance, method answer.Method) Figure {
+	f := Figure{Unit: Probability, Value: 100 * c.Float(), Method: method, chance: c}
+	if method == answer.Estimate {
+		f.Margin = 100 * c.Margin()
+	}
+	return f
+}
+
+// Mean returns the mean of numbers or percentages, or the chance of yes.
+func Mean(d *answer.Distribution, method answer.Method) Figure {
+	f := Figure{Unit: Plain, Method: method}
+	switch sort := d.Sort(); {
+	case sort == answer.Labels:
+		return Figure{}
+	case sort == answer.YesNo:
+		return Chance(Yes(d), method)
+	case d.Unsettled:
+		return Figure{Unit: Unsettled}
+	case sort == answer.Percentages:
+		f.Unit = Points
+	}
+	f.mean = d.Mean()
+	f.Value, _ = f.mean.Float64()
+	if method == answer.Estimate {
+		f.Margin = d.MeanMargin()
+	}
+	return f
+}
+
+// Known reports whether the figure has a finite Value.
+func (f Figure) Known() bool { return f.Unit >= Probability && !math.IsInf(f.Value, 0) }
+
+func (f Figure) isSure() bool {
+	return f.Unit == Probability && f.Method == answer.Exact && (f.chance.IsZero() || f.chance.IsOne())
+}
+
+// Minus returns how far f lies above other. Margins add, which holds even for
+// two estimates that share their samples.
+func (f Figure) Minus(other Figure) Figure {
+	if !f.Known() || !other.Known() || (f.Unit == Plain) != (other.Unit == Plain) {
+		return Figure{}
+	}
+	gap := Figure{Unit: max(f.Unit, Points), Value: f.Value - other.Value, Margin: f.Margin + other.Margin}
+	gap.Method = Worse(f.Method, other.Method)
+	if f.mean != nil && other.mean != nil {
+		gap.mean = new(big.Rat).Sub(f.mean, other.mean)
+		gap.Value, _ = gap.mean.Float64()
+	} else if math.Abs(gap.Value) < 1e-13*math.Abs(f.Value) { // rounding in the floats
+		gap.Value = 0
+	}
+	return gap
+}
+
+// Worse returns the method that promises less.
+func Worse(a, b answer.Method) answer.Method {
+	if a == answer.Estimate || b == answer.Exact {
+		return a
+	}
+	return b
+}
+
+// Decimals returns the fewest decimal places, up to most, that do justice to all the figures.
+func Decimals(most int, figures ...Figure) int {
+	places := 0
+	for _, f := range figures {
+		for f.Known() && places < most && !f.fits(places) {
+			places++
+		}
+	}
+	return places
+}
+
+func (f Figure) fits(places int) bool {
+	scale := math.Pow10(places)
+	if f.Method == answer.Estimate && f.Margin > 0 {
+		return f.Margin*scale >= 1.5
+	}
+	if f.Unit == Probability && !f.isSure() && (f.Value*scale < 0.5 || (100-f.Value)*scale < 0.5) {
+		return false
+	}
+	return math.Abs(f.Value*scale-math.Round(f.Value*scale)) < 1e-9
+}
+
+// String writes a figure that stands alone, keeping the digits of a chance near 0 or 1.
+func (f Figure) String() string {
+	most := 2
+	if f.Unit == Probability && f.Method == answer.Exact {
+		for edge := min(f.Value, 100-f.Value); edge < 0.1 && most < 6; edge *= 10 {
+			most++
+		}
+	}
+	return f.Text(Decimals(most, f))
+}
+
+// Text writes the figure to so many decimal places. Only a sure chance comes
+// out as 0% or 100%, and an estimate always has its marks.
+func (f Figure) Text(places int) string {
+	var text string
+	step := math.Pow10(-places)
+	switch {
+	case f.Unit == Missing:
+		return "–"
+	case f.Unit == Unsettled:
+		return "unsettled"
+	case f.mean != nil && math.Abs(f.Value) >= 1e12:
+		text = Large(f.mean, 6)
+	case f.isSure():
+		text = fixed(f.Value, 0)
+	case f.Unit == Probability && f.Value < step*0.501:
+		text = "<" + fixed(step, places)
+	case f.Unit == Probability && f.Value > 100-step*0.501:
+		text = ">" + fixed(100-step, places)
+	case f.Value != 0 && math.Abs(f.Value) < step/2:
+		text = small(f.Value)
+	default:
+		text = fixed(f.Value, places)
+	}
+	if f.Unit != Plain {
+		text += "%"
+	}
+	if f.Method != answer.Estimate {
+		return text
+	}
+	if !IsFinite(f.Margin) {
+		return "≈" + text + " ±?"
+	}
+	return "≈" + text + " ±" + fixed(math.Ceil(f.Margin/step)*step, places)
+}
+
+// Signed writes a gap with its sign. A gap between percentages is in points.
+func (f Figure) Signed(places int) string {
+	if f.Unit == Points {
+		f.Unit = Plain
+	}
+	text := f.Text(places)
+	if f.Value <= 0 {
+		return text
+	}
+	if rest, rough := strings.CutPrefix(text, "≈"); rough {
+		return "≈+" + rest
+	}
+	return "+" + text
+}
+
+// fixed rounds halves away from zero, as people do: 6.25 is 6.3.
+func fixed(x float64, places int) string {
+	if math.Abs(x) >= 1e12 {
+		return strconv.FormatFloat(x, 'g', 6, 64)
+	}
+	scale := math.Pow10(places)
+	return strconv.FormatFloat(math.Round(x*scale*(1+1e-15))/scale, 'f', places, 64)
+}
+
+// small writes a number that would otherwise round to 0.
+func small(x float64) string { return strconv.FormatFloat(x, 'g', 2, 64) }
+
+// Large writes a number of any size: in full if it is whole and short, and
+// otherwise to so many significant digits.
+func Large(r *big.Rat, digits int) string {
+	if r.IsInt() && r.Num().BitLen() <= 64 {
+		return r.Num().String()
+	}
+	return new(big.Float).SetPrec(64).SetRat(r).Text('g', digits)
+}

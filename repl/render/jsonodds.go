@@ -1,0 +1,140 @@
+package render
+
+import (
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/stdlib/num"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A use is a distribution as one method gave it. Cases that share one are written alike.
+type use struct {
+	*answer.Distribution
+	method answer.Method
+}
+
+// sharedUses returns a place for the text of each distribution that occurs more than once.
+func sharedUses[T any](odds *answer.Odds) map[use]*T {
+	seen, shared := map[use]bool{}, map[use]*T{}
+	for i := range odds.Cases {
+		for _, d := range odds.Cases[i].Results {
+			u := use{d, odds.Cases[i].Method}
+			if seen[u] && shared[u] == nil {
+				shared[u] = new(T)
+			}
+			seen[u] = true
+		}
+	}
+	return shared
+}
+
+func (j *jsonWriter) odds(odds *answer.Odds) {
+	j.optional("given", odds.Given)
+	if odds.Reaching != nil {
+		j.key("reaching").value(odds.Reaching)
+	}
+	written := sharedUses[string](odds)
+	j.key("cases").objects(len(odds.Cases), func(i int) {
+		c := &odds.Cases[i]
+		j.key("with").named(swept(odds, c))
+		j.key("method").string(string(c.Method))
+		if c.Method == answer.Estimate {
+			j.key("samples").int(c.Samples)
+		}
+		j.mishaps(c)
+		if c.Results == nil {
+			j.key("given_met").bool(false)
+		}
+		j.key("results").object(func() {
+			for result, d := range c.Results {
+				if d != nil {
+					u := use{d, c.Method}
+					j.key(odds.Results[result]).result(u, odds.MeanOnly, written[u])
+				}
+			}
+		})
+		j.spill()
+	})
+}
+
+func (j *jsonWriter) mishaps(c *answer.Case) {
+	chance := func(name, marginName string, of answer.Chance) {
+		j.key(name).chance(of)
+		if c.Method == answer.Estimate {
+			j.key(marginName).float(figure.Sampled(of, c).Margin())
+		}
+	}
+	chance("refused", "refused_margin", c.Refused)
+	if len(c.Refusals) > 0 {
+		j.key("refusals").objects(len(c.Refusals), func(i int) {
+			j.key("reason").string(c.Refusals[i].Reason)
+			chance("chance", "margin", c.Refusals[i].Chance)
+		})
+	}
+	if !c.Endless.IsZero() {
+		chance("endless", "endless_margin", c.Endless)
+	}
+}
+
+// result writes a distribution. If it is shared, its text is kept for next time.
+func (j *jsonWriter) result(u use, meanOnly bool, kept *string) {
+	if kept != nil && *kept != "" {
+		j.raw(*kept)
+		return
+	}
+	start := len(j.text)
+	j.object(func() {
+		sort := u.Sort()
+		if sort != answer.Labels {
+			j.mean(u, sort)
+		}
+		if !meanOnly || sort == answer.Labels {
+			j.key("odds").chances(u, kept == nil)
+		}
+	})
+	if kept != nil {
+		*kept = string(j.text[start:])
+	}
+}
+
+func (j *jsonWriter) mean(u use, sort answer.Sort) {
+	if u.Unsettled {
+		j.key("mean").raw("null")
+		j.key("unsettled").bool(true)
+		return
+	}
+	mean := u.Mean()
+	if j.key("mean"); sort == answer.YesNo {
+		j.chance(figure.Yes(u.Distribution))
+	} else {
+		j.text = figure.AppendRat(j.next(), mean)
+	}
+	switch u.method {
+	case answer.Exact:
+		j.key("exact_mean").string(value.OfAmount(num.FromRat(mean), sort == answer.Percentages).String())
+	case answer.Estimate:
+		j.key("mean_margin").float(u.MeanMargin())
+	}
+	if none := figure.None(u.Distribution); !none.IsZero() {
+		j.key("none").chance(none)
+	}
+}
+
+func (j *jsonWriter) chances(u use, maySpill bool) {
+	fractions := dist.NewFractions(u.Total)
+	j.objects(len(u.Values), func(i int) {
+		j.key("value").value(u.Values[i])
+		j.key("chance").chance(u.Chance(i))
+		switch u.method {
+		case answer.Exact:
+			j.key("exact")
+			j.text = append(fractions.Append(append(j.next(), '"'), u.Weights[i]), '"')
+		case answer.Estimate:
+			j.key("margin").float(u.Chance(i).Margin())
+		}
+		if maySpill {
+			j.spill()
+		}
+	})
+}

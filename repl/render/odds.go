@@ -1,0 +1,310 @@
+package render
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+const (
+	mostBins   = 16
+	mostLabels = 30
+)
+
+func tellOdds(d document, odds *answer.Odds) {
+	switch {
+	case odds.Reaching != nil:
+		tellReaching(d, odds)
+	case len(odds.Sweeps) > 0:
+		tellSweeps(d, odds)
+	default:
+		tellCase(d, odds)
+	}
+	if odds.Given != "" {
+		d.line(faint, "given "+odds.Given)
+	}
+}
+
+func tellReaching(d document, odds *answer.Odds) {
+	if len(odds.Cases) == 0 {
+		names := make([]string, len(odds.Sweeps))
+		for i, sweep := range odds.Sweeps {
+			names[i] = sweep.Name
+		}
+		d.line(wary, fmt.Sprintf("No %s that was tried reaches %s.", strings.Join(names, " and "), odds.Reaching))
+	}
+	for i, c := range odds.Cases {
+		d.line(strong, fmt.Sprintf("%s is first reached at %s.", odds.Reaching, settings(swept(odds, &c))))
+		one := *odds
+		one.Cases = odds.Cases[i : i+1]
+		tellCase(d, &one)
+	}
+}
+
+// swept returns a case's value of each sweep.
+func swept(odds *answer.Odds, c *answer.Case) []answer.Named {
+	with := make([]answer.Named, len(c.With))
+	for i, v := range c.With {
+		with[i] = answer.Named{Name: odds.Sweeps[i].Name, Value: v}
+	}
+	return with
+}
+
+// methodOf says how the odds were got.
+func methodOf(odds *answer.Odds) []string {
+	method, samples := figure.Method(odds)
+	mixed := slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method })
+	switch {
+	case len(odds.Cases) == 0:
+		return nil
+	case method == answer.Exact:
+		return []string{"exact"}
+	case method == answer.Bounded:
+		return []string{"bounded: what was cut off has a chance under 1e-12"}
+	case mixed:
+		return []string{"an estimate where marked ≈, from " + count(samples, "sample"), "± is a 95% margin"}
+	}
+	return []string{"an estimate from " + count(samples, "sample"), "± is a 95% margin"}
+}
+
+// tellCase sets out odds that have a single case.
+func tellCase(d document, odds *answer.Odds) {
+	c := &odds.Cases[0]
+	if c.Results == nil {
+		d.line(wary, neverMet(odds, c.Method)+", so there are no odds to give.")
+	}
+	varying, constant := sortResults(odds)
+	var brief table
+	var long []int
+	for _, i := range varying {
+		switch sort := c.Results[i].Sort(); {
+		case sort == answer.YesNo || odds.MeanOnly && sort != answer.Labels:
+			addBrief(&brief, odds.Results[i], c.Results[i], c.Method)
+		default:
+			long = append(long, i)
+		}
+	}
+	if odds.MeanOnly {
+		brief.bars = nil
+	}
+	d.table(brief)
+	for _, i := range long {
+		d.gap()
+		tellDistribution(d, odds.Results[i], c.Results[i], c.Method)
+	}
+	if len(long) > 0 {
+		d.gap()
+	}
+	d.line(plain, constant...)
+	tellMishaps(d, c)
+}
+
+func neverMet(odds *answer.Odds, method answer.Method) string {
+	if method == answer.Estimate {
+		return "No sample met the condition " + odds.Given
+	}
+	return "The condition " + odds.Given + " is never met"
+}
+
+// sortResults returns the results that are worth a table, and phrases for those
+// that have only one value. Those that are only ever 0 or none are in neither.
+func sortResults(odds *answer.Odds) (varying []int, constant []string) {
+	if !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Results != nil }) {
+		return nil, nil
+	}
+	method, _ := figure.Method(odds)
+	mishap := len(figure.Mishaps(odds)) > 0
+	var nothing []string
+	for i, name := range odds.Results {
+		switch v := figure.Constant(odds, i); {
+		case v == value.None && mishap:
+		case v == nil, len(odds.Results) == 1 && v != value.None, v != value.None && hasOwnNone(odds, i):
+			varying = append(varying, i)
+		case figure.IsNothing(v) && method != answer.Estimate:
+			nothing = append(nothing, name+" "+v.String())
+		default:
+			constant = append(constant, name+" "+v.String())
+		}
+	}
+	if varying == nil && constant == nil {
+		constant = nothing
+	}
+	if constant != nil {
+		lead := map[answer.Method]string{answer.Exact: "Always", answer.Bounded: "Almost always", answer.Estimate: "In every sample"}[method]
+		if mishap && slices.ContainsFunc(odds.Cases, hasNone) {
+			lead += ", if it is done"
+		}
+		constant[0] = lead + ": " + constant[0]
+	}
+	return varying, constant
+}
+
+func hasNone(c answer.Case) bool {
+	return slices.ContainsFunc(c.Results, func(d *answer.Distribution) bool { return d != nil && !figure.None(d).IsZero() })
+}
+
+// hasOwnNone reports whether a result is ever none with a chance that refusals
+// and endless loops do not account for.
+func hasOwnNone(odds *answer.Odds, result int) bool {
+	return slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
+		d := figure.Result(&c, result)
+		if d == nil || figure.None(d).IsZero() {
+			return false
+		}
+		return figure.None(d).Rat().Cmp(new(big.Rat).Add(c.Refused.Rat(), c.Endless.Rat())) != 0
+	})
+}
+
+// addBrief adds a line for the chance of yes, or for a mean.
+func addBrief(t *table, name string, d *answer.Distribution, method answer.Method) {
+	mean := figure.Mean(d, method)
+	aside := fraction(d, method)
+	if d.Sort() != answer.YesNo {
+		name = "mean " + name
+	}
+	if none := noneAside(d, method); none != "" {
+		aside = strings.TrimSpace(aside + " " + none)
+	}
+	if d.Unsettled {
+		aside = unsettled
+	}
+	t.add(cell{text: name}, cell{text: mean.String(), look: strong, number: true}, cell{text: aside, look: faint})
+	t.bars = append(t.bars, mean.Value/100)
+}
+
+const unsettled = "it keeps moving as the tail is followed, and may be infinite"
+
+// fraction returns the mean as "(19/20)", if it is exact, short and not whole.
+func fraction(d *answer.Distribution, method answer.Method) string {
+	const mostBits = 24
+	if method != answer.Exact || d.Sort() == answer.Percentages {
+		return ""
+	}
+	if mean := d.Mean(); !mean.IsInt() && mean.Denom().BitLen() <= mostBits && mean.Num().BitLen() <= mostBits {
+		return "(" + mean.RatString() + ")"
+	}
+	return ""
+}
+
+func noneAside(d *answer.Distribution, method answer.Method) string {
+	switch none := figure.None(d); {
+	case none.IsZero():
+		return ""
+	case d.Sort() == answer.YesNo:
+		return "with " + figure.Chance(none, method).String() + " none"
+	default:
+		return "leaving out " + figure.Chance(none, method).String() + " none"
+	}
+}
+
+func tellDistribution(doc document, name string, d *answer.Distribution, method answer.Method) {
+	if d.Sort() == answer.Labels {
+		doc.line(strong, name)
+		doc.nest(func() { doc.table(binTable(figure.Labels(d, mostLabels), method)) })
+		return
+	}
+	mean := strings.TrimSpace("mean " + figure.Mean(d, method).String() + " " + noneAside(d, method))
+	if d.Unsettled {
+		mean = "the mean is unsettled: " + unsettled
+	}
+	doc.line(strong, name, mean, rangeOf(d, method))
+	bins := figure.Bins(d, method, mostBins)
+	if none := figure.None(d); !none.IsZero() {
+		bins = append(bins, figure.Bin{Label: value.None.String(), Chance: none})
+	}
+	t := binTable(bins, method)
+	for _, row := range t.rows {
+		row[0].number = true
+	}
+	if figure.Some(d) > 2 {
+		addAtLeast(&t, bins, method)
+	}
+	doc.nest(func() { doc.table(t) })
+}
+
+func rangeOf(d *answer.Distribution, method answer.Method) string {
+	low, high := figure.Short(d.Values[0]), figure.Short(d.Values[figure.Some(d)-1])
+	switch {
+	case method == answer.Estimate:
+		return "seen from " + low + " to " + high
+	case figure.Endless(d, method) && d.Chance(0).Float() < 1e-9:
+		return "with long tails both ways"
+	case figure.Endless(d, method):
+		return "from " + low + " up"
+	case method == answer.Bounded && d.Chance(0).Float() < 1e-9:
+		return "up to " + high
+	}
+	return "range " + low + " to " + high
+}
+
+func binTable(bins []figure.Bin, method answer.Method) table {
+	chances := make([]figure.Figure, len(bins))
+	for i, bin := range bins {
+		chances[i] = figure.Chance(bin.Chance, method)
+	}
+	t := table{bars: shares(chances, 0)}
+	for i, chance := range figureCells(chances, 2) {
+		t.add(cell{text: bins[i].Label}, chance)
+	}
+	return t
+}
+
+func addAtLeast(t *table, bins []figure.Bin, method answer.Method) {
+	var chances []figure.Figure
+	for _, bin := range bins {
+		if bin.AtLeast.Total != nil {
+			chances = append(chances, figure.Chance(bin.AtLeast, method))
+		}
+	}
+	t.header = []string{"", "chance", "at least"}
+	for i, chance := range figureCells(chances, 2) {
+		chance.look = faint
+		t.rows[i] = append(t.rows[i], chance)
+	}
+}
+
+// figureCells writes figures to the same number of decimal places.
+func figureCells(figures []figure.Figure, mostPlaces int) []cell {
+	places := figure.Decimals(mostPlaces, figures...)
+	cells := make([]cell, len(figures))
+	for i, f := range figures {
+		cells[i] = cell{text: f.Text(places), number: true}
+	}
+	return cells
+}
+
+// shares scales figures from 0 to 1, on an axis that takes in 0 and reaches at least to top.
+func shares(figures []figure.Figure, top float64) []float64 {
+	low, high := figure.Span(figures)
+	low, high = min(low, 0), max(high, top)
+	scaled := make([]float64, len(figures))
+	for i, f := range figures {
+		if f.Known() && high > low {
+			scaled[i] = (f.Value - low) / (high - low)
+		}
+	}
+	return scaled
+}
+
+func tellMishaps(d document, c *answer.Case) {
+	chance := func(of answer.Chance) string { return figure.Chance(of, c.Method).String() }
+	switch {
+	case len(c.Refusals) == 1:
+		d.line(wary, "Refused "+chance(c.Refused)+" of the time: "+c.Refusals[0].Reason)
+	case !c.Refused.IsZero():
+		d.line(wary, "Refused "+chance(c.Refused)+" of the time")
+		var t table
+		for _, refusal := range c.Refusals {
+			t.add(cell{text: chance(refusal.Chance), number: true}, cell{text: refusal.Reason})
+		}
+		d.nest(func() { d.table(t) })
+	}
+	if !c.Endless.IsZero() {
+		d.line(wary, "It never ends "+chance(c.Endless)+" of the time.")
+	}
+}

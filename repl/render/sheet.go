@@ -1,0 +1,104 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// tellSheets gives each kind a table, or a sheet if there is only one of it.
+func tellSheets(d document, sheets []answer.Sheet) {
+	var kinds []string
+	party := map[string][]answer.Sheet{}
+	for _, sheet := range sheets {
+		if party[sheet.Kind] == nil {
+			kinds = append(kinds, sheet.Kind)
+		}
+		party[sheet.Kind] = append(party[sheet.Kind], sheet)
+	}
+	for _, kind := range kinds {
+		d.gap()
+		if members := party[kind]; len(members) > 1 {
+			tellParty(d, members)
+		} else {
+			tellSheet(d, members[0], len(sheets) > 1)
+		}
+	}
+}
+
+const currentMark = " (acting)"
+
+func tellSheet(d document, sheet answer.Sheet, amongOthers bool) {
+	title := cmp.Or(sheet.Name, "world")
+	if sheet.Kind != "" && !strings.HasSuffix(title, " "+sheet.Kind) {
+		title += ", " + sheet.Kind
+	}
+	if sheet.Current && amongOthers {
+		title += currentMark
+	}
+	d.line(strong, title)
+	t := fieldTable(sheet.Fields, plain)
+	for _, row := range fieldTable(sheet.Derived, faint).rows {
+		t.add(append(row, cell{text: "(worked out)", look: faint})...)
+	}
+	d.nest(func() { d.table(t) })
+}
+
+func fieldTable(fields []answer.Named, look style) table {
+	var t table
+	for _, field := range fields {
+		t.add(cell{text: field.Name, look: look}, cell{text: fieldText(field.Value)})
+	}
+	return t
+}
+
+// fieldText writes a list without its brackets, and a list by rows without the rows that have nothing.
+func fieldText(v value.Value) string {
+	list, isList := v.(*value.List)
+	if !isList {
+		return v.String()
+	}
+	var parts []string
+	for i, item := range list.Items {
+		if list.Per == nil {
+			parts = append(parts, item.String())
+		} else if !figure.IsNothing(item) && item != value.No && !value.Same(item, value.Empty) {
+			parts = append(parts, list.Per.Rows[i].Name+": "+item.String())
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "–")
+}
+
+func tellParty(d document, party []answer.Sheet) {
+	const longestList = 24
+	t := table{header: []string{party[0].Kind}}
+	for _, sheet := range party {
+		row := []cell{{text: sheet.Name, look: strong}}
+		if sheet.Current {
+			row[0].text += currentMark
+		}
+		for _, field := range slices.Concat(sheet.Fields, sheet.Derived) {
+			at := 1 + slices.Index(t.header[1:], field.Name)
+			if at == 0 {
+				at, t.header = len(t.header), append(t.header, field.Name)
+			}
+			row = append(row, make([]cell, max(at+1-len(row), 0))...)
+			row[at] = valueCell(field.Value)
+			row[at].text = fieldText(field.Value)
+			if list, ok := field.Value.(*value.List); ok && list.Per == nil && widthOf(row[at].text) > longestList {
+				row[at].text = "(" + count(len(list.Items), "item") + ")"
+			}
+		}
+		t.add(row...)
+	}
+	d.table(t)
+}
+
+func valueCell(v value.Value) cell {
+	_, _, isAmount := value.Amount(v)
+	return cell{text: figure.Short(v), number: isAmount}
+}

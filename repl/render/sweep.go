@@ -1,0 +1,290 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+const (
+	mostLabelColumns = 12
+	mostReasons      = 5
+)
+
+// A group is measures that belong in one table: those of a result's labels, or all the others.
+type group struct {
+	title    string
+	measures []figure.Measure
+}
+
+func tellSweeps(d document, odds *answer.Odds) {
+	varying, constant := sortResults(odds)
+	axes := figure.Axes(odds)
+	var fixed []int // results that are labels, with no chance in any case
+	if len(axes) == 1 {
+		varying = slices.DeleteFunc(varying, func(result int) bool {
+			if isFixedLabel(odds, result) {
+				fixed = append(fixed, result)
+			}
+			return slices.Contains(fixed, result)
+		})
+		d.table(fixedTable(odds, fixed))
+	}
+	groups := groupMeasures(odds, varying)
+	switch {
+	case len(axes) > 1:
+		tellGrids(d, axes, flatten(groups))
+	case axes[0].IsPair():
+		d.gap()
+		d.table(pairTable(axes[0], flatten(groups)))
+	default:
+		for _, g := range groups {
+			d.gap()
+			d.line(strong, g.title)
+			d.table(sweepTable(axes[0], g.measures))
+		}
+	}
+	d.gap()
+	d.line(plain, constant...)
+	tellSweepNotes(d, odds, varying)
+}
+
+func isFixedLabel(odds *answer.Odds, result int) bool {
+	return figure.SortOf(odds, result) == answer.Labels && !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
+		d := figure.Result(&c, result)
+		return d == nil || len(d.Values) != 1 || c.Method != answer.Exact
+	})
+}
+
+func fixedTable(odds *answer.Odds, results []int) table {
+	if len(results) == 0 {
+		return table{}
+	}
+	t := table{header: []string{odds.Sweeps[0].Name}}
+	for _, result := range results {
+		t.header = append(t.header, odds.Results[result])
+	}
+	for _, c := range odds.Cases {
+		row := []cell{valueCell(c.With[0])}
+		for _, result := range results {
+			row = append(row, cell{text: c.Results[result].Values[0].String()})
+		}
+		t.add(row...)
+	}
+	return t
+}
+
+func groupMeasures(odds *answer.Odds, results []int) []group {
+	groups := []group{{}}
+	for _, result := range results {
+		measures := figure.Measures(odds, result, mostLabelColumns)
+		if figure.SortOf(odds, result) == answer.Labels {
+			groups = append(groups, group{odds.Results[result], measures})
+			continue
+		}
+		if hasOwnNone(odds, result) {
+			measures = append(measures, noneMeasure(odds, result))
+		}
+		groups[0].measures = append(groups[0].measures, measures...)
+	}
+	if groups[0].measures = append(groups[0].measures, figure.Mishaps(odds)...); groups[0].measures == nil {
+		return groups[1:]
+	}
+	return groups
+}
+
+func noneMeasure(odds *answer.Odds, result int) figure.Measure {
+	name := odds.Results[result] + ": " + value.None.String()
+	return figure.Follow(odds, result, name, func(d *answer.Distribution, method answer.Method) figure.Figure {
+		return figure.Chance(figure.None(d), method)
+	})
+}
+
+func flatten(groups []group) (measures []figure.Measure) {
+	for _, g := range groups {
+		measures = append(measures, g.measures...)
+	}
+	return measures
+}
+
+// scaleOf returns how many decimal places figures need among many others, and
+// the value that fills a bar if none of them is greater.
+func scaleOf(figures []figure.Figure) (mostPlaces int, top float64) {
+	if slices.ContainsFunc(figures, func(f figure.Figure) bool { return f.Unit == figure.Probability }) {
+		return 1, 100
+	}
+	return 2, 0
+}
+
+// sweepTable has a row for each value of a sweep. The first measure gets bars; labels get shades.
+func sweepTable(axis figure.Axis, measures []figure.Measure) table {
+	t := table{header: []string{axis.Name}}
+	for _, v := range axis.Values {
+		t.add(valueCell(v))
+	}
+	for _, m := range measures {
+		places, top := scaleOf(m.Figures)
+		scaled := shares(m.Figures, top)
+		for i, c := range figureCells(m.Figures, places) {
+			if m.Label != "" {
+				c.shade = shadeOf(scaled[i])
+			}
+			t.rows[i] = append(t.rows[i], c)
+		}
+		if m.Label != "" {
+			t.header = append(t.header, m.Label)
+			continue
+		}
+		if t.header = append(t.header, m.Name); t.bars == nil {
+			t.bars = scaled
+		}
+	}
+	if t.bars != nil && len(measures) > 1 {
+		t.barsOf = measures[0].Name
+	}
+	return t
+}
+
+func pairHeader(corner string, pair figure.Axis) []string {
+	labels := pair.Labels()
+	if pair.Name != "ruleset" {
+		labels = []string{pair.Name + "=" + labels[0], pair.Name + "=" + labels[1]}
+	}
+	return []string{corner, labels[0], labels[1], "difference"}
+}
+
+// pairCells sets two figures side by side, with how far the second lies above the first.
+func pairCells(both []figure.Figure, places int) []cell {
+	gap := both[1].Minus(both[0])
+	text := gap.Signed(places)
+	if gap.Unit == figure.Points {
+		text += " pts"
+	}
+	return []cell{
+		{text: both[0].Text(places), number: true},
+		{text: both[1].Text(places), number: true},
+		{text: text, number: true, look: strong},
+	}
+}
+
+func pairTable(pair figure.Axis, measures []figure.Measure) table {
+	t := table{header: pairHeader("", pair)}
+	for _, m := range measures {
+		t.add(append([]cell{{text: m.Name}}, pairCells(m.Figures, figure.Decimals(2, m.Figures...))...)...)
+	}
+	return t
+}
+
+// tellGrids sets two sweeps against each other, for each measure and each combination of the other sweeps.
+func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
+	down, across, rest := chooseAxes(axes)
+	for _, m := range measures {
+		most, top := scaleOf(m.Figures)
+		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
+		combinations(rest, 0, nil, func(start int, with []answer.Named) {
+			t := table{header: append([]string{down.Name + ` \ ` + across.Name}, across.Labels()...)}
+			if across.IsPair() {
+				t.header = pairHeader(down.Name, across)
+			}
+			for y, v := range down.Values {
+				first := start + y*down.Stride
+				row, figures := []cell{valueCell(v)}, across.Along(m.Figures, first)
+				if across.IsPair() {
+					t.add(append(row, pairCells(figures, places)...)...)
+					continue
+				}
+				for x, f := range figures {
+					row = append(row, cell{text: f.Text(places), number: true, shade: shadeOf(scaled[first+x*across.Stride])})
+				}
+				t.add(row...)
+			}
+			d.gap()
+			d.line(strong, append([]string{m.Name}, pairs(with, "=")...)...)
+			d.table(t)
+		})
+	}
+}
+
+// chooseAxes puts a comparison across the page if there is one. Otherwise it
+// takes the two longest sweeps, as typed unless that would be too wide.
+func chooseAxes(axes []figure.Axis) (down, across figure.Axis, rest []figure.Axis) {
+	const widest = 8
+	rest = slices.Clone(axes)
+	take := func(at int) figure.Axis {
+		taken := rest[at]
+		rest = slices.Delete(rest, at, at+1)
+		return taken
+	}
+	longest := func() (at int) {
+		for i, axis := range rest {
+			if len(axis.Values) > len(rest[at].Values) {
+				at = i
+			}
+		}
+		return at
+	}
+	if pair := slices.IndexFunc(rest, figure.Axis.IsPair); pair >= 0 {
+		across = take(pair)
+		down = take(longest())
+		return down, across, rest
+	}
+	down = take(longest())
+	across = take(longest())
+	if len(down.Values) <= widest && across.Stride > down.Stride {
+		down, across = across, down
+	}
+	return down, across, rest
+}
+
+// combinations visits each choice of a value from every axis, with the first case that has it.
+func combinations(axes []figure.Axis, start int, with []answer.Named, visit func(int, []answer.Named)) {
+	if len(axes) == 0 {
+		visit(start, with)
+		return
+	}
+	for i, v := range axes[0].Values {
+		combinations(axes[1:], start+i*axes[0].Stride, append(with, answer.Named{Name: axes[0].Name, Value: v}), visit)
+	}
+}
+
+// tellSweepNotes explains what the tables have no room to.
+func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
+	var reasons []string
+	var unmet answer.Method
+	var leftOut, moving bool
+	for _, c := range odds.Cases {
+		for _, refusal := range c.Refusals {
+			if len(reasons) <= mostReasons && !slices.Contains(reasons, refusal.Reason) {
+				reasons = append(reasons, refusal.Reason)
+			}
+		}
+		if c.Results == nil {
+			unmet = figure.Worse(c.Method, cmp.Or(unmet, answer.Exact))
+		}
+		for _, result := range shown {
+			if dist := figure.Result(&c, result); dist != nil {
+				moving = moving || dist.Unsettled
+				leftOut = leftOut || !figure.None(dist).IsZero() && dist.Sort() >= answer.Numbers
+			}
+		}
+	}
+	if len(reasons) > mostReasons {
+		reasons[mostReasons] = "…and more."
+	}
+	if len(reasons) > 0 {
+		d.line(wary, "Refused because: "+strings.Join(reasons, " / "))
+	}
+	if unmet != "" {
+		d.line(wary, neverMet(odds, unmet)+" where there is no figure.")
+	}
+	if leftOut {
+		d.line(plain, "A mean leaves out the times that its result is none, as when it is refused.")
+	}
+	if moving {
+		d.line(wary, "Where a mean is unsettled, "+unsettled+".")
+	}
+}
