@@ -6,6 +6,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/render/figure"
 )
 
 // A document sets text for a reader. All that it is given is plain text, which
@@ -93,7 +94,7 @@ func tell(d document, a *answer.Answer) {
 	case a.Odds != nil:
 		d.caption(a.Typed)
 		tellOdds(d, a.Odds)
-		method = methodOf(a.Odds)
+		method = figure.MethodPhrases(a.Odds)
 	}
 	tellSheets(d, a.Sheets)
 	tellWhy(d, a.Why)

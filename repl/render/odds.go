@@ -55,23 +55,6 @@ func swept(odds *answer.Odds, c *answer.Case) []answer.Named {
 	return with
 }
 
-// methodOf says how the odds were got.
-func methodOf(odds *answer.Odds) []string {
-	method, samples := figure.Method(odds)
-	mixed := slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method })
-	switch {
-	case len(odds.Cases) == 0:
-		return nil
-	case method == answer.Exact:
-		return []string{"exact"}
-	case method == answer.Bounded:
-		return []string{"bounded: what was cut off has a chance under 1e-12"}
-	case mixed:
-		return []string{"an estimate where marked ≈, from " + count(samples, "sample"), "± is a 95% margin"}
-	}
-	return []string{"an estimate from " + count(samples, "sample"), "± is a 95% margin"}
-}
-
 // tellCase sets out odds that have a single case.
 func tellCase(d document, odds *answer.Odds) {
 	c := &odds.Cases[0]

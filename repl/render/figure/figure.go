@@ -89,14 +89,6 @@ func (f Figure) Minus(other Figure) Figure {
 	return gap
 }
 
-// Worse returns the method that promises less.
-func Worse(a, b answer.Method) answer.Method {
-	if a == answer.Estimate || b == answer.Exact {
-		return a
-	}
-	return b
-}
-
 // Decimals returns the fewest decimal places, up to most, that do justice to all the figures.
 func Decimals(most int, figures ...Figure) int {
 	places := 0

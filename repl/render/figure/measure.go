@@ -211,16 +211,3 @@ func Sampled(chance answer.Chance, c *answer.Case) answer.Chance {
 	}
 	return chance
 }
-
-// Method returns the worst method of any case, and the fewest samples of any estimate.
-func Method(odds *answer.Odds) (method answer.Method, samples int) {
-	method = answer.Exact
-	for i := range odds.Cases {
-		c := &odds.Cases[i]
-		method = Worse(method, c.Method)
-		if c.Method == answer.Estimate && (samples == 0 || c.Samples < samples) {
-			samples = c.Samples
-		}
-	}
-	return method, samples
-}

@@ -1,0 +1,108 @@
+// Package plot draws odds as a picture, with a panel for each result.
+package plot
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-analyze/charts"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/render/figure"
+)
+
+// A Format is a sort of picture file.
+type Format string
+
+// The formats.
+const (
+	SVG Format = charts.ChartOutputSVG
+	PNG Format = charts.ChartOutputPNG
+)
+
+// FormatOf returns the format that a file's name asks for.
+func FormatOf(path string) (Format, error) {
+	switch format := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); format {
+	case SVG, PNG:
+		return format, nil
+	}
+	return "", lang.Errorf("A picture cannot be saved as %q.", path).Try("End its name with .svg or .png.")
+}
+
+// Sizes in pixels.
+const (
+	width       = 900
+	panelHeight = 380
+	margin      = 24
+	lineHeight  = 24
+)
+
+const mostPanels = 12
+
+// Render draws the odds under a title, and returns the picture file's bytes.
+func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
+	panels, err := panelsOf(odds)
+	if err != nil {
+		return nil, err
+	}
+	if len(panels) > mostPanels {
+		return nil, lang.Errorf("This would take %d charts, and a picture has room for %d.", len(panels), mostPanels).
+			Try("Ask for fewer results, as in: odds RESULT after ACTION.")
+	}
+	heading := titleLines(title)
+	top := margin + lineHeight*(len(heading)+1)
+	height := top + panelHeight*len(panels)
+	canvas := charts.NewPainter(charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()})
+	canvas.FilledRect(0, 0, width, height, charts.ColorWhite, charts.ColorWhite, 0)
+	for i, line := range append(heading, caveat(odds)) {
+		font := textFont(14)
+		if i == len(heading) {
+			font = faintFont(10)
+		}
+		canvas.Text(line, margin, margin+lineHeight*i+lineHeight/2, 0, font)
+	}
+	for i, p := range panels {
+		box := charts.NewBox(0, top+i*panelHeight, width, top+(i+1)*panelHeight)
+		if p.draw(canvas.Child(charts.PainterBoxOption(box))) != nil {
+			return nil, lang.Errorf("There is too much in %s to draw.", p.title).Try("Sweep fewer values.")
+		}
+	}
+	picture, err := canvas.Bytes()
+	if err != nil {
+		return nil, fmt.Errorf("The picture could not be made: %w", err)
+	}
+	return picture, nil
+}
+
+// titleLines breaks a title between words.
+func titleLines(title string) []string {
+	const longest, mostLines = 85, 3
+	var lines []string
+	for word := range strings.FieldsSeq(title) {
+		if last := len(lines) - 1; last >= 0 && (len(lines[last])+len(word) < longest || len(lines) == mostLines) {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	for i := range lines {
+		lines[i] = clip(lines[i], longest)
+	}
+	return lines
+}
+
+// caveat says how the odds were got, and on what condition.
+func caveat(odds *answer.Odds) string {
+	phrases := figure.MethodPhrases(odds)
+	if odds.Given != "" {
+		phrases = append(phrases, "given "+odds.Given)
+	}
+	if odds.Reaching != nil {
+		for i, v := range odds.Cases[0].With {
+			phrases = append(phrases, "at "+odds.Sweeps[i].Name+"="+v.String())
+		}
+	}
+	return clip(strings.Join(phrases, " · "), 130)
+}
