@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-analyze/charts"
 
@@ -32,8 +33,8 @@ func textFont(size float64) charts.FontStyle {
 	return charts.FontStyle{FontSize: size, FontColor: charts.ColorRGB(30, 30, 30)}
 }
 
-func faintFont(size float64) charts.FontStyle {
-	return charts.FontStyle{FontSize: size, FontColor: charts.ColorRGB(95, 95, 95)}
+func faintFont() charts.FontStyle {
+	return charts.FontStyle{FontSize: 10, FontColor: charts.ColorRGB(95, 95, 95)}
 }
 
 // clip makes text safe and short, on one line. The library escapes it for SVG.
@@ -53,6 +54,35 @@ func clipAll(texts []string) []string {
 	return clipped
 }
 
+// spaced blanks as many labels as it takes for the rest to fit across the
+// page. The library's own choice is uneven, and shifts labels off their bars.
+func spaced(labels []string) (shown []string, count int) {
+	const characterWidth, room, mostTicks = 8, width - 5*margin, 150
+	if len(labels) > mostTicks {
+		return labels, 0
+	}
+	longest := 0
+	for _, label := range labels {
+		longest = max(longest, utf8.RuneCountInString(label))
+	}
+	every := 1 + len(labels)*(longest+1)*characterWidth/room
+	shown = make([]string, len(labels))
+	for i := 0; i < len(labels); i += every {
+		shown[i] = labels[i]
+	}
+	return shown, len(shown)
+}
+
+func (p *panel) height() int {
+	if p.shape == heatMap {
+		return 4*margin + barHeight*min(len(p.series), mostBars)
+	}
+	if p.shape == sidewaysBars {
+		return 4*margin + barHeight*(len(p.labels)*len(p.series)+min(len(p.series)-1, 1))
+	}
+	return panelHeight
+}
+
 func (p *panel) draw(canvas *charts.Painter) error {
 	padding := charts.NewBox(margin, margin/2, margin, margin/2)
 	title := charts.TitleOption{Text: clip(p.title+p.marginNote(), longestTitle), FontStyle: textFont(12)}
@@ -62,7 +92,10 @@ func (p *panel) draw(canvas *charts.Painter) error {
 	}
 	across := charts.CategoryAxisOption{
 		Title: clip(p.across, longestName), Labels: clipAll(p.labels), BoundaryGap: new(true),
-		TitleFontStyle: faintFont(10), LabelFontStyle: faintFont(10),
+		TitleFontStyle: faintFont(), LabelFontStyle: faintFont(),
+	}
+	if p.shape != sidewaysBars {
+		across.Labels, across.LabelCount = spaced(across.Labels)
 	}
 	switch p.shape {
 	case lines:
@@ -71,7 +104,7 @@ func (p *panel) draw(canvas *charts.Painter) error {
 			SeriesList: charts.NewSeriesListLine(p.values()), LineStrokeWidth: 2.5,
 		})
 	case heatMap:
-		return canvas.HeatMapChart(p.heatMap(padding, title))
+		return canvas.HeatMapChart(p.heatMap(padding, title, across))
 	}
 	option := charts.BarChartOption{
 		Padding: padding, Title: title, Legend: legend, CategoryAxis: across, ValueAxis: p.valueAxis(),
@@ -85,7 +118,7 @@ func (p *panel) draw(canvas *charts.Painter) error {
 			slices.Reverse(s.Values)
 		}
 	}
-	if len(p.labels)*len(p.series) <= p.mostLabelled() {
+	if option.Horizontal || len(p.labels)*len(p.series) <= p.mostLabelled() {
 		for i, s := range p.series {
 			option.SeriesList[i].Label = valueLabels(s.figures)
 		}
@@ -95,7 +128,7 @@ func (p *panel) draw(canvas *charts.Painter) error {
 
 // mostLabelled is how many bars or columns have room for their figures.
 func (p *panel) mostLabelled() int {
-	if p.shape != sidewaysBars && p.marginNote() != "" {
+	if p.marginNote() != "" {
 		return 8
 	}
 	return 20
@@ -145,10 +178,13 @@ func (p *panel) valueAxis() []charts.ValueAxisOption {
 	if low, high = min(low, 0), max(high, 0); high-low < 1e-9 {
 		high = 1
 	}
-	step := roundStep((high - low) / 6)
+	if p.shape == bars && high != 100 {
+		high *= 1.04 // for the figure over the tallest bar
+	}
+	step := roundStep((high - low) / 7)
 	first, last := math.Floor(low/step), math.Ceil(high/step)
 	return []charts.ValueAxisOption{{
-		Min: new(first * step), Max: new(last * step), LabelCount: int(last-first) + 1, LabelFontStyle: faintFont(10),
+		Min: new(first * step), Max: new(last * step), LabelCount: int(last-first) + 1, LabelFontStyle: faintFont(),
 		ValueFormatter: func(v float64) string { return strconv.FormatFloat(math.Round(v/step)*step, 'g', 7, 64) + suffix },
 	}}
 }
@@ -175,26 +211,27 @@ func valueLabels(figures []figure.Figure) charts.SeriesLabel {
 	return charts.SeriesLabel{Show: new(true), FontStyle: textFont(9), ValueFormatter: func(v float64) string { return texts[v] }}
 }
 
-func (p *panel) heatMap(padding charts.Box, title charts.TitleOption) charts.HeatMapOption {
-	const mostLabelledRows = 16
-	axis := func(name string, labels []string, room int) charts.HeatMapAxis {
-		a := charts.HeatMapAxis{Title: clip(name, longestName), Labels: labels, TitleFontStyle: faintFont(10), LabelFontStyle: faintFont(10)}
-		if len(labels) <= room {
-			a.LabelCount = len(labels)
-		}
-		return a
-	}
-	low, high := figure.Span(p.figures())
+func (p *panel) heatMap(padding charts.Box, title charts.TitleOption, across charts.CategoryAxisOption) charts.HeatMapOption {
 	option := charts.HeatMapOption{
 		Theme:   theme().WithSeriesColors([]charts.Color{charts.ColorFromHex("#3D9BE0")}),
 		Padding: padding, Title: title, Values: p.values(),
-		XAxis: axis(p.across, clipAll(p.labels), 0), YAxis: axis(p.down, p.names(), mostLabelledRows),
+		XAxis: charts.HeatMapAxis{Title: across.Title, Labels: across.Labels, LabelCount: across.LabelCount},
+		YAxis: charts.HeatMapAxis{Title: clip(p.down, longestName), Labels: p.names()},
 	}
-	if len(p.labels) <= p.mostLabelled() && len(p.series) <= mostLabelledRows {
-		option.ValuesLabel = valueLabels(p.figures())
-	} else {
-		text := valueLabels(p.figures()).ValueFormatter
-		option.Title.Text += " · palest " + text(low) + ", darkest " + text(high)
+	for _, axis := range []*charts.HeatMapAxis{&option.XAxis, &option.YAxis} {
+		axis.TitleFontStyle, axis.LabelFontStyle = faintFont(), faintFont()
 	}
+	labels := valueLabels(p.figures())
+	low, high := figure.Span(p.figures())
+	if len(p.series) <= mostBars {
+		option.YAxis.LabelCount = len(p.series)
+	}
+	if len(p.labels) > p.mostLabelled() || len(p.series) > mostBars {
+		option.Title.Text += " · palest " + labels.ValueFormatter(low) + ", darkest " + labels.ValueFormatter(high)
+		return option
+	}
+	// The library starts each label just past the middle of its cell.
+	labels.Offset.Left = -5 - 3*utf8.RuneCountInString(labels.ValueFormatter(high))
+	option.ValuesLabel = labels
 	return option
 }

@@ -96,7 +96,11 @@ func worthDrawing(odds *answer.Odds) []int {
 func resultPanels(odds *answer.Odds, result int, axes []figure.Axis) []panel {
 	name := odds.Results[result]
 	if len(axes) > 0 {
-		return sweepPanels(name, figure.Measures(odds, result, mostSeries), axes)
+		panels := sweepPanels(name, figure.Measures(odds, result, mostSeries), axes)
+		if len(axes) == 1 && axes[0].IsPair() && !odds.MeanOnly && figure.SortOf(odds, result) == answer.Numbers {
+			panels = append(panels, atLeast(odds, result, axes[0])...)
+		}
+		return panels
 	}
 	c := &odds.Cases[0]
 	if d := figure.Result(c, result); d != nil {
@@ -130,6 +134,45 @@ func distribution(name string, d *answer.Distribution, c *answer.Case) panel {
 	return p
 }
 
+// atLeast compares whole numbers by the chance of reaching each, which shows what their means hide.
+func atLeast(odds *answer.Odds, result int, pair figure.Axis) []panel {
+	const farthest, negligible = 1 << 40, 1e-5
+	low, high := int64(farthest), int64(-farthest)
+	for i := range odds.Cases {
+		d := figure.Result(&odds.Cases[i], result)
+		if d == nil {
+			return nil
+		}
+		for at, v := range d.Values[:figure.Some(d)] {
+			n, whole := value.Whole(v)
+			if !whole || n > farthest || n < -farthest {
+				return nil
+			}
+			if d.Chance(at).Float() > negligible {
+				low, high = min(low, n), max(high, n)
+			}
+		}
+	}
+	if high-low < 3 {
+		return nil
+	}
+	step := (high-low)/(2*mostBars) + 1
+	p := panel{shape: lines, title: "chance of at least this " + odds.Results[result]}
+	for n := low; n <= high; n += step {
+		p.labels = append(p.labels, value.Int(n).String())
+	}
+	for i, name := range pair.Labels() {
+		c, s := &odds.Cases[i], series{name: name}
+		d := c.Results[result]
+		for n := low; n <= high; n += step {
+			from, _ := slices.BinarySearchFunc(d.Values[:figure.Some(d)], value.Value(value.Int(n)), value.Compare)
+			s.figures = append(s.figures, figure.Chance(figure.Sum(d, from, figure.Some(d)), c.Method))
+		}
+		p.series = append(p.series, s)
+	}
+	return []panel{p}
+}
+
 // sweepPanels draws one result's measures: together along one sweep, or apart across two.
 func sweepPanels(name string, measures []figure.Measure, axes []figure.Axis) []panel {
 	if len(measures) == 0 {
@@ -146,7 +189,10 @@ func sweepPanels(name string, measures []figure.Measure, axes []figure.Axis) []p
 		return []panel{p}
 	}
 	long, short := axes[0], axes[1]
-	if long.IsPair() || len(short.Values) > len(long.Values) && !short.IsPair() {
+	if len(short.Values) > len(long.Values) || len(short.Values) == len(long.Values) && long.IsPair() {
+		long, short = short, long
+	}
+	if len(short.Values) > mostSeries && !long.IsNumeric() { // names read better down the side
 		long, short = short, long
 	}
 	panels := make([]panel, len(measures))
@@ -171,7 +217,7 @@ func along(axis figure.Axis, title string) panel {
 	p := panel{shape: bars, title: title, across: axis.Name, labels: axis.Labels()}
 	switch {
 	case !axis.IsNumeric():
-		if len(axis.Values) <= mostBars/2 {
+		if len(axis.Values) <= mostBars {
 			p.shape = sidewaysBars
 		}
 	case len(axis.Values) > 3 && isEven(axis.Values):

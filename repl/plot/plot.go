@@ -35,6 +35,7 @@ func FormatOf(path string) (Format, error) {
 const (
 	width       = 900
 	panelHeight = 380
+	barHeight   = 28
 	margin      = 24
 	lineHeight  = 24
 )
@@ -53,18 +54,22 @@ func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
 	}
 	heading := titleLines(title)
 	top := margin + lineHeight*(len(heading)+1)
-	height := top + panelHeight*len(panels)
+	height := top
+	for _, p := range panels {
+		height += p.height()
+	}
 	canvas := charts.NewPainter(charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()})
 	canvas.FilledRect(0, 0, width, height, charts.ColorWhite, charts.ColorWhite, 0)
 	for i, line := range append(heading, caveat(odds)) {
 		font := textFont(14)
 		if i == len(heading) {
-			font = faintFont(10)
+			font = faintFont()
 		}
 		canvas.Text(line, margin, margin+lineHeight*i+lineHeight/2, 0, font)
 	}
-	for i, p := range panels {
-		box := charts.NewBox(0, top+i*panelHeight, width, top+(i+1)*panelHeight)
+	for _, p := range panels {
+		box := charts.NewBox(0, top, width, top+p.height())
+		top = box.Bottom
 		if p.draw(canvas.Child(charts.PainterBoxOption(box))) != nil {
 			return nil, lang.Errorf("There is too much in %s to draw.", p.title).Try("Sweep fewer values.")
 		}
@@ -95,10 +100,7 @@ func titleLines(title string) []string {
 
 // caveat says how the odds were got, and on what condition.
 func caveat(odds *answer.Odds) string {
-	phrases := figure.MethodPhrases(odds)
-	if odds.Given != "" {
-		phrases = append(phrases, "given "+odds.Given)
-	}
+	phrases := figure.Terms(odds)
 	if odds.Reaching != nil {
 		for i, v := range odds.Cases[0].With {
 			phrases = append(phrases, "at "+odds.Sweeps[i].Name+"="+v.String())

@@ -94,7 +94,7 @@ func tell(d document, a *answer.Answer) {
 	case a.Odds != nil:
 		d.caption(a.Typed)
 		tellOdds(d, a.Odds)
-		method = figure.MethodPhrases(a.Odds)
+		method = figure.Terms(a.Odds)
 	}
 	tellSheets(d, a.Sheets)
 	tellWhy(d, a.Why)

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"strconv"
@@ -15,7 +14,7 @@ import (
 // A jsonWriter appends JSON piece by piece. Unlike encoding/json it keeps
 // results in order, and costs little more than the bytes that it writes.
 type jsonWriter struct {
-	out  *bufio.Writer
+	out  output
 	text []byte
 	more bool // a comma is due before the next key or item
 }
@@ -31,7 +30,7 @@ func (j *jsonWriter) next() []byte {
 
 // spill passes on what has been written, so that a long answer is never all in memory.
 func (j *jsonWriter) spill() {
-	j.out.Write(j.text)
+	_, _ = j.out.Write(j.text)
 	j.text = j.text[:0]
 }
 

@@ -46,9 +46,13 @@ func (t *terminal) measure(tab *table) []column {
 	note := func(c *column, width, least int) { c.width, c.least = max(c.width, width), max(c.least, least) }
 	for i, heading := range tab.header {
 		heading = Safe(heading)
-		note(&all[i], widthOf(heading), 0)
+		extra := 0
+		if tab.isNumeric(i) {
+			extra = tab.rows[0][i].extra()
+		}
+		note(&all[i], widthOf(heading)+extra, 0)
 		for word := range strings.FieldsSeq(heading) {
-			note(&all[i], 0, min(widthOf(word), narrowestText))
+			note(&all[i], 0, min(widthOf(word), narrowestText)+extra)
 		}
 	}
 	for _, row := range tab.rows {
@@ -75,7 +79,7 @@ func (t *terminal) measure(tab *table) []column {
 // extra is the width that a cell needs beside its text.
 func (c *cell) extra() int {
 	if c.shade != "" {
-		return 2
+		return 1
 	}
 	return indentWidth * min(c.indent, deepestIndent)
 }
@@ -90,6 +94,9 @@ func (t *terminal) tablePart(tab *table, part []column, least int) {
 		header := textCells(tab.header)
 		for i := range header {
 			header[i] = cell{text: Safe(header[i].text), look: faint, number: tab.isNumeric(i)}
+			if header[i].number && tab.rows[0][i].shade != "" {
+				header[i].shade = " "
+			}
 		}
 		over := ""
 		if tab.bars != nil && barRoom >= shortestBar {
@@ -157,7 +164,7 @@ func (t *terminal) row(cells []cell, part []column, bar string) {
 			}
 			line = append(append(line, spaces(before)...), t.paint(this.look, text)...)
 			if this.shade != "" {
-				line = append(append(line, ' '), t.paint(ink, this.shade)...)
+				line = append(line, t.paint(ink, this.shade)...)
 			}
 			line = append(line, spaces(after+gutter)...)
 		}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"strings"
 	"unicode"
 
@@ -9,11 +8,11 @@ import (
 )
 
 // A markdown document has a blank line after every block, so that answers can follow one another.
-type markdown struct{ out *bufio.Writer }
+type markdown struct{ out output }
 
 func (m *markdown) block(text string) {
-	m.out.WriteString(text)
-	m.out.WriteString("\n\n")
+	m.out.put(text)
+	m.out.put("\n\n")
 }
 
 func (m *markdown) gap()             {}
@@ -42,10 +41,10 @@ func (m *markdown) line(look style, phrases ...string) {
 
 func (m *markdown) items(items []string) {
 	for _, item := range items {
-		m.out.WriteString("- " + escapeMarkdown(item) + "\n")
+		m.out.put("- " + escapeMarkdown(item) + "\n")
 	}
 	if len(items) > 0 {
-		m.out.WriteByte('\n')
+		m.out.put("\n")
 	}
 }
 
@@ -76,30 +75,30 @@ func (m *markdown) table(t table) {
 	n := t.columns()
 	row := func(cells []cell, last string) {
 		for i := range n {
-			m.out.WriteString("| ")
+			m.out.put("| ")
 			if i < len(cells) {
-				m.out.WriteString(strings.Repeat("\u2003", min(cells[i].indent, deepestIndent)))
-				m.out.WriteString(escapeMarkdown(cells[i].text))
+				m.out.put(strings.Repeat("\u2003", min(cells[i].indent, deepestIndent)))
+				m.out.put(escapeMarkdown(cells[i].text))
 			}
-			m.out.WriteByte(' ')
+			m.out.put(" ")
 		}
 		if t.bars != nil {
-			m.out.WriteString("| " + last + " ")
+			m.out.put("| " + last + " ")
 		}
-		m.out.WriteString("|\n")
+		m.out.put("|\n")
 	}
 	row(textCells(t.header), escapeMarkdown(t.barsOf))
 	for i := range n {
 		if t.isNumeric(i) {
-			m.out.WriteString("|--:")
+			m.out.put("|--:")
 		} else {
-			m.out.WriteString("|---")
+			m.out.put("|---")
 		}
 	}
 	if t.bars != nil {
-		m.out.WriteString("|---")
+		m.out.put("|---")
 	}
-	m.out.WriteString("|\n")
+	m.out.put("|\n")
 	for i, cells := range t.rows {
 		drawn := ""
 		if t.bars != nil {
@@ -107,7 +106,7 @@ func (m *markdown) table(t table) {
 		}
 		row(cells, drawn)
 	}
-	m.out.WriteByte('\n')
+	m.out.put("\n")
 }
 
 // escapeMarkdown puts text on one line, where it can start no markup, HTML or link.

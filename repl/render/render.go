@@ -75,11 +75,15 @@ func (p Printer) Tests(ruleset string, tests []answer.Test) error {
 		func(s *spreadsheet) { s.tests(ruleset, tests) })
 }
 
-// print calls whichever function suits the format. The buffer keeps the first
-// error in writing, so that nothing else need check.
+// An output keeps the first error in writing until it is flushed, so that nothing else need check.
+type output struct{ *bufio.Writer }
+
+func (o output) put(text string) { _, _ = o.WriteString(text) }
+
+// print calls whichever function suits the format.
 func (p Printer) print(asDocument func(document), asJSON func(*jsonWriter), asCSV func(*spreadsheet)) error {
 	const narrowest = 20
-	out := bufio.NewWriterSize(p.Out, 32<<10)
+	out := output{bufio.NewWriterSize(p.Out, 32<<10)}
 	switch p.Format {
 	case JSON:
 		j := &jsonWriter{out: out}

@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/repl/render/figure"
@@ -126,10 +125,18 @@ func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 	for _, v := range axis.Values {
 		t.add(valueCell(v))
 	}
+	labelPlaces := 0
 	for _, m := range measures {
-		places, top := scaleOf(m.Figures)
-		scaled := shares(m.Figures, top)
-		for i, c := range figureCells(m.Figures, places) {
+		labelPlaces = max(labelPlaces, figure.Decimals(1, m.Figures...))
+	}
+	for _, m := range measures {
+		most, top := scaleOf(m.Figures)
+		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
+		if m.Label != "" {
+			places = labelPlaces
+		}
+		for i, f := range m.Figures {
+			c := cell{text: f.Text(places), number: true}
 			if m.Label != "" {
 				c.shade = shadeOf(scaled[i])
 			}
@@ -186,9 +193,12 @@ func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 		most, top := scaleOf(m.Figures)
 		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
 		combinations(rest, 0, nil, func(start int, with []answer.Named) {
-			t := table{header: append([]string{down.Name + ` \ ` + across.Name}, across.Labels()...)}
+			title := append([]string{m.Name}, pairs(with, "=")...)
+			t := table{header: append([]string{down.Name}, across.Labels()...)}
 			if across.IsPair() {
 				t.header = pairHeader(down.Name, across)
+			} else {
+				title = append(title, down.Name+" down, "+across.Name+" across")
 			}
 			for y, v := range down.Values {
 				first := start + y*down.Stride
@@ -203,7 +213,7 @@ func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 				t.add(row...)
 			}
 			d.gap()
-			d.line(strong, append([]string{m.Name}, pairs(with, "=")...)...)
+			d.line(strong, title...)
 			d.table(t)
 		})
 	}
@@ -212,7 +222,7 @@ func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 // chooseAxes puts a comparison across the page if there is one. Otherwise it
 // takes the two longest sweeps, as typed unless that would be too wide.
 func chooseAxes(axes []figure.Axis) (down, across figure.Axis, rest []figure.Axis) {
-	const widest = 8
+	const widest = 10
 	rest = slices.Clone(axes)
 	take := func(at int) figure.Axis {
 		taken := rest[at]
@@ -273,10 +283,10 @@ func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
 		}
 	}
 	if len(reasons) > mostReasons {
-		reasons[mostReasons] = "…and more."
+		reasons[mostReasons] = "(and for other reasons)"
 	}
-	if len(reasons) > 0 {
-		d.line(wary, "Refused because: "+strings.Join(reasons, " / "))
+	for _, reason := range reasons {
+		d.line(wary, "Refused: "+reason)
 	}
 	if unmet != "" {
 		d.line(wary, neverMet(odds, unmet)+" where there is no figure.")

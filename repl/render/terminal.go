@@ -1,7 +1,6 @@
 package render
 
 import (
-	"bufio"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 // A terminal is a document in columns of a fixed width.
 type terminal struct {
-	out    *bufio.Writer
+	out    output
 	width  int
 	colour bool
 
@@ -27,14 +26,14 @@ func (t *terminal) room() int { return t.width - t.margin }
 // emit writes a line that is already safe and fitted.
 func (t *terminal) emit(line string) {
 	if t.apart && t.begun {
-		t.out.WriteByte('\n')
+		t.out.put("\n")
 	}
 	t.begun, t.apart = true, false
 	if line = strings.TrimRight(line, " "); line != "" {
-		t.out.WriteString(spaces(t.margin))
-		t.out.WriteString(line)
+		t.out.put(spaces(t.margin))
+		t.out.put(line)
 	}
-	t.out.WriteByte('\n')
+	t.out.put("\n")
 }
 
 func (t *terminal) paint(look style, text string) string {

@@ -36,7 +36,7 @@ func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
 		case end-start > 1:
 			label += "–" + Short(d.Values[end-1])
 		}
-		chance := sum(d, start, end)
+		chance := Sum(d, start, end)
 		atLeast = new(big.Int).Add(atLeast, chance.Weight)
 		bins[i], end = Bin{label, chance, answer.Chance{Weight: atLeast, Total: d.Total}}, start
 	}
@@ -62,7 +62,8 @@ func Short(v value.Value) string {
 	return text
 }
 
-func sum(d *answer.Distribution, from, to int) answer.Chance {
+// Sum returns the chance of the values from one index up to another.
+func Sum(d *answer.Distribution, from, to int) answer.Chance {
 	weight := new(big.Int)
 	for _, w := range d.Weights[from:to] {
 		weight.Add(weight, w)
@@ -112,7 +113,7 @@ func binStarts(d *answer.Distribution, n, most int) []int {
 
 // core returns the first and last index that are not in a negligible tail.
 func core(d *answer.Distribution, first, n int) (low, high int) {
-	whole := sum(d, first, n).Weight
+	whole := Sum(d, first, n).Weight
 	share := func(i int) float64 { return answer.Chance{Weight: d.Weights[i], Total: whole}.Float() }
 	low, high = first, n-1
 	for tail := share(low); tail < negligible && low < high; tail += share(low) {

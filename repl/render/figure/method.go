@@ -28,8 +28,15 @@ func Method(odds *answer.Odds) (method answer.Method, samples int) {
 	return method, samples
 }
 
-// MethodPhrases says how the odds were got.
-func MethodPhrases(odds *answer.Odds) []string {
+// Terms says how the odds were got, and on what condition.
+func Terms(odds *answer.Odds) []string {
+	if odds.Given == "" {
+		return methodPhrases(odds)
+	}
+	return append(methodPhrases(odds), "given "+odds.Given)
+}
+
+func methodPhrases(odds *answer.Odds) []string {
 	method, samples := Method(odds)
 	switch {
 	case len(odds.Cases) == 0:
