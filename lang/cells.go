@@ -13,7 +13,7 @@ func unmarked(cell Span) Span {
 	for _, mark := range []string{"**", "'''", "`"} {
 		text := cell.Text()
 		if len(text) > 2*len(mark) && strings.HasPrefix(text, mark) && strings.HasSuffix(text, mark) && strings.Count(text, mark) == 2 {
-			cell = Span{cell.Source, cell.Start + len(mark), cell.End - len(mark)}.trimmed()
+			return unmarked(Span{cell.Source, cell.Start + len(mark), cell.End - len(mark)}.trimmed())
 		}
 	}
 	return cell
@@ -57,6 +57,9 @@ func (b *builder) cell(span Span) *Cell {
 		cell.Expr = b.listCell(span)
 	default:
 		cell.Expr = b.plainCell(span, typed)
+		if _, isText := cell.Expr.Value.(*value.Text); !isText && cell.Expr.Form != Template {
+			cell.Text = typed
+		}
 	}
 	return cell
 }
@@ -69,8 +72,11 @@ func (b *builder) plainCell(span Span, typed string) *Expr {
 		return literal(v, span)
 	}
 	amount, percent := strings.CutSuffix(typed, "%")
-	if n, ok := num.Parse(strings.TrimSpace(amount)); ok && !strings.HasSuffix(amount, ".") {
+	if n, ok := parseNumber(strings.TrimSpace(amount)); ok && !strings.HasSuffix(amount, ".") {
 		return literal(value.OfAmount(n, percent), span)
+	}
+	if digits(amount) == len(amount) && amount != "" {
+		return b.number(amount, span) // too long, and it says so
 	}
 	if _, isRange := numericKey(typed, false); !isRange {
 		if e := arithmetic(span); e != nil && (hasDice(e) || e.Form == List || strings.ContainsAny(typed, "+*(")) {
@@ -80,12 +86,25 @@ func (b *builder) plainCell(span Span, typed string) *Expr {
 	return b.template(span, span)
 }
 
+// parseNumber takes 1/2 for a number, but not 1/2/3.
+func parseNumber(text string) (num.Num, bool) {
+	if strings.Count(text, "/") > 1 {
+		return num.Num{}, false
+	}
+	return num.Parse(text)
+}
+
 func (b *builder) listCell(span Span) *Expr {
 	list := &Expr{Form: List, Span: span}
 	if inside(span).trimmed().Text() == "" {
 		return list
 	}
-	for _, part := range inside(span).split(",") {
+	parts := inside(span).split(",")
+	if len(parts) > maxElements {
+		b.fail(span.Errorf("This list is past the limit of 100,000 elements."))
+		return list
+	}
+	for _, part := range parts {
 		list.Args = append(list.Args, b.cell(part).Expr)
 	}
 	return list
@@ -113,7 +132,7 @@ func arithmetic(span Span) *Expr {
 // keys reads the first cell of a row. In a percentile table, 00 is 100.
 func (b *builder) keys(cell *Cell, percentile bool) []Key {
 	typed := strings.Map(plain, cell.Text)
-	if typed == "" {
+	if typed == "" || typed == `""` || typed == "''" {
 		b.fail(cell.Span.Errorf("This row has nothing in its first cell.").Try("Give it a name, a number or a range such as 4-5."))
 		return nil
 	}
@@ -155,7 +174,7 @@ func numericKey(text string, percentile bool) (key Key, ok bool) {
 		if text = strings.TrimSpace(text); percentile && text == "00" {
 			text = "100"
 		}
-		n, parsed := num.Parse(text)
+		n, parsed := parseNumber(text)
 		ok = ok && parsed
 		return &value.Number{Num: n}
 	}

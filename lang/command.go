@@ -45,16 +45,16 @@ func SplitCommands(line Span) (commands []Span) {
 				return commands
 			}
 		}
-		at, afterBlank = at+size, isBlank(r)
+		at, afterBlank = at+size, IsBlank(r)
 	}
 	cut(len(text))
 	return commands
 }
 
 func (s Span) trimmed() Span {
-	text := strings.TrimLeftFunc(s.Text(), isBlank)
+	text := strings.TrimLeftFunc(s.Text(), IsBlank)
 	s.Start = s.End - len(text)
-	s.End = s.Start + len(strings.TrimRightFunc(text, isBlank))
+	s.End = s.Start + len(strings.TrimRightFunc(text, IsBlank))
 	return s
 }
 

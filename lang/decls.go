@@ -20,11 +20,10 @@ func (p *fileParser) topLevel(b *builder, head Head) {
 	}
 	decl := &Decl{Head: head}
 	b.declaration(decl)
-	isSection := head.Edit != Remove && head.Keyword != Value && head.Keyword != Ruling && head.Keyword != Default
 	if b.err == nil {
 		p.file.Decls = append(p.file.Decls, decl)
 	}
-	if isSection {
+	if opensSection(head.Keyword, head.Edit) {
 		p.decl = decl
 	}
 }
@@ -76,7 +75,7 @@ func (b *builder) words(t token) string {
 func (b *builder) declaration(d *Decl) {
 	switch {
 	case d.Keyword == World || d.Keyword == Change && len(b.tokens) == 2 && b.tokens[1].text == "world":
-		if d.Name = b.tokens[len(b.tokens)-1].name(); d.Name.Key != "world" {
+		if d.Name = b.tokens[len(b.tokens)-1].name(); d.Keyword == World && len(b.tokens) > 1 {
 			b.fail(d.Name.Span.Errorf("`world` stands alone on its line.").Try("Put each field below it, as in: has day = 1"))
 		}
 		return

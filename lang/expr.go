@@ -251,12 +251,15 @@ func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
 	switch {
 	case t.text == ".":
 		name := b.tokens[node.Pos.Offset+1]
+		if name.kind != tWord {
+			b.fail(name.span.Errorf("`%s` cannot come after a dot.", name.span.Text()).Try("Put the name of a column or a field straight after it, as in spell.level."))
+		}
 		return &Expr{Form: Member, Span: span, Text: name.text, At: name.span, Args: []*Expr{e}}
 	case t.kind == tIndex:
 		return &Expr{Form: Index, Span: span, Args: []*Expr{e, inner[0]}}
 	case t.kind == tPostfix && e.Form == Brackets && diceLength(t.span.Source.Text[t.span.Start:]) > 0:
 		return b.dice(e, t, span)
-	case t.kind == tPostfix && e.Form == Dice:
+	case t.kind == tPostfix && e.Form == Dice && diceLength(t.span.Source.Text[t.span.Start:]) == 0:
 		op := strings.TrimRight(t.text, "0123456789")
 		var n *Expr
 		if op != t.text {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/stdlib/spelling"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 // lineUsage has an example of each sort of line, for errors.
@@ -52,6 +51,7 @@ type fileParser struct {
 	decl    *Decl // the open section
 	rule    *Line // the open rule of statements
 	rows    []logicalLine
+	cells   int
 	lenient bool // the open section or rule did not parse, so its lines may be out of place
 }
 
@@ -79,10 +79,12 @@ func (p *fileParser) line(line logicalLine) *Error {
 	word := tokens[0].text
 	b := &builder{tokens: tokens, usage: lineUsage[word]}
 	head := Head{Keyword: Keyword(word), Edit: edit, Help: line.help, Span: line.span}
+	b.err = tooLong(line.tokens)
 	switch {
 	case slices.Contains(TopLevelWords, word):
 		p.closeSection()
 		p.topLevel(b, head)
+		p.lenient = b.err != nil && (p.decl != nil || edit != "")
 	case p.decl != nil && p.decl.Keyword == Test:
 		p.decl.Commands = append(p.decl.Commands, SplitCommands(line.span)...)
 	case slices.Contains(SectionWords, word):
@@ -176,7 +178,9 @@ func (b *builder) declared() Name {
 		return Name{}
 	}
 	name := b.tokens[1].name()
-	b.checkName(name)
+	if b.checkName(name); b.tokens[1].kind == tDice {
+		b.fail(readsAsDice(name))
+	}
 	if len(b.tokens) > 3 && b.tokens[2].is(tSign, "-") && b.tokens[2].touches {
 		b.fail(b.tokens[2].span.Errorf("A name cannot have a hyphen, which means minus.").Try("Write %s_%s.", name, b.tokens[3].span.Text()))
 	}
@@ -192,92 +196,19 @@ func (b *builder) checkName(name Name) {
 	}
 }
 
+func readsAsDice(name Name) *Error {
+	return name.Span.Errorf("`%s` reads as dice, so it cannot be a name.", name).Try("Choose another, such as die_roll.")
+}
+
 // CheckName reports a word that cannot be declared.
 func CheckName(name Name) *Error {
 	switch key := name.Key; {
 	case slices.Contains(ReservedWords, key) || slices.Contains(TopLevelWords, key):
 		return name.Span.Errorf("`%s` is a word of the language, so it cannot be a name.", name).Try("Choose another, such as my_%s.", key)
 	case diceLength(key) > 0:
-		return name.Span.Errorf("`%s` reads as dice, so it cannot be a name.", name).Try("Choose another, such as die_roll.")
+		return readsAsDice(name)
 	case key == "" || wordLength(key) < len(key) || isDigit(key[0]):
 		return name.Span.Errorf("%s cannot be a name.", name).Try("A name is one word of letters, digits and _, without quotes, and starts with a letter.")
 	}
 	return nil
-}
-
-func (p *fileParser) table(decl *Decl) {
-	percentile := false
-	for _, row := range joinWikiRows(p.rows) {
-		b := builder{}
-		switch cells := row.cells; {
-		case cells == nil:
-		case decl.Header == nil:
-			for _, cell := range cells {
-				decl.Header = append(decl.Header, headerCell(cell))
-			}
-			header := value.Fold(decl.Header[0].Text)
-			percentile = strings.HasSuffix(header, "%") || strings.HasSuffix(header, "d100") || slices.ContainsFunc(p.rows, endsInHundred)
-		default:
-			decl.Rows = append(decl.Rows, b.row(decl, row, percentile))
-		}
-		if b.err != nil {
-			p.errs.Add(b.err)
-			p.file.Broken[decl.Name.Key] = true
-		}
-	}
-	if decl.Keyword == Table && decl.Edit != Remove && len(decl.Rows) == 0 && !p.lenient {
-		p.errs.Add(decl.Name.Span.Errorf("The table %s has no rows.", decl.Name).
-			Try("Put a header such as | d6 | effect | on the next line, and rows such as | 1-3 | Nothing. | below it."))
-	}
-}
-
-// endsInHundred spots a percentile table by a key such as 91-00.
-func endsInHundred(row logicalLine) bool {
-	return row.cells != nil && strings.HasSuffix(strings.ReplaceAll(strings.Map(plain, row.cells[0].Text()), " ", ""), "-00")
-}
-
-// joinWikiRows gathers cells that MediaWiki puts on lines of their own.
-func joinWikiRows(lines []logicalLine) (rows []logicalLine) {
-	for _, line := range lines {
-		if n := len(rows) - 1; n >= 0 && line.style == wikiRow && line.cells != nil && rows[n].cells != nil {
-			rows[n].cells, rows[n].span = append(rows[n].cells, line.cells...), rows[n].span.To(line.span)
-		} else {
-			rows = append(rows, line)
-		}
-	}
-	return rows
-}
-
-func (b *builder) row(table *Decl, line logicalLine, percentile bool) *Row {
-	cells, want := line.cells, len(table.Header)
-	for len(cells) > want && cells[len(cells)-1].Text() == "" {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) > want {
-		b.fail(cells[want].Errorf("This row has %d cells, but the header of %s has %d.", len(cells), table.Name, want).
-			Try(`Remove a cell or add a column. Write \| for a bar within a cell, and put comments on lines of their own.`))
-	} else if len(cells) < want && line.style != tabRow { // editors trim the tabs of blank cells
-		b.fail(line.span.Errorf("This row has %d of the %d cells in the header of %s.", len(cells), want, table.Name).
-			Try("Add the missing cells. A lone dash stands for none."))
-	}
-	row := &Row{Span: line.span}
-	for i := range want {
-		span := Span{line.span.Source, line.span.End, line.span.End}
-		if i < len(cells) {
-			span = cells[i]
-		}
-		if i > 0 {
-			row.Cells = append(row.Cells, b.cell(span))
-			continue
-		}
-		key := newCell(span)
-		row.Cells, row.Keys = []*Cell{key}, b.keys(key, percentile)
-		key.Expr = literal(value.NewText(key.Text), key.Span)
-		if len(row.Keys) > 0 && row.Keys[0].Name != "" {
-			key.Expr.Value = value.NewText(row.Keys[0].Name)
-		} else if len(row.Keys) == 1 && row.Keys[0].Low == row.Keys[0].High {
-			key.Expr.Value = row.Keys[0].Low
-		}
-	}
-	return row
 }

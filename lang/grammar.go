@@ -175,7 +175,7 @@ type builder struct {
 // parse runs one production of the grammar over all the builder's tokens. It
 // returns nil, with b.err set, if they do not fit.
 func parse[Node any](b *builder) *Node {
-	if b.err = b.screen(); b.err != nil {
+	if b.fail(b.screen()); b.err != nil {
 		return nil
 	}
 	markOpenRanges(b.tokens)

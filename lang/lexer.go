@@ -93,8 +93,8 @@ func plain(r rune) rune {
 	return r
 }
 
-// isBlank reports whether r is a space, seen or unseen.
-func isBlank(r rune) bool {
+// IsBlank reports whether r is a space, seen or unseen.
+func IsBlank(r rune) bool {
 	return unicode.IsSpace(r) || r == 0xFEFF || r == 0x200B || r == 0x200E || r == 0x200F || r == 0x2060
 }
 
@@ -120,7 +120,7 @@ func scan(tokens []token, span Span) ([]token, int) {
 	for touches := false; s.at < s.end; {
 		r, size := utf8.DecodeRuneInString(s.rest())
 		switch {
-		case isBlank(r):
+		case IsBlank(r):
 			s.at += size
 			touches, s.inDice = false, false
 		case r == '#':
@@ -314,6 +314,7 @@ func suffixLength(text string) int {
 // own. Between straight quotes, a pair of curly ones is part of the text.
 func textLength(text string, depth int) (n int, closed bool) {
 	opener, n := utf8.DecodeRuneInString(text)
+	const longestAside = 1000 // so that a line of openers is not searched over and over
 	curly := false
 	for n < len(text) {
 		r, size := utf8.DecodeRuneInString(text[n:])
@@ -327,7 +328,7 @@ func textLength(text string, depth int) (n int, closed bool) {
 				return len(text), false
 			}
 			size = inner
-		case r == '“' && opener == '"' && !curly && strings.Contains(text[n:], "”"):
+		case r == '“' && opener == '"' && !curly && strings.Contains(text[n:min(len(text), n+longestAside)], "”"):
 			curly = true
 		case r == '”' && curly:
 			curly = false

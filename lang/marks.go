@@ -200,7 +200,8 @@ func (m *marker) phraseLength(tokens []token, action string) (longest int) {
 	if m.words == nil {
 		return 0
 	}
-	depth, apostrophe := 0, false
+	// A first word with an apostrophe is taken whole, so that a misspelt row is reported as one.
+	depth, firstWord, apostrophe := 0, true, false
 	for i, t := range tokens[:min(len(tokens), mostTokens)] {
 		var next token
 		if i+1 < len(tokens) {
@@ -211,7 +212,8 @@ func (m *marker) phraseLength(tokens []token, action string) (longest int) {
 		if depth < 0 || t.kind == tText || t.text == "=" || next.text == "=" || t.text == "[" || t.text == ".." || isCount || i == 0 && t.kind == tMark {
 			break
 		}
-		apostrophe = (apostrophe && t.touches) || t.is(tStray, "'") && i > 0 && t.touches
+		firstWord = firstWord && (i == 0 || t.touches)
+		apostrophe = firstWord && (apostrophe || i > 0 && t.is(tStray, "'"))
 		ends := !next.touches || next.closes() || next.is(tMark, ",")
 		if i == 0 || depth > 0 || !ends || t.is(tMark, ",") || t.kind == tSign || t.kind == tInfix && !isWordPart(rune(t.text[0])) {
 			continue

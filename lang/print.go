@@ -3,6 +3,7 @@ package lang
 import (
 	"strings"
 
+	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -129,6 +130,12 @@ func (p *printer) literal(e *Expr) {
 		} else {
 			p.WriteString("(" + v.String() + ")")
 		}
+	case *value.Percent:
+		if text := v.String(); strings.Contains(text, "/") {
+			p.WriteString("(" + v.Points.String() + " * 1%)")
+		} else {
+			p.WriteString(text)
+		}
 	default:
 		p.WriteString(v.String())
 	}
@@ -151,8 +158,10 @@ func (p *printer) dice(e *Expr) {
 	if count.Span.Source != nil {
 		p.expr(count)
 	}
-	if p.WriteByte('d'); sides.Form == Literal && strings.HasSuffix(value.Fold(sides.Span.Text()), "f") {
+	if p.WriteByte('d'); e.Shape == dice.Fudge {
 		p.WriteByte('F')
+	} else if sides.Form == Literal && e.Shape != dice.Digits && sides.Value.String() == "66" {
+		p.WriteString("(66)")
 	} else {
 		p.expr(sides)
 	}

@@ -12,6 +12,7 @@ const (
 	notRow   rowStyle = iota
 	barRow            // Markdown, with or without the outer bars
 	tabRow            // from a spreadsheet or a web page
+	tabsRow           // lined up by hand, so that several tabs count as one
 	spaceRow          // from a rulebook: dice and one column, with only spaces between
 	wikiRow           // MediaWiki, between {| and |}
 )
@@ -29,13 +30,18 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 	switch {
 	case strings.HasPrefix(text, "{|") || table == wikiRow && (text[0] == '|' || text[0] == '!'):
 		return wikiRow
-	case text[0] == '|':
+	case text[0] == '|' || table == notRow && text[0] == '^':
 		return barRow
 	case isComment:
 		return notRow
 	case table == tabRow && (hasTab || !isKeyword && strings.Contains(whole.Source.Text[line.End:whole.End], "\t")):
 		return tabRow
+	case table == tabsRow && hasTab:
+		return tabsRow
 	case table == notRow && hasTab && !strings.Contains(text, "|") && !startsSectionLine(word, text):
+		if slices.ContainsFunc(line.split("\t"), isEmpty) {
+			return tabsRow
+		}
 		return tabRow
 	case isKeyword:
 		return notRow
@@ -60,20 +66,14 @@ func splitRow(line Span, style rowStyle) []Span {
 	switch {
 	case style == tabRow:
 		cells = line.split("\t")
+	case style == tabsRow:
+		cells = slices.DeleteFunc(line.split("\t"), isEmpty)
 	case style == spaceRow:
-		key := strings.IndexFunc(text, func(r rune) bool {
-			return !strings.ContainsRune("0123456789dDfF%+-., \t", plain(r))
-		})
-		cut := strings.LastIndexFunc(text[:max(key, 0)], isBlank)
-		if key < 0 {
-			cut = strings.LastIndexFunc(text, isBlank)
-		}
-		if cut < 0 {
-			cut = len(text)
-		}
-		cells = []Span{Span{line.Source, line.Start, line.Start + cut}.trimmed(), Span{line.Source, line.Start + cut, line.End}.trimmed()}
+		cut := line.Start + keyLength(text)
+		cells = []Span{{line.Source, line.Start, cut}, Span{line.Source, cut, line.End}.trimmed()}
 	case style == wikiRow:
-		if text[0] == '{' || strings.HasPrefix(text, "|-") || strings.HasPrefix(text, "|}") || strings.HasPrefix(text, "|+") {
+		isMarkup := strings.HasPrefix(text, "|-") || strings.HasPrefix(text, "|+")
+		if text[0] == '{' || strings.HasPrefix(text, "|}") || isMarkup && digits(text[2:]) == 0 {
 			return nil
 		}
 		return Span{line.Source, line.Start + 1, line.End}.split(text[:1] + text[:1])
@@ -82,7 +82,10 @@ func splitRow(line Span, style rowStyle) []Span {
 		if strings.HasPrefix(text, "||") && strings.HasSuffix(text, "||") && !strings.Contains(strings.ReplaceAll(text, "||", ""), "|") {
 			bar = "||" // the header of some wikis
 		}
-		if cells = line.split(bar); text[0] == '|' {
+		if text[0] == '^' && !strings.Contains(text, "|") {
+			bar = "^" // and of others
+		}
+		if cells = line.split(bar); text[0] == bar[0] {
 			cells = cells[1:]
 		}
 		if n := len(cells); n > 1 && cells[n-1].Text() == "" {
@@ -94,6 +97,25 @@ func splitRow(line Span, style rowStyle) []Span {
 		return nil
 	}
 	return cells
+}
+
+func isEmpty(cell Span) bool { return cell.Start == cell.End }
+
+// keyLength measures the 4, 4 - 5 or 1, 3 at the start of a row that has only spaces in it.
+func keyLength(text string) (end int) {
+	at, goesOn := 0, true
+	for word := range strings.FieldsFuncSeq(text, IsBlank) {
+		at += strings.Index(text[at:], word) + len(word)
+		typed := strings.Map(plain, word)
+		isDash := at > len(word) && typed == "-"
+		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+") != "") {
+			break
+		}
+		if goesOn = isDash || strings.HasSuffix(typed, ","); !isDash {
+			end = at
+		}
+	}
+	return end
 }
 
 // split cuts a span at each separator that has no backslash before it.

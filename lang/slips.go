@@ -12,8 +12,21 @@ const (
 	MaxNesting = 100
 )
 
-// MaxCells is the most table cells that a ruleset may have, blank ones included.
+// MaxCells is the most table cells that a file may have, blank ones included.
 const MaxCells = 1_000_000
+
+// The limits on what one text or cell may hold.
+const (
+	maxTextBytes = 1 << 20
+	maxElements  = 100_000
+)
+
+func tooLong(tokens []token) *Error {
+	if len(tokens) > MaxTokens {
+		return tokens[0].span.Errorf("This line is past the limit of 10,000 words and signs.").Try("Split it into several values.")
+	}
+	return nil
+}
 
 // strayHints says what to write for marks from other languages and dice tools.
 var strayHints = map[string]string{
@@ -56,8 +69,8 @@ var wordHints = map[string]string{
 // screen finds what the grammar should never see: strays, brackets that do
 // not pair up, and lines past a limit.
 func (b *builder) screen() *Error {
-	if len(b.tokens) > MaxTokens {
-		return b.tokens[0].span.Errorf("This line is past the limit of 10,000 words and signs.").Try("Split it into several values.")
+	if err := tooLong(b.tokens); err != nil {
+		return err
 	}
 	var open []token
 	signs := 0

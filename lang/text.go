@@ -19,7 +19,7 @@ func tidy(text string) string {
 			}
 			blank = true
 			continue
-		case isBlank(r):
+		case IsBlank(r):
 			continue
 		case p == '"' || p == '\'':
 			r = p
@@ -51,6 +51,10 @@ func (b *builder) template(body, whole Span) *Expr {
 		}
 	}
 	text := body.Text()
+	if len(text) > maxTextBytes {
+		b.fail(whole.Errorf("This text is past the limit of 1 MB."))
+		return literal(value.None, whole)
+	}
 	for at := 0; at < len(text); {
 		switch next, _ := utf8.DecodeRuneInString(text[at+1:]); {
 		case text[at] == '\\' && strings.ContainsRune(`"{}|\`, plain(next)):
@@ -64,7 +68,9 @@ func (b *builder) template(body, whole Span) *Expr {
 				return literal(value.None, whole)
 			}
 			flush()
-			pieces = append(pieces, b.formula(braces))
+			if pieces = append(pieces, b.formula(braces)); b.err != nil {
+				return literal(value.None, whole)
+			}
 			at += n
 		default:
 			words.WriteByte(text[at])

@@ -39,6 +39,11 @@ func (m *merger) here(at lang.Span) mark { return mark{m.unit, at} }
 
 func (m *merger) isUnseen(change mark) bool { return !m.unit.sees[change.by] }
 
+// isContested reports whether the last change comes from a file that the current one does not inherit.
+func (m *merger) isContested(h history) bool {
+	return len(h.changes) > 0 && m.isUnseen(h.changes[len(h.changes)-1])
+}
+
 // stack records a change that builds on those before it.
 func (m *merger) stack(h *history, at lang.Span) {
 	h.conflicts = slices.DeleteFunc(h.conflicts, func(c conflict) bool { return !m.isUnseen(c.earlier) && !m.isUnseen(c.later) })

@@ -8,30 +8,6 @@ import (
 	"github.com/houserule/houserule/lang"
 )
 
-// A key is a name within its name space.
-type key struct {
-	space       lang.Keyword
-	owner, name string
-}
-
-func keyOf(d *lang.Decl) key {
-	switch d.Keyword {
-	case lang.Value:
-		return key{lang.Value, d.Owner.Key, d.Name.Key}
-	case lang.Table, lang.Ruling:
-		return key{lang.Value, "", d.Name.Key}
-	}
-	return key{d.Keyword, "", d.Name.Key}
-}
-
-// An entry is a declaration as it stands so far.
-type entry struct {
-	slot
-	decl  *lang.Decl
-	lines *section // of a kind, an action or the world
-	grid  *grid    // of a table, once it is changed
-}
-
 // A merger applies the files of a tree, one edit at a time.
 type merger struct {
 	root, unit *unit
@@ -141,33 +117,6 @@ func (m *merger) owned(name lang.Name) (found []*entry) {
 	return found
 }
 
-func (e *entry) slotOrNil() *slot {
-	if e == nil {
-		return nil
-	}
-	return &e.slot
-}
-
-// parts yields the history of each line and changed cell.
-func (e *entry) parts(yield func(*history) bool) {
-	var all []*history
-	if e.lines != nil {
-		all = e.lines.histories()
-	}
-	if e.grid != nil {
-		all = e.grid.histories
-	}
-	slices.Values(all)(yield)
-}
-
-// dissolve makes the entry answer for the history of its parts, and forgets them.
-func (e *entry) dissolve() {
-	for part := range e.parts {
-		e.absorb(*part)
-		*part = history{}
-	}
-}
-
 func (m *merger) add(old *entry, d *lang.Decl) {
 	fresh, ok := m.declare(old.slotOrNil(), d.Head)
 	if !ok {
@@ -202,7 +151,7 @@ func (m *merger) edit(e *entry, d *lang.Decl) {
 	}
 	lines := m.newSection(d, e.lines, []mark{m.here(d.Span)})
 	e.dissolve()
-	same := d.Expr != nil && resolved.Heading() == e.decl.Heading()
+	same := d.Expr != nil && m.isContested(e.history) && resolved.Heading() == e.decl.Heading()
 	m.replace(&e.history, describe(d.Head), d.Span, !e.removed && (stacks || same))
 	e.head, e.decl, e.lines, e.grid, e.removed = d.Head, resolved, lines, nil, false
 }
@@ -256,8 +205,8 @@ func (m *merger) change(d *lang.Decl) {
 	for _, space := range spaces {
 		e = cmp.Or(e, m.named[key{space, "", d.Name.Key}])
 	}
-	if owned := m.owned(d.Name); e == nil && len(owned) > 0 {
-		e = owned[0]
+	if owners := m.owners[d.Name.Key]; e == nil && len(owners) > 0 {
+		e = m.named[key{lang.Value, owners[0], d.Name.Key}]
 	}
 	switch {
 	case e == nil && d.Name.Key == string(lang.World):

@@ -93,7 +93,7 @@ func brackets(e *lang.Expr, at lang.Span) *lang.Expr {
 }
 
 func (r *resolver) cell(cell *lang.Cell, old *lang.Expr) *lang.Cell {
-	if value.Fold(cell.Text) == original && old != nil {
+	if old != nil && value.Fold(cell.Text) == original {
 		r.fail(cell.Span.Errorf("In a cell, `original` goes in braces.").Try(`Write {original}, or "original" in quotes for the word itself.`))
 	}
 	e := r.expr(cell.Expr, old)

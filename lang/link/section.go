@@ -189,7 +189,8 @@ func (m *merger) replaceLine(s *section, l *member, line *lang.Line) {
 	if resolved == nil {
 		return
 	}
-	m.replace(&l.history, describe(line.Head), line.Span, !l.removed && (stacks || resolved.String() == l.line.String()))
+	same := m.isContested(l.history) && resolved.String() == l.line.String()
+	m.replace(&l.history, describe(line.Head), line.Span, !l.removed && (stacks || same))
 	l.head, l.line, l.removed = line.Head, resolved, false
 	m.move(s, l, line)
 }

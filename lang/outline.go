@@ -1,0 +1,53 @@
+package lang
+
+import "slices"
+
+// A Block is a logical line, for tools that lay out a file.
+type Block struct {
+	Span  Span
+	Role  Role
+	Cells []Span // of a TableRow
+}
+
+// A Role is the part that a Block plays.
+type Role uint8
+
+// The roles.
+const (
+	OneLiner     Role = iota // a declaration that is complete in itself
+	SectionStart             // one with lines below it
+	SectionLine
+	RuleLine // a statement
+	TableRow
+	TableRule   // the dashes under a header
+	TableMarkup // a wiki's line that holds no cells
+)
+
+// Outline lists the logical lines of a file that parses.
+func Outline(source *Source) (blocks []Block) {
+	inTest := false
+	for _, line := range joinWikiRows(readLines(source)) {
+		block := Block{Span: line.span, Role: SectionLine, Cells: line.cells}
+		switch edit, tokens := line.edit(); {
+		case line.cells != nil:
+			block.Role = TableRow
+		case line.style == wikiRow:
+			block.Role = TableMarkup
+		case tokens == nil:
+			block.Role = TableRule
+		case slices.Contains(TopLevelWords, tokens[0].text):
+			block.Role, inTest = OneLiner, Keyword(tokens[0].text) == Test
+			if opensSection(Keyword(tokens[0].text), edit) {
+				block.Role = SectionStart
+			}
+		case !inTest && slices.Contains(StatementWords, tokens[0].text):
+			block.Role = RuleLine
+		}
+		blocks = append(blocks, block)
+	}
+	return blocks
+}
+
+func opensSection(keyword Keyword, edit Edit) bool {
+	return edit != Remove && slices.Contains([]Keyword{Table, Kind, World, Action, Change, Test}, keyword)
+}
