@@ -250,3 +250,10 @@ func Describe(v Value) string {
 	sorts := [...]string{"", "", "the number ", "the percentage ", "the text ", "the row ", "the list ", ""}
 	return sorts[rank(v)] + Quote(v)
 }
+
+// SameSort reports whether one value could stand where the other does.
+func SameSort(a, b Value) bool {
+	x, isCharacter := a.(*Character)
+	y, bothAre := b.(*Character)
+	return rank(a) == rank(b) && (!isCharacter || !bothAre || x.Kind == y.Kind)
+}

@@ -1,0 +1,249 @@
+package check
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func (col *Column) cell(row int) *lang.Cell { return col.Table.Decl.Rows[row].Cells[col.Index] }
+
+func isTextCell(e *lang.Expr) bool {
+	_, isText := e.Value.(*value.Text)
+	return isText || e.Form == lang.Template
+}
+
+// constantCell returns the value of a cell that has nothing to work out, or nil.
+func constantCell(e *lang.Expr) value.Value {
+	if e.Form != lang.List {
+		return e.Value
+	}
+	items := make([]value.Value, len(e.Args))
+	for i, arg := range e.Args {
+		if items[i] = constantCell(arg); items[i] == nil {
+			return nil
+		}
+	}
+	return value.NewList(items)
+}
+
+// column fills in a column's constant cells, and notes what the others need.
+func (c *checker) column(col *Column) {
+	t := col.Table
+	var blame *lang.Cell
+	for i := range t.Rows {
+		if cell := col.cell(i); isTextCell(cell.Expr) && blame == nil {
+			col.isText, blame = true, cell
+		}
+	}
+	col.fixed = Type{Base: Nothing}
+	free := map[string]bool{}
+	for i, row := range t.Rows {
+		cell := col.cell(i)
+		v := constantCell(cell.Expr)
+		if col.isText && v != value.None && !isTextCell(cell.Expr) && cell.Expr.Form != lang.Formula {
+			v = value.NewText(cell.Text)
+		}
+		if row.Cells[col.Index] = v; v == nil {
+			col.dynamic = true
+			c.scanFormula(col, cell, free)
+			continue
+		}
+		merged, ok := either(col.fixed, c.typeOf(v))
+		if col.fixed = merged; !ok && col.clash == nil {
+			col.clash = mixedColumn(col, cell)
+		}
+	}
+	col.free, col.fixed.blame = slices.Sorted(maps.Keys(free)), blame
+}
+
+func mixedColumn(col *Column, cell *lang.Cell) *lang.Error {
+	return cell.Span.Errorf("The column %s mixes percentages with plain numbers, here at %s.", col.Name, cell.Text).Try("Give all its cells a %% sign, or none of them.")
+}
+
+// scanFormula collects a cell's names, and its members with a dot in front.
+func (c *checker) scanFormula(col *Column, cell *lang.Cell, free map[string]bool) {
+	cell.Expr.Walk(func(e *lang.Expr) bool {
+		switch e.Form {
+		case lang.Member:
+			free["."+value.RowKey(e.Text)] = true
+		case lang.Call:
+			free[e.Text] = true
+		case lang.Word:
+			free[e.Text] = true
+			if own := col.Table.byKey[value.RowKey(e.Text)]; own != nil && e.Text != value.Fold(col.Table.Name) {
+				c.errorf(e.Span, "%s is a column of this table, but a cell's formula sees the names of the rule that reads it, not its own row.", own.Name).
+					Try("Write the number itself, work it out in the rule, or rename the column.")
+			}
+		}
+		return true
+	})
+}
+
+// borrowed lists the names that reading a column may take from the reader,
+// through any other columns that its cells read.
+func (c *checker) borrowed(col *Column) []string {
+	names := map[string]bool{}
+	for todo := []*Column{col}; len(todo) > 0; todo = todo[1:] {
+		for _, name := range todo[0].free {
+			if member, ok := strings.CutPrefix(name, "."); ok && !names[name] {
+				todo = append(todo, c.dynamicColumns(member)...)
+			}
+			names[name] = true
+			c.parts++
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (c *checker) dynamicColumns(key string) []*Column {
+	if c.columns == nil {
+		c.columns = map[string][]*Column{}
+		for _, t := range c.Tables {
+			for key, col := range t.byKey {
+				if len(col.free) > 0 {
+					c.columns[key] = append(c.columns[key], col)
+				}
+			}
+		}
+	}
+	return c.columns[key]
+}
+
+// cellOf checks row.column.
+func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
+	t := row.Type.Table
+	col := t.byKey[value.RowKey(syntax.Text)]
+	switch {
+	case col == nil && syntax.Text == "name":
+		return apply(stdlib.NameOf, text, syntax.Span, row)
+	case col == nil:
+		if !c.File.Broken[t.Decl.Name.Key] {
+			columns := namesOf(t.Columns, func(col *Column) string { return strings.ReplaceAll(col.Name, " ", "_") })
+			c.errorf(syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
+		}
+		return broken(syntax.Span)
+	case col.clash != nil:
+		c.errs.Add(col.clash)
+		return broken(syntax.Span)
+	}
+	e := c.readColumn(col, row, syntax.Span, s)
+	if missed := c.unheld[row.Local][col]; row.Op == Get && missed != nil && e.Random {
+		c.errs.Add(missed).Note(row.Local.Line.Name.Span, "A rule that holds a row has its cells rolled there, so the names must be known by this line.")
+	}
+	return e
+}
+
+func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Expr {
+	if !col.dynamic {
+		return apply(stdlib.CellOf(col.Name, col.Index), col.fixed, at, row)
+	}
+	plainRow := *row
+	plainRow.Type = rowOf(col.Table)
+	args, names, kind := []*Expr{&plainRow}, []string{""}, (*Kind)(nil)
+	for _, name := range c.borrowed(col) {
+		if e := c.nearby(name, at, s); e != nil && e.Type.Base != Steps {
+			args, names = append(args, e), append(names, name)
+		} else if s.kind != nil && kind == nil && (name == "self" || name == "name" || s.kind.members[name] != global{}) {
+			args, names, kind = append(args, c.actor(s, at)), append(names, "self"), s.kind
+		}
+	}
+	f := c.function(instance{column: col, types: strings.Join(names, " ")}, col.Table.Name, args, at, func(params []*Local) *Expr {
+		inner := &scope{kind: kind, reader: &at}
+		for i, param := range params[1:] {
+			if param.Name = names[i+1]; param.Name == "self" {
+				inner.self = get(param, at)
+			} else {
+				inner = inner.binding(param.Name, param)
+			}
+		}
+		return c.cells(col, get(params[0], at), inner)
+	})
+	e := call(f, at, args...)
+	e.Column = col
+	e.Type.Pool = e.Type.Pool && !row.Type.held
+	return e
+}
+
+func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
+	args, t := []*Expr{row}, col.fixed
+	for i, r := range col.Table.Rows {
+		if c.parts++; r.Cells[col.Index] != nil {
+			args = append(args, nil)
+			continue
+		}
+		cell := col.cell(i)
+		e := c.expr(cell.Expr, unknown, s)
+		if col.isText && e.Type.Base != Text {
+			e = apply(stdlib.Concatenate, text, e.Span, e)
+		}
+		merged, ok := either(t, e.Type)
+		if !ok {
+			c.errs.Add(mixedColumn(col, cell))
+		}
+		args, t = append(args, e), merged
+	}
+	t.blame = col.fixed.blame
+	e := node(Cell, t, row.Span, args...)
+	e.Column = col
+	return e
+}
+
+// hold fixes the cells of a row that a rule holds. It also returns why any
+// column cannot be worked out there, which matters only if that one is read.
+func (c *checker) hold(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
+	if row.Type.Base != Row {
+		return row, nil
+	}
+	local := &Local{Type: rowOf(row.Type.Table)}
+	args, missed := []*Expr{row}, map[*Column]*lang.Error{}
+	for _, col := range row.Type.Table.Columns {
+		if !col.dynamic {
+			continue
+		}
+		// Errors already found must not hide the same ones here.
+		outer, start := c.errs, mark{0, len(c.order)}
+		c.errs = nil
+		if e := c.readColumn(col, get(local, row.Span), row.Span, s); len(c.errs) == 0 {
+			args = append(args, e)
+		} else {
+			missed[col] = c.errs[0]
+			c.backTo(start)
+		}
+		c.errs = outer
+	}
+	if len(args) == 1 {
+		return row, missed
+	}
+	e := node(Hold, row.Type, row.Span, args...)
+	e.Local, e.Type.held = local, true
+	return e, missed
+}
+
+// blameCell explains why a column that is used as a number is text.
+func (c *checker) blameCell(e *Expr) {
+	cell := e.Type.blame
+	hint := "Make it a number, dice, or a dash for none."
+	words := strings.Fields(cell.Text)
+	switch {
+	case strings.Contains(cell.Text, "{"):
+		hint = "Put the whole formula in one pair of braces."
+	case strings.ContainsAny(cell.Text, "+*(") || strings.Contains(cell.Text, " - "):
+		hint = "For a formula, put it in braces: {" + cell.Text + "}"
+	case strings.ContainsAny(cell.Text, "-–") && len(words) <= 3 && strings.ContainsAny(cell.Text[:1], "0123456789"):
+		hint = "A cell shaped like a range is text. For a roll write dice, such as 1d4."
+	case strings.Contains(cell.Text, ",") && len(words) == 1:
+		hint = "Write numbers without commas, as in 1000 or 1.5."
+	case len(words) > 1 && strings.ContainsAny(cell.Text[:1], "0123456789"):
+		hint = "Leave just the number or dice in the cell, and put the words in the header or in another column."
+	case len(words) == 1:
+		hint = "Make it a number, dice, or a dash for none. If it is a name, put it in braces: {" + cell.Text + "}"
+	}
+	c.errorf(cell.Span, "This cell, `%s`, is text, which makes its whole column text; but the column is used as a number.", quote(cell.Span)).
+		Try("%s", hint).Note(e.Span, "It is used as a number here.")
+}

@@ -1,0 +1,164 @@
+// Package check resolves the names in a ruleset or a command and works out
+// their types. What it returns is a tree that can run without looking at a name.
+package check
+
+import (
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Ruleset is a checked ruleset. Nothing changes it once Check has returned,
+// so any number of sessions may share it.
+//
+// All stored state is one row of slots: the rulings, the world's fields, each
+// kind's stand-in, and from Slots onwards the named characters.
+type Ruleset struct {
+	File    *lang.File
+	Rulings []*Field
+	World   *Kind
+	Kinds   []*Kind
+	Tables  []*Table
+	Values  []*Value
+	Actions []*Action
+	Slots   int
+
+	globals   map[string]global
+	kinds     map[string]*Kind
+	actions   map[string]*Action
+	functions map[instance]*Function
+	phrases   map[string]bool
+}
+
+// A global is what a name means everywhere: exactly one of these.
+type global struct {
+	field *Field
+	value *Value
+	table *Table
+}
+
+// Kind returns the kind with this name, or nil.
+func (r *Ruleset) Kind(name string) *Kind { return r.kinds[value.Fold(name)] }
+
+// Action returns the action with this name, or nil.
+func (r *Ruleset) Action(name string) *Action { return r.actions[value.Fold(name)] }
+
+// Table returns the table with this name, or nil.
+func (r *Ruleset) Table(name string) *Table { return r.globals[value.Fold(name)].table }
+
+// A Kind is a sort of character, or the world.
+type Kind struct {
+	Name     string
+	Decl     *lang.Decl // nil for a world with no fields
+	Fields   []*Field
+	Values   []*Value
+	StandIn  *value.Character // nil for the world
+	Defaults map[*Field]*Function
+
+	members map[string]global
+	typed   int // how many fields have been checked
+	started bool
+}
+
+// Field returns the field with this name, or nil.
+func (k *Kind) Field(name string) *Field { return k.members[value.Fold(name)].field }
+
+// A Field is something stored: a character's, the world's, or a ruling.
+type Field struct {
+	Name    string
+	Head    *lang.Head
+	Kind    *Kind // nil unless it is a character's
+	Slot    int   // counted from the character's Base, if it is a character's
+	Ruling  bool
+	Default *Function // of the character, if any; nil if there is no default
+	Domain
+
+	bounds []*Function
+}
+
+// A Domain is what a field or parameter may hold.
+type Domain struct {
+	Type Type
+	// Bounded is set if there is a range or a list of choices to stay within.
+	Bounded bool
+
+	optional bool
+}
+
+// A Value is a named formula. It has a Function for each way that it is called.
+type Value struct {
+	Name string
+	Decl *lang.Decl
+	Kind *Kind
+}
+
+// A Table is a table's rows, and what is known of its columns.
+type Table struct {
+	*value.Table
+	Decl    *lang.Decl
+	Columns []*Column
+	// Totals has what the dice in the header can come to, if that is simple to tell.
+	Totals []Stretch
+
+	all   *value.List
+	byKey map[string]*Column
+}
+
+// A Column is one column of a Table.
+type Column struct {
+	Name  string
+	Index int
+	Table *Table
+
+	fixed   Type // of the cells that are constants
+	isText  bool
+	dynamic bool     // some cell is worked out when read
+	free    []string // names that its formulas, and those they read, may take from the reader
+	clash   *lang.Error
+}
+
+// A Local is a name that is set once in each run of an action or a function.
+type Local struct {
+	Name string
+	Type Type
+	Line *lang.Line // the parameter or rule, if it is one
+}
+
+// A Function is a formula with parameters: a value, a column, a default.
+type Function struct {
+	Name      string
+	Value     *Value // nil unless it is a value's
+	Params    []*Local
+	Body      *Expr
+	Recursive bool
+	// Size counts the parts of Body and of all that it calls, up to a ceiling.
+	Size int
+
+	result   Type
+	checking bool
+}
+
+// An Action is a checked action.
+type Action struct {
+	Name    string
+	Decl    *lang.Decl
+	Kind    *Kind  // nil if it is by nobody
+	Self    *Local // nil likewise
+	Params  []*Param
+	Results []*Local // the parameters and the rules
+	Gives   []*Local
+	Body    []*Stmt
+
+	results map[string]*Local
+	scope   *scope
+	started bool
+}
+
+// Result returns the parameter or rule with this name, or nil.
+func (a *Action) Result(name string) *Local { return a.results[value.Fold(name)] }
+
+// A Param is a parameter of an action.
+type Param struct {
+	*Local
+	Default *Expr // nil if it must be given
+	Fit     *Expr // the Local, checked against its domain; nil if anything goes
+}

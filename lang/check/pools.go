@@ -1,0 +1,122 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// dice checks a roll.
+func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
+	args := make([]*Expr, len(syntax.Args))
+	for i, arg := range syntax.Args {
+		if args[i] = constant(value.Int(1), number, syntax.Span); arg != nil {
+			args[i] = c.plainNumber(arg, s)
+		}
+	}
+	if spec, ok := literalSpec(syntax); ok && spec.Check() != nil {
+		c.errorf(syntax.Span, "%s", spec.Check())
+	}
+	sides, _ := value.Whole(args[1].Value)
+	e := node(Dice, Type{Base: Number, Pool: true, percentile: sides == 100}, syntax.Span, args...)
+	e.Shape, e.Suffixes, e.Random = syntax.Shape, syntax.Suffixes, true
+	if at := slices.Index(e.Suffixes, dice.Explode); at >= 0 {
+		if e.Type.ambiguous = syntax; at < len(e.Suffixes)-1 {
+			c.faceUse(e)
+		}
+	}
+	return e
+}
+
+// faceUse reports a plain ! on dice whose faces are looked at.
+func (c *checker) faceUse(pool *Expr) {
+	if roll := pool.Type.ambiguous; roll != nil && pool.Type.Pool {
+		err := c.errorf(roll.Span, "In `%s`, ! could mean two things, as the dice are kept or counted one by one.", quote(roll.Span)).
+			Try("Write !! to add each extra roll to the same die, or x to add it as a new die.")
+		if pool.Span != roll.Span {
+			err.Note(pool.Span, "The faces are used here.")
+		}
+	}
+}
+
+func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
+	count, each := c.plainNumber(syntax.Args[0], s), c.expr(syntax.Args[1], unknown, s)
+	t := summand(each.Type)
+	e := node(Rolls, t, syntax.Span, count, each)
+	if e.Type.Pool = true; t.isAmount() || t.vague() {
+		e.Type.ofYesNo = each.Type.Base == YesNo
+		return e
+	}
+	return faces(e) // rows and texts have no sum
+}
+
+func read(reading stdlib.Reading, t Type, at lang.Span, args ...*Expr) *Expr {
+	e := node(Read, t, at, args...)
+	e.Reading = reading
+	return e
+}
+
+// faces returns a pool as a list, and a list as it is.
+func faces(from *Expr) *Expr {
+	if !from.Type.Pool {
+		return from
+	}
+	face := from.Type
+	if face.ofYesNo {
+		face = yesNo
+	}
+	return read(stdlib.ReadFaces, listOf(face), from.Span, from)
+}
+
+func asPool(from *Expr) *Expr {
+	if from.Type.Pool {
+		return from
+	}
+	t := summand(from.Type.element())
+	t.Pool = true
+	return node(AsPool, t, from.Span, from)
+}
+
+func keep(op dice.Op, pool, count *Expr, at lang.Span) *Expr {
+	e := node(Keep, pool.Type, at, pool, count)
+	e.Suffixes = []dice.Op{op}
+	return e
+}
+
+// score adds up a formula over a pool's faces. In that form the odds can be
+// found without listing the rolls.
+func score(pool *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
+	if pool.Op == Join {
+		return operate("+", t, at, score(pool.Args[0], it, formula, t, at), score(pool.Args[1], it, formula, t, at))
+	}
+	e := read(stdlib.ReadSum, t, at, pool, formula)
+	e.Local = it
+	return e
+}
+
+func oneIf(test *Expr) *Expr {
+	return node(Choose, number, test.Span, test, constant(value.Int(1), number, test.Span), constant(value.Int(0), number, test.Span))
+}
+
+// countFaces is count, any or all on a pool.
+func (c *checker) countFaces(name string, pool *Expr, it *Local, test *Expr, at lang.Span) *Expr {
+	zero := constant(value.Int(0), number, at)
+	switch c.faceUse(pool); name {
+	case "any":
+		return operate(">", yesNo, at, score(pool, it, oneIf(test), number, at), zero)
+	case "all":
+		return operate("==", yesNo, at, score(pool, it, oneIf(apply(stdlib.Not, yesNo, test.Span, test)), number, at), zero)
+	}
+	return score(pool, it, oneIf(test), number, at)
+}
+
+// facesLoop takes apart a map or filter over a pool, if its formula rolls nothing.
+func facesLoop(e *Expr, name string) (pool *Expr, it *Local, formula *Expr) {
+	if e.Op != Each || e.Func.Name != name || e.Args[1].Random || e.Args[0].Op != Read || e.Args[0].Reading != stdlib.ReadFaces {
+		return nil, nil, nil
+	}
+	return e.Args[0].Args[0], e.Local, e.Args[1]
+}

@@ -1,0 +1,115 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// question checks anything made of settings, steps and things to work out.
+func (p *planner) question(cmd *lang.Command) {
+	p.asks = cmd.Verb == "odds" || cmd.Verb == "mean"
+	p.takesSettings = cmd.Verb != "do"
+	s := p.scopeFor(cmd.Steps)
+	if cmd.Verb == "do" && len(cmd.Settings) > 0 {
+		p.errorf(cmd.Settings[0].Span, "A setting is for a what-if, and this would be played for real.").
+			Try("Start the command with try or odds, or put a parameter right after its action.")
+	}
+	if p.takesSettings {
+		s = p.applySettings(cmd, s)
+	}
+	p.afresh = p.asks || len(p.settings) > 0
+	if cmd.Steps != nil {
+		after := *s
+		after.steps = p.steps(cmd.Steps, s)
+		p.plan.Body, s = append([]*Stmt{after.steps.start}, after.steps.body...), &after
+	}
+	exprs := cmd.Exprs
+	if exprs == nil && p.asks {
+		exprs = p.given(s.steps)
+	}
+	if tries := s.steps; !p.asks && tries != nil && tries.tries != nil {
+		p.plan.Results = []Result{{Text: "tries", Expr: get(tries.tries, cmd.Span)}}
+	}
+	for _, syntax := range exprs {
+		p.plan.Results = append(p.plan.Results, p.asked(syntax, cmd, s))
+	}
+	if p.asks && len(exprs) == 0 { // there is still the chance of a refusal to find
+		p.plan.Results = []Result{p.asked(&lang.Expr{Form: lang.Literal, Value: value.None}, cmd, s)}
+	}
+	if cmd.Reaching != nil {
+		p.plan.Target = p.amount(p.expr(cmd.Reaching, unknown, &scope{}))
+	}
+	p.reportUnused()
+}
+
+func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
+	r := Result{Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
+	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word && len(t.Decl.Header) > 0 && t.Decl.Header[0].Expr != nil {
+		r.Expr = p.draw(t, syntax.Span)
+	} else {
+		r.Expr = p.expr(syntax, unknown, s)
+	}
+	if !p.asks {
+		r.Expr, _ = p.hold(r.Expr, s)
+	}
+	r.Expr = attempt(r.Expr)
+	if cmd.Given == nil {
+		return r
+	}
+	it := &Local{Name: "it", Type: r.Expr.Type}
+	inner := s.binding("it", it)
+	inner.strict = true
+	r.Given = truth(value.Yes)
+	for _, condition := range slices.Backward(cmd.Given) {
+		r.Given = node(Choose, yesNo, condition.Span, p.condition(condition, inner), r.Given, truth(value.No))
+	}
+	if r.Given = attempt(r.Given); inner.bound.used {
+		r.It = it
+	}
+	return r
+}
+
+// given lists what the steps' actions give, as expressions: totals where they repeat.
+func (p *planner) given(r *run) (exprs []*lang.Expr) {
+	var asked []string
+	for _, info := range r.steps {
+		for _, local := range info.stmt.Step.Action.Gives {
+			key := local.Line.Name.Key
+			if slices.Contains(asked, key) {
+				continue
+			}
+			asked = append(asked, key)
+			function := ""
+			if len(info.loops) > 0 || len(r.having(key, &scope{}, local.Line.Keyword)) > 1 {
+				if function = "last"; local.Type.isAmount() || local.Type.Base == YesNo {
+					function = "total"
+				}
+			}
+			exprs = append(exprs, wordIn(function, local.Name))
+		}
+	}
+	if r.tries != nil && slices.ContainsFunc(r.body, func(s *Stmt) bool {
+		return s.Loop != nil && s.Loop.Tries == r.tries && (s.Loop.Until != nil || s.Loop.UntilRefused)
+	}) {
+		exprs = append(exprs, wordIn("", "tries"))
+	}
+	return exprs
+}
+
+// wordIn builds the syntax of function(name), or of the name alone.
+func wordIn(function, name string) *lang.Expr {
+	written := name
+	if function != "" {
+		written = function + "(" + name + ")"
+	}
+	whole := lang.Span{Source: lang.NewSource("", written)}
+	whole.End = len(whole.Source.Text)
+	if function == "" {
+		return &lang.Expr{Form: lang.Word, Span: whole, At: whole, Text: value.Fold(name)}
+	}
+	at := lang.Span{Source: whole.Source, End: len(function)}
+	return &lang.Expr{Form: lang.Call, Span: whole, At: at, Text: function, Args: []*lang.Expr{wordIn("", name)}}
+}

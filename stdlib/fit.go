@@ -1,0 +1,150 @@
+package stdlib
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Domain is what a field or a parameter may hold.
+type Domain struct {
+	Name     string
+	Sample   value.Value // something of the right sort, or nil for any
+	Wanted   string      // that sort, in words
+	Per      *value.Table
+	IsList   bool
+	Optional bool // none is allowed
+	Stored   bool // a field, which keeps no rolled cells
+}
+
+// Fit returns the function that checks a value against the domain. After the
+// value it takes nothing, a list of choices, or the ends of a range (none where open).
+func (d Domain) Fit(bounds int) *Func {
+	if bounds == 0 {
+		return &Func{Name: d.Name, One: func(v value.Value) (value.Value, error) { return d.fit(v, nil) }}
+	}
+	return &Func{Name: d.Name, Many: func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }}
+}
+
+func (d Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
+	if d.Stored {
+		v = value.Plain(v)
+	}
+	if d.Per == nil {
+		return d.fitEntry(v, bounds)
+	}
+	items := slices.Repeat([]value.Value{v}, len(d.Per.Rows))
+	if list, ok := v.(*value.List); ok && (list.Per == d.Per || !d.IsList && len(list.Items) == len(items)) {
+		copy(items, list.Items)
+	}
+	for i := range items {
+		var err error
+		if items[i], err = d.fitEntry(items[i], bounds); err != nil {
+			return nil, err
+		}
+	}
+	return limited(value.NewPer(d.Per, items))
+}
+
+func (d Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, error) {
+	if !d.IsList {
+		return d.fitOne(v, bounds)
+	}
+	list, ok := v.(*value.List)
+	if !ok {
+		return nil, fmt.Errorf("%s holds a list, but this is %s.", d.Name, value.Describe(v))
+	}
+	items := make([]value.Value, len(list.Items))
+	for i, item := range list.Items {
+		var err error
+		if items[i], err = d.fitOne(item, bounds); err != nil {
+			return nil, err
+		}
+	}
+	if list.Per == nil && slices.Equal(items, list.Items) {
+		return list, nil
+	}
+	return value.NewList(items), nil
+}
+
+func (d Domain) fitOne(v value.Value, bounds []value.Value) (value.Value, error) {
+	if v == value.None && d.Optional {
+		return v, nil
+	}
+	if sample, ok := d.Sample.(*value.Row); ok && v != value.None {
+		row, err := FindRow(sample.Table, v)
+		if err != nil {
+			return nil, err
+		}
+		v = row
+	}
+	if d.Sample != nil && !value.SameSort(v, d.Sample) {
+		return nil, fmt.Errorf("%s holds %s, but this is %s.", d.Name, d.Wanted, value.Describe(v))
+	}
+	switch len(bounds) {
+	case 1:
+		return d.choose(v, bounds[0])
+	case 2:
+		return v, d.within(v, bounds[0], bounds[1])
+	}
+	return v, nil
+}
+
+func (d Domain) choose(v, list value.Value) (value.Value, error) {
+	choices, err := Items(list)
+	if err != nil {
+		return nil, err
+	}
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		_, isText := choice.(*value.Text)
+		switch {
+		case isText && value.RowKey(choice.String()) == value.RowKey(v.String()):
+			return choice, nil
+		case Equal(v, choice):
+			return v, nil
+		}
+		names[i] = choice.String()
+	}
+	return nil, fmt.Errorf("%s cannot be %s. %s", d.Name, value.Quote(v), spelling.List("The choices are", names))
+}
+
+func (d Domain) within(v, low, high value.Value) error {
+	for _, end := range []struct {
+		at   value.Value
+		test *Func
+	}{{low, AtLeast}, {high, AtMost}} {
+		if end.at == value.None {
+			continue
+		}
+		if holds, err := end.test.Two(v, end.at); err != nil {
+			return err
+		} else if holds == value.No {
+			return d.outside(v, low, high)
+		}
+	}
+	return nil
+}
+
+func (d Domain) outside(v, low, high value.Value) error {
+	allowed := fmt.Sprintf("from %s to %s", low, high)
+	switch {
+	case high == value.None:
+		allowed = fmt.Sprintf("%s or more", low)
+	case low == value.None:
+		allowed = fmt.Sprintf("%s or less", high)
+	}
+	if n, ok := v.(*value.Number); ok && !n.IsWhole() {
+		return fmt.Errorf("%s cannot be %s: it holds a whole number, %s. Round it with floor, ceil or round.", d.Name, value.Quote(v), allowed)
+	}
+	return fmt.Errorf("%s cannot be %s: it must be %s.", d.Name, value.Quote(v), allowed)
+}
+
+// PerRow turns a list with an item for each row into one that is read by row.
+func PerRow(table *value.Table) *Func {
+	return &Func{Name: "per", One: func(v value.Value) (value.Value, error) {
+		return value.NewPer(table, v.(*value.List).Items), nil
+	}}
+}
