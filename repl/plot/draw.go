@@ -231,7 +231,7 @@ func (p *panel) heatMap(padding charts.Box, title charts.TitleOption, across cha
 		return option
 	}
 	// The library starts each label just past the middle of its cell.
-	labels.Offset.Left = -5 - 3*utf8.RuneCountInString(labels.ValueFormatter(high))
+	labels.Distance = -3 * utf8.RuneCountInString(labels.ValueFormatter(high))
 	option.ValuesLabel = labels
 	return option
 }

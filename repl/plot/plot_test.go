@@ -3,12 +3,15 @@ package plot
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"image/png"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render/oddstest"
 )
 
@@ -95,5 +98,16 @@ func TestWhatCannotBeDrawnIsExplained(t *testing.T) {
 	}
 	if _, err := FormatOf("odds.gif"); err == nil {
 		t.Error("a GIF was accepted")
+	}
+}
+
+func TestAwkwardOddsAreDrawnOrExplained(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		picture, err := Render(oddstest.Random(r), "title", SVG)
+		var explained *lang.Error
+		if err != nil && !errors.As(err, &explained) || err == nil && !bytes.HasSuffix(picture, []byte("</svg>")) {
+			t.Fatalf("%v in %s", err, picture)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -161,7 +162,7 @@ func tellWhy(d document, reasons []answer.Reason) {
 		if len(reason.Rolls) > 0 {
 			text.text += " (rolled " + strings.Join(rolls(reason.Rolls), "; ") + ")"
 		}
-		from := fileAndLine(reason.At)
+		_, from := filepath.Split(fileAndLine(reason.At))
 		if reason.Variant != "" {
 			from = strings.TrimSpace(from + " (changed by " + reason.Variant + ")")
 		}

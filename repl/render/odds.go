@@ -111,8 +111,11 @@ func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 	}
 	if constant != nil {
 		lead := map[answer.Method]string{answer.Exact: "Always", answer.Bounded: "Almost always", answer.Estimate: "In every sample"}[method]
-		if mishap && slices.ContainsFunc(odds.Cases, hasNone) {
-			lead += ", if it is done"
+		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !c.Endless.IsZero() }) {
+			lead += ", if it ends"
+		}
+		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !c.Refused.IsZero() && hasNone(c) }) {
+			lead += ", unless refused"
 		}
 		constant[0] = lead + ": " + constant[0]
 	}

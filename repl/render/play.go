@@ -79,6 +79,9 @@ func tellActs(d document, play *answer.Play, actor string) {
 		d.nest(func() { d.line(spoken, strings.Join(act.Said, " ")) })
 	}
 	d.gap()
+	if play.Refused != "" && !slices.ContainsFunc(play.Acts, func(act answer.Act) bool { return act.Refused == play.Refused }) {
+		d.line(wary, "Refused along the way: "+play.Refused)
+	}
 	if totals := results(play.Totals); len(totals) > 0 {
 		totals[0] = "In all: " + totals[0]
 		d.line(strong, totals...)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"math/big"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -188,5 +189,24 @@ func TestParseFormat(t *testing.T) {
 	}
 	if _, err := render.ParseFormat("xml"); err == nil || !strings.Contains(err.Error(), "markdown") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAwkwardOddsAreWellFormed(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		print := ofOdds(oddstest.Random(r))
+		for _, format := range formats {
+			got := print.as(t, format)
+			if strings.Contains(got, "NaN") || strings.Contains(got, "Inf") || format == render.JSON && !json.Valid([]byte(got)) {
+				t.Fatalf("%.2000s", got)
+			}
+			if format != render.CSV {
+				continue
+			}
+			if _, err := csv.NewReader(strings.NewReader(got)).ReadAll(); err != nil {
+				t.Fatalf("%v in %.2000s", err, got)
+			}
+		}
 	}
 }

@@ -38,6 +38,9 @@ type Figure struct {
 // Chance returns a chance as a Figure.
 func Chance(c answer.Chance, method answer.Method) Figure {
 	f := Figure{Unit: Probability, Value: 100 * c.Float(), Method: method, chance: c}
+	if !c.IsZero() && !c.IsOne() {
+		f.Value = min(max(f.Value, smallestNormal), math.Nextafter(100, 0))
+	}
 	if method == answer.Estimate {
 		f.Margin = 100 * c.Margin()
 	}
@@ -86,6 +89,9 @@ func (f Figure) Minus(other Figure) Figure {
 	} else if math.Abs(gap.Value) < 1e-13*math.Abs(f.Value) { // rounding in the floats
 		gap.Value = 0
 	}
+	if gap.Method == answer.Bounded && math.Abs(gap.Value) < 1e-9 { // what was cut off
+		gap.Value = 0
+	}
 	return gap
 }
 
@@ -111,13 +117,15 @@ func (f Figure) fits(places int) bool {
 	return math.Abs(f.Value*scale-math.Round(f.Value*scale)) < 1e-9
 }
 
-// String writes a figure that stands alone, keeping the digits of a chance near 0 or 1.
+// String writes a figure that stands alone, with more places if it is near 0 or a chance near 1.
 func (f Figure) String() string {
 	most := 2
-	if f.Unit == Probability && f.Method == answer.Exact {
-		for edge := min(f.Value, 100-f.Value); edge < 0.1 && most < 6; edge *= 10 {
-			most++
-		}
+	edge := math.Abs(f.Value)
+	if f.Unit == Probability {
+		edge = min(edge, 100-edge)
+	}
+	for ; edge < 0.1 && most < 6; edge *= 10 {
+		most++
 	}
 	return f.Text(Decimals(most, f))
 }
