@@ -24,9 +24,9 @@ func newCell(span Span) *Cell {
 	return &Cell{Span: span, Text: tidy(barUnescapes.Replace(span.Text()))}
 }
 
-func headerCell(span Span) *Cell {
+func (b *builder) headerCell(span Span) *Cell {
 	cell := newCell(span)
-	if e := arithmetic(cell.Span); e != nil && hasDice(e) {
+	if e := b.arithmetic(cell.Span); e != nil && hasDice(e) {
 		cell.Expr = e
 	}
 	return cell
@@ -79,7 +79,7 @@ func (b *builder) plainCell(span Span, typed string) *Expr {
 		return b.number(amount, span) // too long, and it says so
 	}
 	if _, isRange := numericKey(typed, false); !isRange {
-		if e := arithmetic(span); e != nil && (hasDice(e) || e.Form == List || strings.ContainsAny(typed, "+*(")) {
+		if e := b.arithmetic(span); e != nil && (hasDice(e) || e.Form == List || strings.ContainsAny(typed, "+*(")) {
 			return e
 		}
 	}
@@ -111,7 +111,7 @@ func (b *builder) listCell(span Span) *Expr {
 }
 
 // arithmetic parses a cell made only of numbers, dice and signs, or returns nil.
-func arithmetic(span Span) *Expr {
+func (b *builder) arithmetic(span Span) *Expr {
 	if text := span.Text(); text == "" || wordLength(text) > 0 && !isDigit(text[0]) && diceLength(text) == 0 {
 		return nil
 	}
@@ -122,9 +122,12 @@ func arithmetic(span Span) *Expr {
 	if len(tokens) == 0 || comment < span.End || slices.ContainsFunc(tokens, isForeign) {
 		return nil
 	}
-	b := builder{tokens: tokens}
-	if e := b.expr(parse[chainNode](&b)); b.err == nil {
+	inner := builder{tokens: tokens, work: b.work}
+	if e := inner.expr(parse[chainNode](&inner)); inner.err == nil {
 		return e
+	}
+	if *b.work > MaxWork || len(tokens) > MaxTokens {
+		b.fail(inner.err)
 	}
 	return nil
 }

@@ -89,7 +89,10 @@ func ParseCommand(span Span, words Vocabulary) (*Command, error) {
 	if len(tokens) == 0 {
 		return nil, span.Errorf("There is no command here.").Try("Type help for a list.")
 	}
-	b := builder{}
+	if err := tooLong(tokens); err != nil {
+		return nil, err
+	}
+	b := builder{work: new(int)}
 	command := b.command(span, withoutRulesets(tokens), words)
 	if b.err != nil {
 		return nil, b.err

@@ -60,7 +60,7 @@ func (p *fileParser) credit(b *builder, head Head) {
 
 func (b *builder) rulesetName(span Span) Name {
 	name := strings.Map(plain, span.Text())
-	if strings.ContainsFunc(name, func(r rune) bool { return !isWordPart(r) && r != '-' }) {
+	if strings.ContainsFunc(name, func(r rune) bool { return !isWordPart(r) && r != '-' }) || strings.Trim(name, "-") == "" {
 		b.fail(span.Errorf("%s is not a ruleset's name, which has only letters, digits, hyphens and _.", name).
 			Try("Leave out any folder, quotes or file ending, as in: %s", b.usage))
 	}

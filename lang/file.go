@@ -51,15 +51,14 @@ type fileParser struct {
 	decl    *Decl // the open section
 	rule    *Line // the open rule of statements
 	rows    []logicalLine
-	cells   int
 	lenient bool // the open section or rule did not parse, so its lines may be out of place
 }
 
 // Parse reads a ruleset. The File holds all that made sense, even with errors.
 func Parse(source *Source) (*File, Errors) {
 	p := fileParser{file: &File{Source: source, Name: Stem(source.Name), Broken: map[string]bool{}}}
-	for _, line := range readLines(source) {
-		if len(p.errs) >= MaxErrors {
+	for line := range readLines(source) {
+		if p.givesUp() {
 			break
 		}
 		if line.tokens == nil {
@@ -74,10 +73,14 @@ func Parse(source *Source) (*File, Errors) {
 	return p.file, p.errs
 }
 
+func (p *fileParser) givesUp() bool {
+	return len(p.errs) >= MaxErrors || p.file.Work > MaxWork
+}
+
 func (p *fileParser) line(line logicalLine) *Error {
 	edit, tokens := line.edit()
 	word := tokens[0].text
-	b := &builder{tokens: tokens, usage: lineUsage[word]}
+	b := &builder{tokens: tokens, usage: lineUsage[word], work: &p.file.Work}
 	head := Head{Keyword: Keyword(word), Edit: edit, Help: line.help, Span: line.span}
 	b.err = tooLong(line.tokens)
 	switch {

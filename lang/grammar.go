@@ -169,12 +169,14 @@ type builder struct {
 	tokens []token
 	usage  string // an example of this sort of line
 	depth  int    // of the {formulas} that the line is inside
+	work   *int   // the tokens parsed so far, in the whole file or command
 	err    *Error // the first
 }
 
 // parse runs one production of the grammar over all the builder's tokens. It
 // returns nil, with b.err set, if they do not fit.
 func parse[Node any](b *builder) *Node {
+	b.spend(len(b.tokens), b.tokens[0].span)
 	if b.fail(b.screen()); b.err != nil {
 		return nil
 	}
@@ -192,6 +194,14 @@ func parse[Node any](b *builder) *Node {
 		return nil
 	}
 	return node
+}
+
+// spend counts work, and reports whether it is within the limit.
+func (b *builder) spend(work int, at Span) bool {
+	if *b.work += work; *b.work > MaxWork {
+		b.fail(TooMuchWork(at))
+	}
+	return *b.work <= MaxWork
 }
 
 func (b *builder) fail(err *Error) {

@@ -114,10 +114,11 @@ type scanner struct {
 	comment   int // where one starts, or else the end
 }
 
-// scan appends the tokens of one line, or part of one, and returns where its comment starts.
+// scan appends the tokens of one line, or part of one, and returns where its
+// comment starts. It stops one token past the limit.
 func scan(tokens []token, span Span) ([]token, int) {
 	s := scanner{source: span.Source, at: span.Start, end: span.End, tokens: tokens, comment: span.End}
-	for touches := false; s.at < s.end; {
+	for touches := false; s.at < s.end && len(s.tokens) <= MaxTokens; {
 		r, size := utf8.DecodeRuneInString(s.rest())
 		switch {
 		case IsBlank(r):

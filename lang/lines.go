@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -45,14 +46,22 @@ type lineReader struct {
 	style   rowStyle // of the current table, once its header is read
 }
 
-func readLines(source *Source) []logicalLine {
-	var r lineReader
-	at := 0
-	for text := range strings.Lines(source.Text) {
-		r.read(Span{source, at, at + len(strings.TrimSuffix(text, "\n"))})
-		at += len(text)
+// readLines yields each line once the next has begun, so that few tokens are held at a time.
+func readLines(source *Source) iter.Seq[logicalLine] {
+	return func(yield func(logicalLine) bool) {
+		var r lineReader
+		at := 0
+		for text := range strings.Lines(source.Text) {
+			r.read(Span{source, at, at + len(strings.TrimSuffix(text, "\n"))})
+			if at += len(text); len(r.lines) == 2 {
+				if !yield(r.lines[0]) {
+					return
+				}
+				r.lines = slices.Delete(r.lines, 0, 1)
+			}
+		}
+		slices.Values(r.lines)(yield)
 	}
-	return r.lines
 }
 
 func (r *lineReader) read(whole Span) {
@@ -78,7 +87,9 @@ func (r *lineReader) read(whole Span) {
 		if tokens[0].is(tMark, "]") && last.tokens[len(last.tokens)-1].is(tMark, ",") {
 			last.tokens = last.tokens[:len(last.tokens)-1]
 		}
-		last.tokens, last.span = append(last.tokens, tokens...), last.span.To(tokens[len(tokens)-1].span)
+		// Past the limit, only the length and the ending matter.
+		last.tokens = append(last.tokens[:min(len(last.tokens), MaxTokens)], tokens...)
+		last.span = last.span.To(tokens[len(tokens)-1].span)
 		r.deepen(tokens)
 	default:
 		line := logicalLine{span: span.Source.span(tokens), tokens: tokens, help: helpOf(r.comment)}

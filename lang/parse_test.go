@@ -115,34 +115,37 @@ func TestCells(t *testing.T) {
 
 func TestSlips(t *testing.T) {
 	for text, want := range map[string]string{
-		"value a = b && c":                 "1:13: `&&` means nothing here. Write `and`.",
-		"value a = 7 // 2":                 "floor(a / b)",
-		"value a = 7 % 2":                  "mod(a, b)",
-		"value a = b = c":                  "Write ==",
-		"value a = 1 < b < 3":              "do not chain",
-		"value a = 1 when b 2":             "`otherwise`",
-		"value a = 1 otherwise 2":          "no `when`",
-		"value a = (1\nvalue b = 2":        "1:11: This ( is never closed",
-		`value a = "x`:                     "never closed",
-		"value a = 2d(6)d6":                "cannot come straight after",
-		"value a = b. 1":                   "after a dot",
-		"value d6 = 1":                     "reads as dice",
-		"value d(n) = 1":                   "reads as dice",
-		"value hit points = 1":             "hit_points",
-		"valeu a = 1":                      "Did you mean value?",
-		"world peace world":                "stands alone",
-		"extends ../secret":                "not a ruleset's name",
-		"has a = 1":                        "belongs under",
-		"action a\nrule r":                 "does nothing",
-		"action a\nreplace rule r = 1":     "only under `change`",
-		"action a\nrule r = do b n + 1":    "cannot have spaces",
-		"table t":                          "no rows",
-		"table t\n|a|b|\n|1|":              "1 of the 2 cells",
-		"table t\n|a|\n|5-4|":              "backwards",
-		"table t\n|a|\n|1,000|":            "one number or two",
-		"table t\n|a|\n|\"\"|":             "nothing in its first cell",
-		"table t\na\t\tb\tc\nlong name\t1": "2 of the 3 cells",
-		"table 5\n|a|\n|1|":                "cannot be a name",
+		"value a = b && c":                      "1:13: `&&` means nothing here. Write `and`.",
+		"value a = 7 // 2":                      "floor(a / b)",
+		"value a = 7 % 2":                       "mod(a, b)",
+		"value a = b = c":                       "Write ==",
+		"value a = 1 < b < 3":                   "do not chain",
+		"value a = 1 when b 2":                  "`otherwise`",
+		"value a = 1 otherwise 2":               "no `when`",
+		"value a = (1\nvalue b = 2":             "1:11: This ( is never closed",
+		`value a = "x`:                          "never closed",
+		"value a = 2d(6)d6":                     "cannot come straight after",
+		"value a = b. 1":                        "after a dot",
+		"value d6 = 1":                          "reads as dice",
+		"value d(n) = 1":                        "reads as dice",
+		"value hit points = 1":                  "hit_points",
+		"valeu a = 1":                           "Did you mean value?",
+		"world peace world":                     "stands alone",
+		"extends ../secret":                     "not a ruleset's name",
+		"ruleset -":                             "not a ruleset's name",
+		"action a\nrule r = do b then not\"c\"": "goes in brackets",
+		"table t\n|k|\n|=\t+|":                  "no rows",
+		"has a = 1":                             "belongs under",
+		"action a\nrule r":                      "does nothing",
+		"action a\nreplace rule r = 1":          "only under `change`",
+		"action a\nrule r = do b n + 1":         "cannot have spaces",
+		"table t":                               "no rows",
+		"table t\n|a|b|\n|1|":                   "1 of the 2 cells",
+		"table t\n|a|\n|5-4|":                   "backwards",
+		"table t\n|a|\n|1,000|":                 "one number or two",
+		"table t\n|a|\n|\"\"|":                  "nothing in its first cell",
+		"table t\na\t\tb\tc\nlong name\t1":      "2 of the 3 cells",
+		"table 5\n|a|\n|1|":                     "cannot be a name",
 	} {
 		if _, errs := parseText(text); len(errs) != 1 || !strings.Contains(errs.Error(), want) {
 			t.Errorf("%q: got %q, want one error with %q", text, errs.Error(), want)
@@ -176,7 +179,7 @@ func TestLimits(t *testing.T) {
 		{10_000, "10,000", func(n int) string { return "table t\n|a|b|\n|1|" + repeat("9", n) + "|" }},
 		{100_000, "100,000", func(n int) string { return "table t\n|a|b|\n|1|[1" + repeat(",1", n-1) + "]|" }},
 		{1 << 20, "1 MB", func(n int) string { return `value v = "` + repeat("a", n) + `"` }},
-		{999, "1,000,000", func(n int) string { return "table t\nk" + repeat("\tc", 999) + repeat("\n1\t1", n) }},
+		{498, "1,500,000 words and signs, or 500,000", func(n int) string { return "table t\nk" + repeat("\tc", 999) + repeat("\n1\t1", n) }},
 	} {
 		start := c.text(3)[:min(40, len(c.text(3)))]
 		if _, errs := parseText(c.text(c.most)); len(errs) > 0 {
@@ -186,6 +189,14 @@ func TestLimits(t *testing.T) {
 		if len(errs) != 1 || !strings.Contains(errs[0].Message, "limit of "+c.size) || errs[0].Span.Position().Line == 0 {
 			t.Errorf("%q past the limit: %.200s", start, errs.Error())
 		}
+	}
+}
+
+func TestWorkLimit(t *testing.T) {
+	// Cells that fail to be arithmetic are the cheapest way to use it up.
+	row := "\n|1|" + strings.Repeat("?", MaxTokens) + "|"
+	if _, errs := parseText("table t\n|a|b|" + strings.Repeat(row, MaxWork/MaxTokens+5)); len(errs) != 1 || !strings.Contains(errs[0].Message, "limit of 1,500,000") {
+		t.Errorf("got %.200s", errs.Error())
 	}
 }
 

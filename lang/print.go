@@ -20,19 +20,15 @@ func (e *Expr) Print(replace func(*Expr) (string, bool)) string {
 // closedUp writes an argument or a count, which has no spaces outside brackets.
 func (e *Expr) closedUp() string {
 	p := printer{tight: map[*Expr]bool{}}
-	needsSpaces := false
 	e.Walk(func(part *Expr) bool {
-		isOperator := part.Form == Unary || part.Form == Binary || part.Form == Range
-		needsSpaces = needsSpaces || part.Form == When || isOperator && wordLength(part.Text) > 0
 		p.tight[part] = true
-		return isOperator
+		return part.isOperation()
 	})
-	if needsSpaces {
-		return "(" + e.String() + ")"
-	}
 	p.expr(e)
 	return p.String()
 }
+
+func (e *Expr) isOperation() bool { return e.Form == Unary || e.Form == Binary || e.Form == Range }
 
 type printer struct {
 	strings.Builder

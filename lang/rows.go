@@ -92,7 +92,7 @@ func splitRow(line Span, style rowStyle) []Span {
 			cells = cells[:n-1]
 		}
 	}
-	isRule := func(cell Span) bool { return strings.Trim(strings.Map(plain, cell.Text()), "-:=+ ") == "" }
+	isRule := func(cell Span) bool { return strings.Trim(strings.Map(plain, tidy(cell.Text())), "-:=+ ") == "" }
 	if !slices.ContainsFunc(cells, func(cell Span) bool { return !isRule(cell) }) {
 		return nil
 	}

@@ -12,8 +12,17 @@ const (
 	MaxNesting = 100
 )
 
-// MaxCells is the most table cells that a file may have, blank ones included.
-const MaxCells = 1_000_000
+// Reading a ruleset is work: one for each token that is parsed, and CellWork
+// for each cell of a table, blank ones included.
+const (
+	MaxWork  = 1_500_000
+	CellWork = 3
+)
+
+// TooMuchWork is the error for passing MaxWork.
+func TooMuchWork(at Span) *Error {
+	return at.Errorf("This ruleset is past the limit of 1,500,000 words and signs, or 500,000 table cells.")
+}
 
 // The limits on what one text or cell may hold.
 const (

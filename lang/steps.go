@@ -5,7 +5,7 @@ func (b *builder) steps(nodes []*stepNode) []*Step {
 	for _, node := range nodes {
 		step := &Step{
 			Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: b.args(node.Args),
-			Times: b.expr(node.Times), Until: b.expr(node.Until), For: b.name(node.For), In: b.expr(node.In),
+			Times: b.argument(node.Times), Until: b.expr(node.Until), For: b.name(node.For), In: b.expr(node.In),
 		}
 		if step.Until.IsWord("refused") {
 			step.Until, step.UntilRefused = nil, true
@@ -31,13 +31,25 @@ func (b *builder) args(nodes []*argNode) []*Arg {
 }
 
 func (b *builder) arg(node *argNode) *Arg {
-	arg := &Arg{Value: b.expr(node.Value), Span: b.span(node.Pos, node.EndPos)}
+	arg := &Arg{Value: b.argument(node.Value), Span: b.span(node.Pos, node.EndPos)}
 	if tokens := b.tokens[node.Pos.Offset:]; tokens[0].kind == tSetting {
 		if arg.Name = tokens[1].name(); tokens[2].text == "." {
 			arg.Owner, arg.Name = arg.Name, tokens[3].name()
 		}
 	}
 	return arg
+}
+
+// argument refuses an operator that is a word, which cannot be closed up.
+func (b *builder) argument(node *chainNode) *Expr {
+	e := b.expr(node)
+	e.Walk(func(part *Expr) bool {
+		if part.Form == When || part.isOperation() && wordLength(part.Text) > 0 {
+			b.fail(part.At.Errorf("An argument, setting or count with `%s` in it goes in brackets.", part.At.Text()).Try("Write (%s).", e.Span.Text()))
+		}
+		return part.isOperation()
+	})
+	return e
 }
 
 // statement parses set, say, refuse, do, stop or original.

@@ -31,6 +31,7 @@ type File struct {
 	// Broken holds the folded names on lines that did not parse, so that their
 	// uses are not reported as further mistakes.
 	Broken map[string]bool
+	Work   int // towards MaxWork
 }
 
 // A Keyword starts a declaration, a line within one, or a statement.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,15 +10,14 @@ import (
 
 func (p *fileParser) table(decl *Decl) {
 	percentile := false
-	for _, row := range joinWikiRows(p.rows) {
-		b := builder{}
+	for _, row := range joinWikiRows(slices.Values(p.rows)) {
+		b := builder{work: &p.file.Work}
 		switch cells := row.cells; {
-		case cells == nil || p.cells > MaxCells || len(p.errs) >= MaxErrors:
-		case p.tooManyCells(max(len(cells), len(decl.Header))):
-			b.fail(row.span.Errorf("The tables in this file are past the limit of 1,000,000 cells."))
+		case cells == nil || p.givesUp():
+		case !b.spend(CellWork*max(len(cells), len(decl.Header)), row.span):
 		case decl.Header == nil:
 			for _, cell := range cells {
-				decl.Header = append(decl.Header, headerCell(cell))
+				decl.Header = append(decl.Header, b.headerCell(cell))
 			}
 			header := value.Fold(decl.Header[0].Text)
 			percentile = strings.HasSuffix(header, "%") || strings.HasSuffix(header, "d100") || slices.ContainsFunc(p.rows, endsInHundred)
@@ -29,15 +29,10 @@ func (p *fileParser) table(decl *Decl) {
 			p.file.Broken[decl.Name.Key] = true
 		}
 	}
-	if decl.Keyword == Table && decl.Edit != Remove && len(decl.Rows) == 0 && !p.lenient && p.cells <= MaxCells {
+	if decl.Keyword == Table && decl.Edit != Remove && len(decl.Rows) == 0 && !p.lenient && !p.givesUp() {
 		p.errs.Add(decl.Name.Span.Errorf("The table %s has no rows.", decl.Name).
 			Try("Put a header such as | d6 | effect | on the next line, and rows such as | 1-3 | Nothing. | below it."))
 	}
-}
-
-func (p *fileParser) tooManyCells(more int) bool {
-	p.cells += more
-	return p.cells > MaxCells
 }
 
 // endsInHundred spots a percentile table by a key such as 91-00.
@@ -46,8 +41,9 @@ func endsInHundred(row logicalLine) bool {
 }
 
 // joinWikiRows gathers cells that MediaWiki puts on lines of their own.
-func joinWikiRows(lines []logicalLine) (rows []logicalLine) {
-	for _, line := range lines {
+func joinWikiRows(lines iter.Seq[logicalLine]) (rows []logicalLine) {
+	for line := range lines {
+		line.tokens = slices.Clone(line.tokens[:min(len(line.tokens), 2)]) // enough to tell what it is
 		if n := len(rows) - 1; n >= 0 && line.style == wikiRow && rows[n].style == wikiRow && line.cells != nil && rows[n].cells != nil {
 			rows[n].cells, rows[n].span = append(rows[n].cells, line.cells...), rows[n].span.To(line.span)
 		} else {

@@ -94,7 +94,7 @@ func unclosedFormula(from Span) *Error {
 
 func (b *builder) formula(braces Span) *Expr {
 	tokens, _ := scan(nil, inside(braces))
-	inner := builder{tokens: tokens, usage: `"{name} takes {damage} damage."`, depth: b.depth + 1}
+	inner := builder{tokens: tokens, usage: `"{name} takes {damage} damage."`, depth: b.depth + 1, work: b.work}
 	e := literal(value.None, braces)
 	if len(tokens) == 0 {
 		inner.err = braces.Errorf("There is no formula between these braces.").Try(`Put one in, as in {damage}, or write \{ for a plain brace.`)

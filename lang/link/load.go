@@ -61,7 +61,8 @@ type loader struct {
 	Tree
 	beside, bundled *folder
 	loaded          map[place]*unit // nil for a file that could not be read
-	open            []*unit         // from the root to the file being loaded
+	work            int
+	open            []*unit // from the root to the file being loaded
 }
 
 // Load parses a ruleset and its ancestors. Mistakes in them are kept for Check.
@@ -87,7 +88,8 @@ func (l *loader) load(source *lang.Source, at place) *unit {
 	u.sees = map[*unit]bool{u: true}
 	l.loaded[at], l.open = u, append(l.open, u)
 	l.bytes += len(source.Text)
-	l.incomplete = l.incomplete || file.Broken["extends"]
+	l.work += file.Work
+	l.incomplete = l.incomplete || file.Broken["extends"] || file.Work > lang.MaxWork
 	for _, name := range file.Extends {
 		if len(l.errs) >= lang.MaxErrors {
 			l.incomplete = true
@@ -143,6 +145,9 @@ func (l *loader) visit(name lang.Name, at place, file string) *unit {
 		return nil
 	case seen:
 		return u
+	case l.work > lang.MaxWork:
+		l.errs.Add(lang.TooMuchWork(name.Span))
+		return nil
 	case len(l.loaded) >= maxFiles:
 		l.errs.Add(name.Span.Errorf("With %s, this ruleset is past the limit of 100 files that extend one another.", name))
 		return nil

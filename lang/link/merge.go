@@ -22,7 +22,7 @@ type merger struct {
 	mostEdits    int
 	editsThrough map[*lang.Source]int // how many were made by the end of each file
 	copied       int                  // bytes that `original` has stood for
-	addedCells   int
+	work         int                  // of the cells that changes have added
 }
 
 // merge makes up to a number of edits.

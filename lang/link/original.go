@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,8 +27,11 @@ func (r *resolver) fail(err *lang.Error) {
 
 // afford counts text that `original` stands for, since a few lines that each
 // double the last could outgrow any machine.
-func (r *resolver) afford(bytes int, at lang.Span) bool {
-	if r.copied += bytes; r.copied > lang.MaxFileSize && !r.failed {
+func (r *resolver) afford(old fmt.Stringer, at lang.Span) bool {
+	if r.copied <= lang.MaxFileSize {
+		r.copied += len(old.String())
+	}
+	if r.copied > lang.MaxFileSize {
 		r.fail(at.Errorf("All that `original` stands for in this ruleset is past the limit of 4 MB."))
 	}
 	return !r.failed
@@ -83,7 +87,7 @@ func (r *resolver) stand(word, old *lang.Expr) *lang.Expr {
 		r.fail(word.Span.Errorf("`original` takes only the value's own parameters, in their order.").
 			Try("Write just `original`. To call the old formula with others, copy it into a value with a new name."))
 	default:
-		r.afford(len(old.String()), word.Span)
+		r.afford(old, word.Span)
 	}
 	return brackets(old, word.Span)
 }
@@ -219,7 +223,7 @@ func (r *resolver) splice(s *lang.Statement, old *lang.Line) []*lang.Statement {
 	case old.Statements == nil:
 		r.fail(s.Span.Errorf("`original` has nothing to stand for here: %s replaces no rule with statements.", r.subject).
 			Try("It works under `replace rule`. To build on a formula, write: replace rule NAME = original + 1"))
-	case !r.afford(len(old.String()), s.Span):
+	case !r.afford(old, s.Span):
 	case s.When == nil:
 		return old.Statements
 	case len(old.Statements) > 1:

@@ -147,10 +147,10 @@ func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
 }
 
 func (m *merger) affordCells(n int, at lang.Span) bool {
-	if m.addedCells += n; m.addedCells > lang.MaxCells {
-		m.errs.Add(at.Errorf("The changes to tables are past the limit of 1,000,000 cells."))
+	if m.work += n * lang.CellWork; m.work > lang.MaxWork {
+		m.errs.Add(lang.TooMuchWork(at))
 	}
-	return m.addedCells <= lang.MaxCells
+	return m.work <= lang.MaxWork
 }
 
 func (m *merger) addRow(g *grid, row *lang.Row) bool {
