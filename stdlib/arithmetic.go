@@ -23,6 +23,8 @@ var Operators = map[string]*Func{
 var (
 	Negate  = &Func{Name: "minus", One: onAmount(num.Num.Neg)}
 	Not     = &Func{Name: "not", One: not}
+	IsMet   = &Func{Name: "is met", One: isMet}
+	Same    = &Func{Name: "same", One: func(v value.Value) (value.Value, error) { return v, nil }, IsQuick: true}
 	Points  = &Func{Name: "points", One: points}
 	Smaller = &Func{Name: "min", Two: extreme(-1)}
 	Larger  = &Func{Name: "max", Two: extreme(1)}
@@ -195,6 +197,15 @@ func points(v value.Value) (value.Value, error) {
 func not(v value.Value) (value.Value, error) {
 	holds, err := Truth(v)
 	return value.Bool(!holds), err
+}
+
+// isMet reads the condition of a given or an until, which none does not meet.
+func isMet(v value.Value) (value.Value, error) {
+	if v == value.None {
+		return value.No, nil
+	}
+	holds, err := Truth(v)
+	return value.Bool(holds), err
 }
 
 func parity(remainder int64) func(value.Value) (value.Value, error) {

@@ -13,7 +13,7 @@ import (
 var (
 	MakeList    = &Func{Name: "list", Many: func(items []value.Value) (value.Value, error) { return newList(items) }}
 	Concatenate = &Func{Name: "text", Many: concatenate}
-	Element     = &Func{Name: "element", Two: element}
+	Element     = &Func{Name: "element", Two: element, IsQuick: true}
 	WithElement = &Func{Name: "with element", Many: withElement}
 )
 
@@ -192,10 +192,18 @@ func Addend(v value.Value) value.Value {
 // Sum adds up a list.
 func Sum(list value.Value) (value.Value, error) {
 	items, err := Items(list)
-	if len(items) == 0 {
-		return value.Int(0), err
+	if err != nil {
+		return nil, err
 	}
-	sum := Addend(items[0])
+	return SumOf(items, value.Int(0))
+}
+
+// SumOf adds up some values, or returns zero if there are none.
+func SumOf(items []value.Value, zero value.Value) (sum value.Value, err error) {
+	if len(items) == 0 {
+		return zero, nil
+	}
+	sum = Addend(items[0])
 	if _, _, ok := value.Amount(sum); !ok {
 		return nil, wrongSort(sum, "numbers")
 	}

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/houserule/houserule/stdlib/dice"
@@ -11,6 +12,23 @@ import (
 func Pool(faces []value.Value) *value.List {
 	slices.SortFunc(faces, value.Compare)
 	return value.NewList(faces)
+}
+
+// LimitedPool is Pool, for faces that may be too many or too large.
+func LimitedPool(faces []value.Value) (value.Value, error) {
+	pool := Pool(faces)
+	if len(faces) > dice.MaxCount {
+		return nil, errors.New("This pool is past the limit of 1,000,000 dice.")
+	}
+	if pool.Depth() > 1 || value.Bytes(pool) > maxListBytes {
+		return limited(pool)
+	}
+	return pool, nil
+}
+
+// JoinPools makes one pool of two.
+func JoinPools(a, b *value.List) (value.Value, error) {
+	return LimitedPool(slices.Concat(a.Items, b.Items))
 }
 
 // PoolOf returns whole-number faces as a pool.
@@ -71,7 +89,7 @@ func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores []value.Valu
 		return value.NewList(slices.CompactFunc(slices.Clone(faces), value.Same)), nil
 	}
 	if scores == nil {
-		return Sum(&value.List{Items: faces})
+		return SumOf(faces, value.Int(0))
 	}
 	scored := make([]value.Value, len(faces))
 	for i := range faces {
@@ -80,5 +98,5 @@ func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores []value.Valu
 		}
 		scored[i] = scores[0]
 	}
-	return Sum(&value.List{Items: scored})
+	return SumOf(scored, value.Int(0))
 }

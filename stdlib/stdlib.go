@@ -47,6 +47,8 @@ type Func struct {
 	Example string // an expression
 	Gives   string // its value, or "" if it rolls or needs a ruleset
 	Help    string
+	// IsQuick is set if the work does not grow with the size of a list given to it.
+	IsQuick bool
 
 	One  func(a value.Value) (value.Value, error)
 	Two  func(a, b value.Value) (value.Value, error)
@@ -66,7 +68,7 @@ var Functions = []*Func{
 	{Name: "even", Form: Parity, Arity: 1, One: parity(0), Example: "even(3)", Gives: "no", Help: "Whether a whole number is even."},
 	{Name: "min", Form: Extreme, One: extremeOf(-1), Example: "min(4, 2, 9)", Gives: "2", Help: "The smallest of some numbers, of a list or of a pool's faces."},
 	{Name: "max", Form: Extreme, One: extremeOf(1), Example: "max(4, 2, 9)", Gives: "9", Help: "The largest of some numbers, of a list or of a pool's faces."},
-	{Name: "len", Form: Length, Arity: 1, One: length, Example: "len([4, 2, 9])", Gives: "3", Help: "How many elements a list has, or how many dice a pool has."},
+	{Name: "len", Form: Length, Arity: 1, One: length, IsQuick: true, Example: "len([4, 2, 9])", Gives: "3", Help: "How many elements a list has, or how many dice a pool has."},
 	{Name: "sum", Form: Adding, Arity: 1, One: Sum, Example: "sum([4, 2, 9])", Gives: "15", Help: "Adds up a list. Yes counts as 1."},
 	{Name: "sort", Form: Sorting, Arity: 1, One: sorted, Example: "sort([4, 2, 9])", Gives: "[2, 4, 9]", Help: "A list or a pool's faces, in rising order."},
 	{Name: "highest", Form: Keeping, Arity: 2, Example: "highest([4, 2, 9], 2)", Gives: "13", Help: "The highest few dice of a pool, as a pool."},

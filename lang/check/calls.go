@@ -194,7 +194,7 @@ func (c *checker) sum(from *Expr, at lang.Span) *Expr {
 		return score(pool, it, node(Choose, t, at, test, get(it, at), constant(value.Int(0), t, at)), t, at)
 	}
 	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
-		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.sample()}), from.Type, at), from)
+		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
 	}
 	return apply(stdlib.Lookup("sum"), t, at, from)
 }

@@ -19,15 +19,24 @@ func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
 	}
 	e := c.form(syntax, want, s)
 	c.depth--
-	if isShown(syntax) && e.Shown != syntax {
-		shown := *e
-		shown.Shown, e = syntax, &shown
+	if IsShown(syntax) {
+		return noted(e, syntax)
 	}
 	return e
 }
 
-// isShown picks the parts that `why` replaces by their values.
-func isShown(syntax *lang.Expr) bool {
+// noted has a play record what an expression comes to.
+func noted(e *Expr, syntax *lang.Expr) *Expr {
+	if e.Shown != nil && e.Shown != syntax { // as for a name in brackets, which is both
+		e = apply(stdlib.Same, e.Type.summed(), e.Span, e)
+	}
+	shown := *e
+	shown.Shown = syntax
+	return &shown
+}
+
+// IsShown picks the parts that `why` replaces by their values.
+func IsShown(syntax *lang.Expr) bool {
 	if syntax.Form == lang.Call {
 		f := stdlib.Lookup(syntax.Text)
 		return f == nil || f.Form != stdlib.Amounts && f.Form != stdlib.Parity && (f.Form != stdlib.Extreme || len(syntax.Args) == 1)
@@ -119,7 +128,7 @@ func leaf(t Type) Type {
 }
 
 func (c *checker) choice(syntax *lang.Expr, want Type, s *scope) *Expr {
-	chosen, condition, other := c.expr(syntax.Args[0], want, s), c.condition(syntax.Args[1], s), none()
+	chosen, condition, other := c.expr(syntax.Args[0], want, s), noted(c.condition(syntax.Args[1], s), syntax.Args[1]), none()
 	if len(syntax.Args) > 2 {
 		if chosen.Type.Base == Row {
 			want = chosen.Type

@@ -47,12 +47,18 @@ type Plan struct {
 	Characters []*value.Character
 
 	Actor    string
-	Settings []*lang.Arg // the ones that are not swept
+	Settings []Setting // the ones that are not swept
 	Notes    []string
 	// Unknown has the settings that mean nothing in this ruleset.
 	Unknown lang.Errors
 	// Made is the character that a `new` makes.
 	Made *value.Character
+}
+
+// A Setting is a name and its value, or if that must be worked out, its formula as a text.
+type Setting struct {
+	Name  string
+	Value value.Value
 }
 
 // A Sweep gives a Local each value of a list in turn.
@@ -64,8 +70,9 @@ type Sweep struct {
 
 // A Result is something that a plan works out after its Body.
 type Result struct {
-	Text string
-	Expr *Expr
+	Text   string
+	Syntax *lang.Expr
+	Expr   *Expr
 	// Given is nil, or the condition on the question. It may read It, which is Expr's value.
 	Given *Expr
 	It    *Local
@@ -111,7 +118,7 @@ func (r *Ruleset) Command(cmd *lang.Command, stage Stage) (*Plan, error) {
 			p.newCharacter(cmd)
 		case "set":
 			for _, syntax := range cmd.Sets {
-				p.plan.Body = append(p.plan.Body, p.statement(syntax, p.scopeFor(nil)))
+				p.setCommand(syntax)
 			}
 		default:
 			p.question(cmd)

@@ -46,7 +46,7 @@ func (p *planner) question(cmd *lang.Command) {
 }
 
 func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
-	r := Result{Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
+	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
 	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word && len(t.Decl.Header) > 0 && t.Decl.Header[0].Expr != nil {
 		r.Expr = p.draw(t, syntax.Span)
 	} else {
@@ -71,6 +71,9 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	}
 	return r
 }
+
+// NoResult returns what stands in for a result when there is only the chance of a refusal to find.
+func NoResult(like Result) Result { return Result{Expr: none(), Given: like.Given, It: like.It} }
 
 // given lists what the steps' actions give, as expressions: totals where they repeat.
 func (p *planner) given(r *run) (exprs []*lang.Expr) {

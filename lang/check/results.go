@@ -199,9 +199,7 @@ func (c *checker) keepCount(r *run, rule *Local, names []string, syntax *lang.Ex
 	}
 	start := none()
 	if syntax.Text == "total" {
-		if start = constant(value.Int(0), number, syntax.Span); kept.Type.Base == Percent {
-			start = constant(percent.sample(), percent, syntax.Span)
-		}
+		start = constant(kept.Type.Zero(), kept.Type, syntax.Span)
 	}
 	r.start.Body = append(r.start.Body, assign(kept, start))
 	return get(kept, syntax.Span)

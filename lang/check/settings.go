@@ -163,6 +163,16 @@ func (p *planner) replaceValue(g global, arg *lang.Arg, s *scope) {
 	p.plan.Replaced[old.Function] = newFunction(f.Name, nil, e)
 }
 
+func (p *planner) setCommand(syntax *lang.Statement) {
+	stmt := p.statement(syntax, p.scopeFor(nil))
+	if p.plan.Body = append(p.plan.Body, stmt); len(stmt.Body) == 0 {
+		return
+	}
+	if last := stmt.Body[len(stmt.Body)-1]; last.Owner != nil && last.Owner.Op == Const && p.State[last.Owner.Value.(*value.Character).Base] != nil {
+		p.noteDerived(last.Field, last.Owner)
+	}
+}
+
 // noteDerived says which of a character's fields do not follow one that is set.
 func (p *planner) noteDerived(set *Field, owner *Expr) {
 	if owner == nil {
@@ -216,9 +226,20 @@ func (p *planner) reportUnused() {
 		case set.variable == nil && !set.used:
 			p.errorf(name.Span, "Every step gives its own %s, so this setting would do nothing.", name).Try("Leave it out of the step, or out of the settings.")
 		case !slices.ContainsFunc(p.plan.Sweeps, isSwept):
-			p.plan.Settings = append(p.plan.Settings, set.arg)
+			p.plan.Settings = append(p.plan.Settings, p.shown(set.arg))
 		}
 	}
+}
+
+func (p *planner) shown(arg *lang.Arg) Setting {
+	name := arg.Name.String()
+	if arg.Owner.Key != "" {
+		name = arg.Owner.String() + "." + name
+	}
+	if arg.Value.Form == lang.Literal {
+		return Setting{name, arg.Value.Value}
+	}
+	return Setting{name, value.NewText(quote(arg.Value.Span))}
 }
 
 func (p *planner) settable() (names []string) {

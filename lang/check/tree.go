@@ -40,7 +40,7 @@ type Expr struct {
 	Span   lang.Span
 	Args   []*Expr
 	Random bool // working it out may roll dice
-	// Shown is the part of a formula that `why` replaces by this one's value, or nil.
+	// Shown is the part of a formula whose value this is, if `why` needs to know it.
 	Shown *lang.Expr
 
 	Value    value.Value
@@ -101,9 +101,11 @@ type Stmt struct {
 	Expr  *Expr
 	Owner *Expr // nil for a field that is no character's
 	Field *Field
-	Body  []*Stmt
-	Step  *Step
-	Loop  *Loop
+	// IsSafe is set for a Store that cannot go outside its field's range.
+	IsSafe bool
+	Body   []*Stmt
+	Step   *Step
+	Loop   *Loop
 	// What `why` shows for this, if anything: a rule, or one statement of a rule.
 	Rule   *lang.Line
 	Syntax *lang.Statement

@@ -210,6 +210,14 @@ func (r *Ruleset) typeOf(v value.Value) Type {
 	return Type{Base: Nothing}
 }
 
+// Zero is the sum of nothing, of this type.
+func (t Type) Zero() value.Value {
+	if t.Base == Percent {
+		return &value.Percent{}
+	}
+	return value.Int(0)
+}
+
 // sample returns something of the type, to compare sorts with, or nil.
 func (t Type) sample() value.Value {
 	switch t.Base {

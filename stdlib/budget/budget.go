@@ -91,16 +91,8 @@ func (m *Meter) SetRoom(bytes int64) { m.room = bytes }
 
 type aborted struct{ error }
 
-func (a aborted) Unwrap() error { return a.error }
-
 // Abort unwinds to the nearest Run, which returns err.
-func Abort(err error) {
-	var already aborted
-	if errors.As(err, &already) {
-		panic(already)
-	}
-	panic(aborted{err})
-}
+func Abort(err error) { panic(aborted{err}) }
 
 // Run calls work and returns the error that aborted it, if any. Any other
 // panic stays a panic.

@@ -36,12 +36,15 @@ type Absorbed struct {
 // total, until it leaves the chain. The answer is exact unless a cycle adds to
 // the running total, which makes its tail endless, or is too large to solve in
 // fractions. Solve changes the chain.
-func (c *Calc) Solve(chain Chain, start []Poly, total *big.Int) Absorbed {
+func (c *Calc) Solve(chain Chain, start []Poly, total *big.Int, alreadyCut bool) Absorbed {
 	groups := chain.components()
 	endless := chain.Exits
 	chain.Exits++
 	exact := true
-	allowance := c.Meter.Spent() + c.Meter.Left()/2
+	allowance := c.Meter.Spent() + c.Meter.Left()/3
+	if alreadyCut { // fractions are then worth only a short try
+		allowance = c.Meter.Spent() + min(c.Meter.Left()/3, 2_000_000)
+	}
 	for _, group := range groups {
 		if chain.isTrap(group) {
 			for _, s := range group {
@@ -56,7 +59,7 @@ func (c *Calc) Solve(chain Chain, start []Poly, total *big.Int) Absorbed {
 	}
 	var ends []Sum
 	if exact {
-		ends = c.pushDown(solved, slices.Concat(groups...), start, total)
+		ends = c.pushDown(solved, slices.Concat(groups...), start, total, alreadyCut)
 	} else {
 		ends = c.iterate(chain, start, total)
 	}

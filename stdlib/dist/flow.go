@@ -15,7 +15,7 @@ type departure struct {
 }
 
 // pushDown moves weight through a chain that has no cycles, in the given order.
-func (c *Calc) pushDown(chain Chain, order []int, start []Poly, total *big.Int) []Sum {
+func (c *Calc) pushDown(chain Chain, order []int, start []Poly, total *big.Int, rounds bool) []Sum {
 	states, exits := make([][]arrival, len(chain.States)), make([][]arrival, chain.Exits)
 	for s, weight := range start {
 		c.Meter.Hold(weight.Bytes())
@@ -26,6 +26,9 @@ func (c *Calc) pushDown(chain Chain, order []int, start []Poly, total *big.Int) 
 		states[s] = nil
 		if here.Total == nil || len(state.Edges) == 0 {
 			continue
+		}
+		if rounds && here.Total.BitLen() > 3*(c.Precision+Guard) {
+			here = Sum{c.Rounded(here.Poly, here.Total), c.Unit()}
 		}
 		leaving := &departure{Sum{here.Poly, new(big.Int).Mul(here.Total, state.Total)}, len(state.Edges)}
 		c.Meter.Hold(here.Bytes())

@@ -1,0 +1,52 @@
+// Package campaign holds a game in progress: its characters, its history and its save file.
+package campaign
+
+import (
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Game is all that can change in play, at one moment. Nothing in it is ever
+// changed in place: a command makes a new Game, sharing what it left alone.
+type Game struct {
+	Rules *check.Ruleset
+	// State has a value for each slot, as check.Ruleset lays them out. Those of
+	// the world and of a stand-in are nil until something needs them.
+	State      []value.Value
+	Characters []*value.Character // the named ones, oldest first
+	Current    *value.Character   // nil for the stand-in
+	// Chosen has the fields of stand-ins that were set by hand. Fresh stand-ins get them too.
+	Chosen map[*check.Field]value.Value
+}
+
+// Character returns the named character with this name, or nil.
+func (g Game) Character(name string) *value.Character {
+	for _, who := range g.Characters {
+		if value.Fold(who.Name) == value.Fold(name) {
+			return who
+		}
+	}
+	return nil
+}
+
+// Field says what a slot holds. The owner is nil for a ruling or the world's field.
+func (g Game) Field(slot int) (owner *value.Character, field *check.Field) {
+	r := g.Rules
+	if slot < len(r.Rulings) {
+		return nil, r.Rulings[slot]
+	}
+	if i := slot - len(r.Rulings); i < len(r.World.Fields) {
+		return nil, r.World.Fields[i]
+	}
+	for _, k := range r.Kinds {
+		if i := slot - k.StandIn.Base; i >= 0 && i < len(k.Fields) {
+			return k.StandIn, k.Fields[i]
+		}
+	}
+	for _, who := range g.Characters {
+		if i, fields := slot-who.Base, r.Kind(who.Kind).Fields; i >= 0 && i < len(fields) {
+			return who, fields[i]
+		}
+	}
+	return nil, nil
+}

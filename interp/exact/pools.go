@@ -1,0 +1,213 @@
+package exact
+
+import (
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An unseen is a pool of which only some readings are known. Each further
+// reading splits worlds by its own result alone, with the chances that it has
+// given the earlier ones, so the rolls themselves are never listed.
+type unseen struct {
+	*history
+	seen string // the results of the history's readings
+	id   uint64
+}
+
+// A history is a pool and a sequence of readings of it, whatever they gave.
+type history struct {
+	pool     dice.Pool
+	labels   []value.Value // what the faces stand for, unless it is themselves
+	isCut    bool
+	readings []dice.Reading
+	next     map[string]*history
+	// splits has the outcomes of the last reading, for each result of those before it.
+	splits map[string]*outcomes
+}
+
+func (*unseen) IsUnseen()                 {}
+func (*unseen) String() string            { return "some dice" }
+func (u *unseen) Hash() uint64            { return u.id << 20 }
+func (u *unseen) Same(v value.Value) bool { return v == value.Value(u) }
+
+func (e *Engine) newUnseen(pool dice.Pool, labels []value.Value, isCut bool) *unseen {
+	e.pools++
+	return &unseen{history: &history{pool: pool, labels: labels, isCut: isCut}, id: e.pools}
+}
+
+func (h *history) faces(faces []int64) *value.List {
+	if h.labels == nil {
+		return stdlib.PoolOf(faces)
+	}
+	items := make([]value.Value, len(faces))
+	for i, face := range faces {
+		items[i] = h.labels[face]
+	}
+	return value.NewList(items)
+}
+
+// read gives the outcomes of a Read: its result, and the pool as it is then known.
+func (e *Engine) read(step *lower.Step) *outcomes {
+	u := e.Eval(step.Args[0]).(*unseen)
+	var room [4]value.Value
+	args := room[:0]
+	for _, arg := range step.Args {
+		args = append(args, e.Eval(arg))
+	}
+	return e.remember(step, args, 0, func([]value.Value) *outcomes {
+		keeps, scores := e.Reading(step)
+		reading := dice.Reading{Kept: stdlib.Kept(u.pool.Kept, keeps)}
+		switch size := reading.Kept.To - reading.Kept.From; {
+		case step.Reading == stdlib.ReadPossible:
+			return certain(u.faces(u.pool.Faces()), u)
+		case step.Reading == stdlib.ReadSize:
+			return certain(value.Int(int64(size)), u)
+		case step.Reading == stdlib.ReadOnly && size == 0:
+			return certain(value.None, u)
+		case step.Reading == stdlib.ReadLargestSet:
+			reading.What = dice.LargestSet
+		case step.Reading == stdlib.ReadFaces:
+			reading.What = dice.AllFaces
+		case !u.score(&reading, scores):
+			return e.readByFaces(u, reading.Kept, scores, step)
+		}
+		copied := *e.split(u, reading)
+		copied.isShared = true
+		return &copied
+	})
+}
+
+// score fills in what each face scores, if all are whole numbers.
+func (h *history) score(reading *dice.Reading, scores []value.Value) bool {
+	if scores == nil && h.labels == nil {
+		return true
+	}
+	if scores == nil {
+		scores = h.labels
+	}
+	reading.Scores = map[int64]int64{}
+	for i, face := range h.pool.Faces() {
+		var ok bool
+		if reading.Scores[face], ok = smallWhole(stdlib.Addend(scores[i])); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// readByFaces takes a reading that has no shorter way than looking at the faces.
+func (e *Engine) readByFaces(u *unseen, kept dice.Window, scores []value.Value, step *lower.Step) *outcomes {
+	byFaces, possible := e.split(u, dice.Reading{What: dice.AllFaces, Kept: kept}), u.faces(u.pool.Faces()).Items
+	o := &outcomes{total: byFaces.total, isCut: byFaces.isCut}
+	for i, key := range byFaces.keys {
+		faces := key[1].(*value.List)
+		var own []value.Value
+		for j, face := range possible {
+			if e.Meter.Spend(len(faces.Items)); scores != nil && slices.ContainsFunc(faces.Items, face.Same) {
+				own = append(own, scores[j])
+			}
+		}
+		o.add(byFaces.weights[i], machine.Must(step.Reading.Read(faces, nil, own)).At(step), key[2])
+	}
+	return o
+}
+
+func (e *Engine) split(u *unseen, reading dice.Reading) *outcomes {
+	name := fmt.Sprint(reading)
+	e.Meter.Spend(100 + 10*len(name))
+	if u.next[name] == nil {
+		next := e.extend(u.history, reading)
+		if u.next == nil {
+			u.next = map[string]*history{}
+		}
+		u.next[name] = next
+	}
+	if split := u.next[name].splits[u.seen]; split != nil {
+		return split
+	}
+	return &outcomes{total: big.NewInt(1), isCut: true} // what is left was all in a tail
+}
+
+// extend works out the joint chances of a history's readings and one more.
+func (e *Engine) extend(h *history, reading dice.Reading) *history {
+	next := &history{pool: h.pool, labels: h.labels, isCut: h.isCut, readings: append(slices.Clip(h.readings), reading), splits: map[string]*outcomes{}}
+	joint := h.pool.Read(&e.calc, next.readings)
+	last := len(h.readings)
+	for _, outcome := range joint.Outcomes {
+		var seen []byte
+		var before int
+		var result value.Value
+		for i, n := range outcome.Results {
+			if before, result = len(seen), value.Int(n); next.readings[i].What == dice.AllFaces {
+				result = h.faces(joint.Faces(n))
+			}
+			seen = append(append(seen, result.String()...), ';')
+		}
+		split := next.splits[string(seen[:before])]
+		if split == nil {
+			split = &outcomes{total: new(big.Int), isCut: h.isCut}
+			next.splits[string(seen[:before])] = split
+		}
+		e.pools++
+		known := value.Value(&unseen{next, string(seen), e.pools})
+		if reading.What == dice.AllFaces && reading.Kept == h.pool.Kept {
+			known = result
+		}
+		split.add(outcome.Weight, result, known)
+		if split.total.Add(split.total, outcome.Weight); last == 0 {
+			split.total.Set(joint.Total)
+		}
+		e.Meter.Spend(40 + 4*len(seen))
+		e.keep(250 + 2*len(seen) + value.Bytes(result) + joint.Total.BitLen()/8)
+	}
+	return next
+}
+
+// join makes one pool of two, without looking at their dice if it can.
+func (e *Engine) join(step *lower.Step, args []value.Value) *outcomes {
+	a, aCut, aOK := whole(args[0], step)
+	b, bCut, bOK := whole(args[1], step)
+	if aOK && bOK {
+		return certain(e.newUnseen(dice.NewPool(slices.Concat(a.Groups, b.Groups)...), nil, aCut || bCut))
+	}
+	first, second := e.lookAt(args[0]), e.lookAt(args[1])
+	e.Meter.Expect(0, 300*float64(len(first.keys))*float64(len(second.keys)))
+	o := &outcomes{total: new(big.Int).Mul(first.total, second.total), isCut: first.isCut || second.isCut}
+	for i, x := range first.keys {
+		for j, y := range second.keys {
+			joined := machine.Must(stdlib.JoinPools(x[1].(*value.List), y[1].(*value.List))).At(step)
+			e.Charge(joined)
+			o.add(new(big.Int).Mul(first.weights[i], second.weights[j]), joined)
+		}
+	}
+	return o
+}
+
+// whole returns a pool as independent whole-number dice, if that is what it is.
+func whole(v value.Value, step *lower.Step) (pool dice.Pool, isCut, ok bool) {
+	if u, isUnseen := v.(*unseen); isUnseen {
+		return u.pool, u.isCut, u.readings == nil && u.labels == nil && u.pool.KeepsAll()
+	}
+	items := machine.Faces(v, step).Items
+	faces := make([]int64, len(items))
+	for i, item := range items {
+		if faces[i], ok = smallWhole(item); !ok {
+			return pool, false, false
+		}
+	}
+	return dice.Known(faces), false, true
+}
+
+func (e *Engine) lookAt(v value.Value) *outcomes {
+	if u, isUnseen := v.(*unseen); isUnseen {
+		return e.split(u, dice.Reading{What: dice.AllFaces, Kept: u.pool.Kept})
+	}
+	return certain(v)
+}

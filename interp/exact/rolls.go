@@ -1,0 +1,149 @@
+package exact
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
+	sum, explodes := dist.Certain(0), false
+	for _, term := range step.Terms {
+		var spec dice.Spec
+		spec, numbers = e.Spec(step, term, numbers)
+		explodes = explodes || spec.Count > 0 && slices.ContainsFunc(term.Suffixes, dice.Op.Explodes)
+		if step.Faces {
+			return e.unseenRoll(spec.Pools(&e.calc), explodes)
+		}
+		if sum = spec.AddTo(&e.calc, sum, term.Subtract); explodes {
+			sum = dist.Sum{Poly: e.calc.Rounded(sum.Poly, sum.Total), Total: e.calc.Unit()}
+		}
+	}
+	o := ofSum(sum)
+	o.isCut = explodes
+	return o
+}
+
+func (e *Engine) unseenRoll(branches []dice.Branch, isCut bool) *outcomes {
+	o := &outcomes{total: dist.One, isCut: isCut}
+	for _, b := range branches {
+		o.total = e.calc.LCM(o.total, b.Total)
+	}
+	for _, b := range branches {
+		o.add(new(big.Int).Mul(b.Weight, e.calc.Quo(o.total, b.Total)), e.newUnseen(b.Pool, nil, isCut))
+	}
+	return o
+}
+
+// rolls is several separate workings of one formula.
+func (e *Engine) rolls(step *lower.Step, args []value.Value, reach float64) *outcomes {
+	n := machine.Repetitions(args[0], step)
+	if n == 0 && step.Faces {
+		return certain(value.Empty)
+	} else if n == 0 {
+		return certain(step.Zero)
+	}
+	one := e.call(step, args[1:], reach)
+	var all *outcomes
+	if step.Faces {
+		all = certain(e.poolOf(n, one))
+	} else {
+		all = e.sumOf(n, one, step)
+	}
+	all.isCut, all.reach = one.isCut, one.reach
+	return all
+}
+
+// Whole numbers up to this size can be added a million at a time in one word.
+const largestFace = 1 << 40
+
+func smallWhole(v value.Value) (int64, bool) {
+	n, ok := value.Whole(v)
+	return n, ok && max(n, -n) <= largestFace
+}
+
+// poolOf returns n dice that each fall as one does. Faces that are not whole
+// numbers go by their places in a list of labels.
+func (e *Engine) poolOf(n int, one *outcomes) *unseen {
+	var labels []value.Value
+	for _, key := range one.keys {
+		if _, ok := smallWhole(key[1]); !ok {
+			labels = make([]value.Value, len(one.keys))
+			break
+		}
+	}
+	order := make([]int, len(one.keys))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return value.Compare(one.keys[i][1], one.keys[j][1]) })
+	law := &dice.Law{Total: one.total}
+	for place, i := range order {
+		face, _ := smallWhole(one.keys[i][1])
+		if labels != nil {
+			face, labels[place] = int64(place), one.keys[i][1]
+		}
+		law.Faces, law.Weights = append(law.Faces, face), append(law.Weights, one.weights[i])
+	}
+	return e.newUnseen(dice.NewPool(dice.Group{Count: n, Law: law}), labels, one.isCut)
+}
+
+func (e *Engine) sumOf(n int, one *outcomes, step *lower.Step) *outcomes {
+	if sum, ok := e.asSum(one); ok {
+		if sum = e.calc.Times(n, sum); one.isCut {
+			sum = dist.Sum{Poly: e.calc.Rounded(sum.Poly, sum.Total), Total: e.calc.Unit()}
+		}
+		return ofSum(sum)
+	}
+	// Fractions, percentages and numbers far apart are added one working at a time.
+	sums := certain(step.Zero)
+	for range n {
+		var index value.Index
+		next := &outcomes{total: new(big.Int).Mul(sums.total, one.total)}
+		for i, soFar := range sums.keys {
+			for j, more := range one.keys {
+				sum := stdlib.Addend(more[1])
+				if soFar[1] != step.Zero {
+					sum = machine.Must(stdlib.Add(soFar[1], sum)).At(step)
+				}
+				e.Meter.Spend(20)
+				e.Charge(sum)
+				at, added := index.Add([]value.Value{sum})
+				if added {
+					next.add(new(big.Int), machine.Must(stdlib.SumOf([]value.Value{sum}, step.Zero)).At(step))
+					e.Meter.Expect(0, float64(2*next.bytes()))
+				}
+				e.calc.AddProduct(next.weights[at], sums.weights[i], one.weights[j])
+			}
+		}
+		sums = next
+	}
+	return sums
+}
+
+// asSum returns outcomes as the distribution of a whole number, if they lie close together.
+func (e *Engine) asSum(o *outcomes) (dist.Sum, bool) {
+	const widestGap = 50
+	faces := make([]int64, len(o.keys))
+	for i, key := range o.keys {
+		var ok bool
+		if faces[i], ok = smallWhole(stdlib.Addend(key[1])); !ok {
+			return dist.Sum{}, false
+		}
+	}
+	if len(faces) == 0 || slices.Max(faces)-slices.Min(faces) > widestGap*int64(len(faces)) {
+		return dist.Sum{}, false
+	}
+	sum := dist.Sum{Poly: dist.Poly{Min: slices.Min(faces)}, Total: o.total}
+	sum.Weights = make([]big.Int, slices.Max(faces)-sum.Min+1)
+	for i, face := range faces {
+		e.calc.AddProduct(&sum.Weights[face-sum.Min], o.weights[i], dist.One)
+	}
+	return sum, true
+}

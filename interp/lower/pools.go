@@ -1,0 +1,177 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+)
+
+// A poolRef is some of the dice in a slot.
+//
+// When the odds are wanted, that slot holds dice not yet looked at, and each
+// Read writes back what it learnt. So a pool is never copied: whoever needs
+// one of their own takes a slot that no local has, or reads the faces.
+type poolRef struct {
+	slot   int
+	isFree bool // no local has this slot
+	keeps  []dice.Op
+	counts []*Operand
+}
+
+func (b *builder) pool(e *check.Expr) poolRef {
+	switch e.Op {
+	case check.Get:
+		if b.pooled[e.Local] {
+			return poolRef{slot: b.bound[e.Local].slot}
+		}
+	case check.Require:
+		*b.missing = append(*b.missing, b.unless(b.value(e.Args[0]), e.Span))
+		return b.pool(e.Args[1])
+	case check.Keep:
+		ref := b.pool(e.Args[0])
+		ref.keeps = append(slices.Clip(ref.keeps), e.Suffixes[0])
+		ref.counts = append(slices.Clip(ref.counts), b.simple(b.value(e.Args[1])))
+		return ref
+	}
+	var faces *Operand
+	switch e.Op {
+	case check.Const:
+		faces = constantOperand(e.Value)
+	case check.AsPool:
+		faces = b.Env.apply(stdlib.Lookup("sort"), e.Span, b.value(e.Args[0]))
+	case check.Join:
+		faces = b.into(Step{Op: Join, Args: []*Operand{b.either(e.Args[0], true), b.either(e.Args[1], true)}, Span: e.Span})
+	default:
+		faces = b.sumOrFaces(e, true)
+	}
+	return poolRef{slot: b.copied(faces).slot, isFree: true}
+}
+
+// shared returns a slot that has just the dice of a pool.
+func (b *builder) shared(ref poolRef, at lang.Span) *Operand {
+	if ref.keeps == nil {
+		return slotOperand(ref.slot)
+	}
+	return b.read(ref, stdlib.ReadFaces, nil, at)
+}
+
+// owned is shared, for a slot that no local has.
+func (b *builder) owned(ref poolRef, at lang.Span) *Operand {
+	if ref.isFree {
+		return b.shared(ref, at)
+	}
+	return b.read(ref, stdlib.ReadFaces, nil, at)
+}
+
+func (b *builder) read(ref poolRef, reading stdlib.Reading, scores *Operand, at lang.Span) *Operand {
+	isCopy := ref.keeps == nil && scores == nil && (reading == stdlib.ReadSum || reading == stdlib.ReadFaces)
+	args := append([]*Operand{slotOperand(ref.slot)}, ref.counts...)
+	if scores != nil {
+		args = append(args, scores)
+	}
+	return b.into(Step{Op: Read, Reading: reading, Keeps: ref.keeps, Args: args, Dests: []int{ref.slot}, Span: at, IsCopy: isCopy})
+}
+
+func (b *builder) reading(e *check.Expr) *Operand {
+	if isPlainSum(e) {
+		return b.value(e.Args[0])
+	}
+	ref := b.pool(e.Args[0])
+	var scores *Operand
+	if len(e.Args) > 1 {
+		scores = b.simple(b.each(stdlib.Lookup("map").Fold, b.read(ref, stdlib.ReadPossible, nil, e.Span), e))
+	}
+	return b.read(ref, e.Reading, scores, e.Span)
+}
+
+// A signed is a term of a sum.
+type signed struct {
+	*check.Expr
+	subtract bool
+}
+
+func (b *builder) roll(terms []signed, faces bool) *Operand {
+	step := Step{Op: Roll, Faces: faces, Text: b.rule, Span: terms[0].Span.To(terms[len(terms)-1].Span)}
+	var numbers []*check.Expr
+	for _, term := range terms {
+		numbers = append(numbers, term.Args...)
+		step.Terms = append(step.Terms, Term{term.Shape, term.Suffixes, term.subtract})
+	}
+	step.Args = b.values(numbers)
+	return b.into(step)
+}
+
+// sumOfDice makes one roll of all the dice in a sum such as 2d6 + level - d4,
+// whose odds are then a convolution. It returns nil for anything else.
+func (b *builder) sumOfDice(e *check.Expr) *Operand {
+	plus, minus := stdlib.Operators["+"], stdlib.Operators["-"]
+	if b.traced || !e.Random || b.notFused[e] || e.Type.Base != check.Number {
+		return nil
+	}
+	var rolls, others []signed
+	var sums []*check.Expr
+	fuses := true
+	var collect func(e *check.Expr, subtract bool)
+	collect = func(e *check.Expr, subtract bool) {
+		switch {
+		case e.Op == check.Join || e.Op == check.Apply && (e.Func == plus || e.Func == minus):
+			sums = append(sums, e)
+			collect(e.Args[0], subtract)
+			collect(e.Args[1], subtract != (e.Func == minus))
+		case e.Op == check.Dice && !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return arg.Random }):
+			rolls = append(rolls, signed{e, subtract})
+		default:
+			others, fuses = append(others, signed{e, subtract}), fuses && !e.Random
+		}
+	}
+	if collect(e, false); len(rolls) < 2 || !fuses {
+		for _, sum := range sums { // a part of it still may fuse, but a very long sum is searched only once
+			b.notFused[sum] = len(sums) > 100
+		}
+		return nil
+	}
+	sum := b.roll(rolls, false)
+	for _, term := range others {
+		op := plus
+		if term.subtract {
+			op = minus
+		}
+		sum = b.Env.apply(op, e.Span, b.simple(sum), b.value(term.Expr))
+	}
+	return sum
+}
+
+// rolls makes a procedure of the formula, which takes the locals that it reads.
+func (b *builder) rolls(e *check.Expr, faces bool) *Operand {
+	formula := e.Args[1]
+	args := []*Operand{b.simple(b.value(e.Args[0]))}
+	proc := &Proc{Name: b.rule, Span: formula.Span, IsRandom: formula.Random}
+	inner := b.builder(proc)
+	own := map[*check.Local]bool{}
+	formula.Walk(func(part *check.Expr) {
+		switch local := part.Local; {
+		case local == nil || own[local]:
+		case part.Op != check.Get:
+			own[local] = true
+		case b.pooled[local]:
+			args = append(args, b.owned(poolRef{slot: b.bound[local].slot}, part.Span))
+			inner.pooled[local] = true
+			fallthrough
+		default:
+			if !b.pooled[local] {
+				args = append(args, b.local(local, part.Span))
+			}
+			own[local] = true
+			inner.slotOf(local)
+		}
+		if part.Op == check.Require && part.Args[0].Op == check.Get && b.missing != nil && b.bound[part.Args[0].Local] != nil {
+			*b.missing = append(*b.missing, b.unless(b.bound[part.Args[0].Local], part.Span))
+		}
+	})
+	inner.muted = true
+	inner.returning(&check.Expr{Op: check.Attempt, Span: formula.Span, Args: []*check.Expr{formula}}, false)
+	return b.into(Step{Op: Rolls, Proc: proc, Args: args, Faces: faces, Zero: e.Type.Zero(), Span: e.Span, Text: b.rule})
+}

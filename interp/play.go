@@ -1,0 +1,122 @@
+package interp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/explain"
+	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Of a long run of steps, this many are told one by one.
+const mostActs = 300
+
+// A narrator gathers the actions of one command as they happen.
+type narrator struct {
+	play   answer.Play
+	events []*machine.Event
+	played []check.Played
+}
+
+func (n *narrator) hear(event *machine.Event, game campaign.Game) {
+	act := explain.Act(event)
+	act.Changes = changes(game, event.Before)
+	for _, result := range act.Results {
+		n.total(result)
+	}
+	played := check.Played{Action: event.Stmt.Step.Action, Results: event.Results}
+	if last := len(n.events) - 1; last+1 == mostActs {
+		n.play.Skipped++
+		n.play.Acts, n.events, n.played = n.play.Acts[:last], n.events[:last], n.played[:last]
+	}
+	n.play.Acts, n.events, n.played = append(n.play.Acts, act), append(n.events, event), append(n.played, played)
+}
+
+func (n *narrator) total(result answer.Named) {
+	amount := stdlib.Addend(result.Value)
+	if _, _, ok := value.Amount(amount); !ok {
+		return
+	}
+	i := slices.IndexFunc(n.play.Totals, func(total answer.Named) bool { return total.Name == result.Name })
+	if i < 0 {
+		n.play.Totals = append(n.play.Totals, answer.Named{Name: result.Name, Value: amount})
+	} else if sum, err := stdlib.Add(n.play.Totals[i].Value, amount); err == nil {
+		n.play.Totals[i].Value = sum
+	}
+}
+
+// play carries out steps, for good or as a what-if.
+func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
+	plan, err := s.check(cmd)
+	if err != nil {
+		return err
+	}
+	n := narrator{play: answer.Play{WhatIf: cmd.Verb == "try"}}
+	r, err := s.run(ctx, plan, s.game, &s.table, nil, n.hear)
+	if err != nil {
+		return err
+	}
+	if r.refusal != value.None {
+		n.play.Refused = r.refusal.String()
+	}
+	if n.play.Changes = netChanges(r.game, r.story.Opening); len(n.play.Acts) < 2 {
+		n.play.Totals, n.play.Changes = nil, nil
+	}
+	a.Play = &n.play
+	describe(a, plan, s.game, r.reads)
+	if !n.play.WhatIf {
+		if len(n.play.Acts) > 0 {
+			a.Command = n.play.Acts[0].Action
+		}
+		if err := s.commit(r.game, a); err != nil {
+			return err
+		}
+	}
+	s.last = lastAnswer{answer: a, events: n.events, played: n.played, tooMany: n.play.Skipped > 0}
+	if len(r.results) > 0 {
+		s.last.tries = r.results[0]
+	}
+	return nil
+}
+
+// workOut works a command's expression out.
+func (s *Session) workOut(ctx context.Context, cmd *lang.Command) (*check.Plan, run, error) {
+	plan, err := s.check(cmd)
+	if err != nil {
+		return nil, run{}, err
+	}
+	r, err := s.run(ctx, plan, s.game, &s.table, nil, nil)
+	if err == nil && len(cmd.Settings) == 0 && len(r.reads) > 0 {
+		s.game = r.game // a stand-in or a world that has been looked at stays as it was seen
+	}
+	return plan, r, err
+}
+
+func (s *Session) roll(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
+	plan, r, err := s.workOut(ctx, cmd)
+	if err != nil {
+		return err
+	}
+	a.Roll = &answer.Roll{Value: value.Plain(r.results[0]), Rolls: explain.Rolls(r.story.Root.AllRolls)}
+	if row, ok := r.results[0].(*value.Row); ok {
+		table := s.game.Rules.Table(row.Table.Name)
+		for _, column := range table.Columns[1:] {
+			cell := row.Cells[column.Index]
+			if cell == nil { // its formula needs names that only an action has
+				cell = value.NewText(table.Decl.Rows[row.Index].Cells[column.Index].Text)
+			}
+			a.Roll.Cells = append(a.Roll.Cells, answer.Named{Name: column.Name, Value: cell})
+		}
+	}
+	describe(a, plan, s.game, r.reads)
+	if len(a.Roll.Rolls) > 0 || s.last.answer == nil || s.last.answer.Roll != nil { // a look at a result leaves `why` on the action
+		s.last.answer, s.last.plan, s.last.roll = a, plan, r
+	}
+	return nil
+}

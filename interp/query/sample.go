@@ -1,0 +1,170 @@
+package query
+
+import (
+	"math/big"
+	"slices"
+	"sync/atomic"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/exact"
+	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/stdlib/budget"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+const (
+	mostSamples   = 100_000
+	fewestSamples = 100
+	sampleShare   = 0.3
+
+	// A case's samples are drawn in this many batches, each with dice of its own,
+	// so that the answer is the same however the batches fall to cores.
+	batches = 50
+)
+
+// counts has how often each result came up, with each first refusal.
+type counts []struct {
+	index  value.Index
+	counts []int64
+}
+
+func (c counts) add(result int, key []value.Value, n int64) (added bool) {
+	i, added := c[result].index.Add(key)
+	if added {
+		c[result].counts = append(c[result].counts, 0)
+	}
+	c[result].counts[i] += n
+	return added
+}
+
+// A sampler plays a question over and over, on one goroutine.
+type sampler struct {
+	*question
+	program *lower.Program
+}
+
+// draw plays one batch, and returns the work that it took.
+func (s sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (counts, int64, error) {
+	meter := budget.New(s.ctx, work, s.Memory/2)
+	m := machine.New(s.program, s.state, meter)
+	player := machine.NewPlayer(m, machine.NewRandom(s.Seed, stream), nil)
+	tally := make(counts, len(s.plan.Results))
+	err := m.Guard(func() {
+		key := make([]value.Value, 2)
+		for range samples {
+			ending := player.Run(c.With)
+			for i, result := range ending[1:] {
+				if key[0], key[1] = ending[0], result; tally.add(i, key, 1) {
+					meter.Hold(100 + value.Bytes(result))
+					meter.Spend(100 + value.Bytes(result))
+				}
+			}
+			meter.Spend(4 * len(ending))
+			m.Undo(0)
+		}
+	})
+	reads := map[int]bool{}
+	for _, slot := range m.Reads {
+		reads[slot] = true
+	}
+	s.noteReads(reads)
+	s.spent.Add(meter.Spent())
+	return tally, meter.Spent(), s.inCase(err, c.With)
+}
+
+func (q *question) sampler() sampler { return sampler{q, lower.Ask(q.plan, q.plan.Results)} }
+
+// cost finds about how much work one sample takes, from a few of some cases.
+func (q *question) cost(cases []*answer.Case, allowed int64) (int64, error) {
+	const trial = 10
+	s, most := q.sampler(), int64(1)
+	for _, i := range slices.Compact([]int{0, len(cases) / 2, len(cases) - 1}) {
+		for _, samples := range []int{1, trial} { // the first also pays for compiling
+			_, work, err := s.draw(cases[i], 0, samples, allowed/trial+1_000_000)
+			if err != nil {
+				return 0, err
+			}
+			if samples == trial {
+				most = max(most, work/trial)
+			}
+		}
+	}
+	return most, nil
+}
+
+// estimate samples every case that has no answer yet.
+func (q *question) estimate(all []answer.Case) error {
+	var cases []*answer.Case
+	for i := range all {
+		if all[i].Method == "" {
+			cases = append(cases, &all[i])
+		}
+	}
+	if cases == nil {
+		return nil
+	}
+	allowed := int64(sampleShare * float64(q.Work))
+	cost, err := q.cost(cases, allowed)
+	if err != nil {
+		return err
+	}
+	samples := q.Samples
+	if samples == 0 {
+		samples = int(min(mostSamples, allowed/cost/int64(len(cases))))
+		if samples -= samples % fewestSamples; samples == 0 {
+			return machine.TooMuch(q.plan.Span)
+		}
+	}
+	// Cases and samples differ in cost, so the estimate of it gets some slack.
+	limit := q.spent.Load() + max(allowed*4/3, 4*cost*int64(samples)*int64(len(cases))*int64(min(q.Samples, 1)))
+	n := max(min(batches/len(cases), samples/fewestSamples), 1)
+	drawn := make([]counts, len(cases)*n)
+	waiting := make([]atomic.Int32, len(cases))
+	var done atomic.Int64
+	return inParallel(len(drawn), func() func(int) error {
+		s := q.sampler()
+		return func(job int) (err error) {
+			i, batch := job/n, job%n
+			size := (batch+1)*samples/n - batch*samples/n
+			if drawn[job], _, err = s.draw(cases[i], uint64(job+1), size, limit-q.spent.Load()); err != nil {
+				return err
+			}
+			if q.Progress != nil {
+				q.Progress(answer.Estimate, float64(done.Add(1))/float64(len(drawn)))
+			}
+			if int(waiting[i].Add(1)) == n {
+				return q.sumUp(cases[i], samples, drawn[i*n:][:n])
+			}
+			return nil
+		}
+	})
+}
+
+func (q *question) sumUp(c *answer.Case, samples int, batches []counts) error {
+	c.Method, c.Samples = answer.Estimate, samples
+	whole := batches[0]
+	for result, asked := range q.plan.Results {
+		for _, batch := range batches[1:] {
+			for i, n := range batch[result].counts {
+				whole.add(result, batch[result].index.Key(i), n)
+			}
+		}
+		endings := make([]exact.Ending, len(whole[result].counts))
+		for i, n := range whole[result].counts {
+			endings[i] = exact.Ending{Values: whole[result].index.Key(i), Weight: big.NewInt(n)}
+		}
+		sum := new(summer).summarise(endings, asked)
+		if sum.Distribution == nil {
+			if c.Results = nil; len(q.odds.Cases) > 1 {
+				break
+			}
+			return asked.Given.Span.Errorf("This was never met in the samples.").Try("Ask for more samples, or use a likelier condition.")
+		}
+		if c.Results = append(c.Results, sum.Distribution); result == 0 {
+			sum.fill(c)
+		}
+	}
+	clear(batches)
+	return nil
+}

@@ -1,0 +1,160 @@
+package query
+
+import (
+	"errors"
+	"math"
+	"math/big"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/exact"
+	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib/budget"
+	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Tails are followed to a chance of 2^-precision, and further until what was
+// cut is under the tolerance and the mean has settled to it.
+var precisions = [...]int{64, 128, 256, 512}
+
+const tolerance = 1e-12
+
+// A solver works cases out exactly, on one goroutine. Each result is a program
+// of its own, so that no world is split by a result that is not being asked for.
+type solver struct {
+	*question
+	meter   *budget.Meter
+	counted int64
+	engines [][len(precisions)]*exact.Engine
+	summer  summer
+	reads   map[int]bool
+}
+
+func (q *question) solver(work, memory int64) *solver {
+	s := &solver{question: q, meter: budget.New(q.ctx, work, memory), reads: map[int]bool{}}
+	s.engines = make([][len(precisions)]*exact.Engine, len(q.plan.Results))
+	if q.Progress != nil {
+		s.meter.OnPoll = func(int64) {
+			cases := float64(q.solved.Load()) / float64(len(q.odds.Cases)+1)
+			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.counted)/(exactShare*float64(q.Work))))
+		}
+	}
+	return s
+}
+
+// solveAll fills in those cases, not yet answered, that the budget allows.
+func (s *solver) solveAll(cases []answer.Case) error {
+	defer func() {
+		s.spent.Add(s.meter.Spent() - s.counted)
+		s.counted = s.meter.Spent()
+		s.noteReads(s.reads)
+	}()
+	for i := 0; i < len(cases) && s.meter.Left() > 0; i++ {
+		if cases[i].Method != "" {
+			continue
+		}
+		solved, err := s.solve(cases[i].With)
+		if err == nil {
+			cases[i] = solved
+			s.solved.Add(1)
+		} else if !errors.Is(err, budget.ErrSpent) {
+			return s.inCase(err, cases[i].With)
+		}
+	}
+	return nil
+}
+
+// inCase says which case of a sweep an error came up in.
+func (q *question) inCase(err error, with []value.Value) error {
+	var fault *lang.Error
+	if errors.As(err, &fault) && len(with) > 0 {
+		settings := ""
+		for i, v := range with {
+			settings += " " + q.odds.Sweeps[i].Name + "=" + value.Quote(v)
+		}
+		fault.Note(lang.Span{}, "That is with%s.", settings)
+	}
+	return err
+}
+
+func (s *solver) solve(with []value.Value) (answer.Case, error) {
+	c := answer.Case{With: with, Method: answer.Exact, Results: make([]*answer.Distribution, len(s.engines))}
+	isMet := true
+	for i := range s.engines {
+		sum, err := s.settle(i, with)
+		if err != nil {
+			return c, err
+		}
+		if sum.cut != nil {
+			c.Method = answer.Bounded
+		}
+		if c.Results[i], isMet = sum.Distribution, isMet && sum.Distribution != nil; i == 0 {
+			sum.fill(&c)
+		}
+	}
+	if !isMet {
+		c.Results = nil
+	}
+	return c, nil
+}
+
+// settle works one result out, cutting less and less of any endless tail.
+func (s *solver) settle(result int, with []value.Value) (best summary, err error) {
+	lastMean, usable := math.NaN(), false
+	for level := range precisions {
+		sum, err := s.run(result, level, with)
+		if errors.Is(err, budget.ErrSpent) && usable {
+			break
+		}
+		if err != nil || sum.cut == nil {
+			return sum, err
+		}
+		if sum.Distribution == nil {
+			continue
+		}
+		cut := dist.Ratio(sum.cut, sum.Total)
+		mean, largest := sum.scale()
+		allowed := tolerance * max(1, math.Abs(mean))
+		if best, usable = sum, cut < tolerance; usable && (cut*largest < allowed || math.Abs(mean-lastMean) < allowed) {
+			return sum, nil
+		}
+		lastMean = mean
+	}
+	if !usable {
+		return best, budget.ErrSpent
+	}
+	best.Unsettled = true
+	return best, nil
+}
+
+func (s *solver) run(result, level int, with []value.Value) (summary, error) {
+	asked := s.plan.Results[result]
+	if s.engines[result][level] == nil {
+		s.engines[result][level] = exact.New(lower.Ask(s.plan, []check.Result{asked}), s.state, s.meter, precisions[level])
+	}
+	engine := s.engines[result][level]
+	ends, err := engine.Run(with)
+	if len(s.odds.Cases) == 1 {
+		engine.Forget()
+	}
+	if err != nil {
+		return summary{}, err
+	}
+	for _, slot := range ends.Reads {
+		s.reads[slot] = true
+	}
+	sum := s.summer.summarise(ends.All, asked)
+	if ends.IsCut {
+		cut := new(big.Int).Set(ends.Total)
+		for _, end := range ends.All {
+			cut.Sub(cut, end.Weight)
+		}
+		if cut.Sign() != 0 {
+			sum.cut = cut
+		}
+	}
+	// The answer itself takes memory, which a long sweep must not run out of.
+	return sum, budget.Run(func() { s.meter.Hold(sum.bytes) })
+}

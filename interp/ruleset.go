@@ -1,0 +1,156 @@
+// Package interp runs houserule: load a Ruleset, start a Session on it, and
+// give the session commands. Answers are plain data, and nothing here prints.
+package interp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/lang/link"
+	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Ruleset is loaded, checked and unchanging. Any number of sessions may use one at once.
+type Ruleset struct {
+	// Checked and Tree are for tools that read a ruleset rather than play it.
+	Checked *check.Ruleset
+	Tree    *link.Tree
+
+	path    string // "" unless it came from a file
+	rulings []value.Value
+}
+
+// Name is what the ruleset goes by, or "" for no ruleset at all.
+func (r *Ruleset) Name() string { return r.Checked.File.Name }
+
+// Load reads a bundled ruleset by its name, or a file by its path. The error
+// is a lang.Errors with all that is wrong, or a *lang.Error.
+func Load(nameOrPath string) (*Ruleset, error) {
+	source, path, err := Read(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return build(source, path)
+}
+
+// Parse loads a ruleset from its text. It can extend only bundled ones.
+func Parse(name, text string) (*Ruleset, error) {
+	source, err := lang.Decode(name, []byte(text))
+	if err != nil {
+		return nil, err
+	}
+	return build(source, "")
+}
+
+func isBundled(name string) bool { return slices.Contains(rulesets.Names(), value.Fold(name)) }
+
+// Find returns the file that a name or a path means, allowing for a missing
+// .rules or Notepad's .txt, or "" if there is none.
+func Find(nameOrPath string) string {
+	for _, ending := range []string{"", ".rules", ".rules.txt", ".txt"} {
+		if info, err := os.Stat(nameOrPath + ending); err == nil && !info.IsDir() {
+			return nameOrPath + ending
+		}
+	}
+	return ""
+}
+
+// Read returns a ruleset's text, and its path unless it is bundled.
+func Read(nameOrPath string) (source *lang.Source, path string, err error) {
+	var file fs.File
+	name := value.Fold(nameOrPath) + ".rules"
+	if isBundled(nameOrPath) {
+		file, err = rulesets.Files.Open(name)
+	} else if path = Find(nameOrPath); path == "" {
+		return nil, "", noSuchRuleset(nameOrPath)
+	} else {
+		name = path
+		file, err = os.Open(path)
+	}
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, lang.MaxFileSize+1))
+	}
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, "", lang.Errorf("You are not allowed to read %s.", name).Try("Check the file's permissions.")
+	} else if err != nil {
+		return nil, "", lang.Errorf("%s cannot be read.", name).Try("Check that it is a file, and that its disk is connected.")
+	}
+	source, err = lang.Decode(name, data)
+	return source, path, err
+}
+
+func noSuchRuleset(name string) *lang.Error {
+	return lang.Errorf("There is no ruleset or file called %s.", name).Try("%s", spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names()))
+}
+
+func build(source *lang.Source, path string) (*Ruleset, error) {
+	finder := link.Finder{Bundled: rulesets.Files}
+	if path != "" {
+		finder.Dir = filepath.Dir(path)
+		finder.Beside = os.DirFS(finder.Dir)
+	}
+	tree, err := link.Load(source, finder)
+	if err != nil {
+		return nil, err
+	}
+	r := &Ruleset{Tree: tree}
+	if path != "" {
+		if r.path, err = filepath.Abs(path); err != nil {
+			r.path = path
+		}
+	}
+	_, errs := tree.Check(func(file *lang.File) lang.Errors {
+		checked, errs := check.Check(file)
+		if r.Checked == nil {
+			r.Checked = checked
+		}
+		return errs
+	})
+	if len(errs) > 0 {
+		return nil, errs.Err()
+	}
+	return r, r.settleRulings()
+}
+
+// settleRulings works out the rulings' defaults once, for every session to start from.
+func (r *Ruleset) settleRulings() error {
+	if len(r.Checked.Rulings) == 0 {
+		return nil
+	}
+	game, err := NewSession(r, Options{}).complete(context.Background(), r.newGame(), false)
+	if err == nil {
+		r.rulings = game.State[:len(r.Checked.Rulings)]
+	}
+	return err
+}
+
+func (r *Ruleset) newGame() campaign.Game {
+	state := make([]value.Value, r.Checked.Slots)
+	copy(state, r.rulings)
+	return campaign.Game{Rules: r.Checked, State: state}
+}
+
+// noRuleset is what a session has before one is loaded: dice and numbers.
+func noRuleset() *Ruleset {
+	checked, _ := check.Check(&lang.File{})
+	return &Ruleset{Checked: checked}
+}
+
+func (r *Ruleset) variant(at lang.Span) string {
+	if r.Tree == nil {
+		return ""
+	}
+	return r.Tree.Variant(at)
+}

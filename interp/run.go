@@ -1,0 +1,121 @@
+package interp
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib/budget"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A run is a plan that has been played, on a copy of a game.
+type run struct {
+	game    campaign.Game // as it is afterwards
+	story   *machine.Story
+	refusal value.Value
+	results []value.Value
+	reads   []int
+	written []machine.Write // outside actions, with what the slots held
+}
+
+// run plays a plan once. onAct, if not nil, hears of each action with the state just after it.
+func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game, dice *table, args []value.Value, onAct func(*machine.Event, campaign.Game)) (run, error) {
+	// Someone is waiting at the table, so a play gives up sooner than a question does.
+	work, memory := s.limits()
+	meter := budget.New(ctx, work/4, memory)
+	m := machine.New(lower.Play(plan), game.State, meter)
+	game.State = m.State
+	if plan.Made != nil {
+		game.Characters, game.Current = append(slices.Clip(game.Characters), plan.Made), plan.Made
+	}
+	r := run{game: game, story: &machine.Story{Table: dice, OnAct: func(event *machine.Event) {
+		if onAct != nil {
+			onAct(event, game)
+		}
+	}}}
+	queued := dice.queue
+	err := m.Guard(func() {
+		ending := machine.NewPlayer(m, dice.random, r.story).Run(args)
+		r.refusal, r.results = ending[0], ending[1:]
+	})
+	if dice.asked = nil; err != nil && !errors.Is(err, errImpossibleFace) {
+		dice.queue = queued
+	}
+	s.spent += meter.Spent()
+	r.reads, r.written = m.Reads, m.Journal
+	return r, err
+}
+
+// complete gives every field that has no value its default: the rulings', the
+// world's if that is asked for, and those of some characters.
+func (s *Session) complete(ctx context.Context, game campaign.Game, withWorld bool, characters ...*value.Character) (campaign.Game, error) {
+	plan, err := game.Rules.Complete(s.stage(game), withWorld, characters...)
+	if err != nil {
+		return game, err
+	}
+	r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil)
+	return r.game, err
+}
+
+// changes lists the fields that differ from what some writes found in them.
+func changes(game campaign.Game, before []machine.Write) (list []answer.Change) {
+	seen := map[int]bool{}
+	for _, write := range before {
+		if seen[write.Slot] {
+			continue
+		}
+		seen[write.Slot] = true
+		owner, field := game.Field(write.Slot)
+		if now := game.State[write.Slot]; write.Value != nil && field != nil && !value.Same(write.Value, now) {
+			change := answer.Change{Owner: "world", Field: field.Name, From: write.Value, To: now}
+			if owner != nil {
+				change.Owner = owner.Name
+			} else if field.Ruling {
+				change.Owner = "ruling"
+			}
+			list = append(list, change)
+		}
+	}
+	return list
+}
+
+// netChanges lists all that differs from an earlier state.
+func netChanges(game campaign.Game, earlier []value.Value) []answer.Change {
+	var before []machine.Write
+	for slot, v := range earlier {
+		if v != game.State[slot] {
+			before = append(before, machine.Write{Slot: slot, Value: v})
+		}
+	}
+	return changes(game, before)
+}
+
+// describe fills in who a plan was about, its settings, and the rulings that it read.
+func describe(a *answer.Answer, plan *check.Plan, game campaign.Game, reads []int) {
+	a.Actor, a.Notes = plan.Actor, append(a.Notes, plan.Notes...)
+	isListed := func(list []answer.Named, name string) bool {
+		return slices.ContainsFunc(list, func(n answer.Named) bool { return value.Fold(n.Name) == value.Fold(name) })
+	}
+	for _, setting := range plan.Settings {
+		if !isListed(a.Settings, setting.Name) {
+			a.Settings = append(a.Settings, answer.Named(setting))
+		}
+	}
+	for _, ruling := range game.Rules.Rulings {
+		isSwept := slices.ContainsFunc(plan.Sweeps, func(s check.Sweep) bool { return value.Fold(s.Name) == ruling.Head.Name.Key })
+		if !slices.Contains(reads, ruling.Slot) || isSwept || isListed(a.Rulings, ruling.Name) {
+			continue
+		}
+		consulted := answer.Named{Name: ruling.Name, Value: game.State[ruling.Slot]}
+		if i := slices.IndexFunc(a.Settings, func(n answer.Named) bool { return value.Fold(n.Name) == ruling.Head.Name.Key }); i >= 0 {
+			consulted.Value, a.Settings = a.Settings[i].Value, slices.Delete(a.Settings, i, i+1)
+		}
+		a.Rulings = append(a.Rulings, consulted)
+	}
+}

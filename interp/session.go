@@ -1,0 +1,181 @@
+package interp
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/stdlib/budget"
+)
+
+// Options set a Session up. The zero Options suit a program that passes on
+// commands from strangers.
+type Options struct {
+	// Seed makes rolls and estimates repeatable. With nil they differ each time.
+	Seed *uint64
+	// Samples, if set, answers every question by drawing this many.
+	Samples int
+	// Budget multiplies the work and memory that one command may take. 0 means 1.
+	Budget float64
+	// Files lets commands read rulesets, and read and write campaigns.
+	Files bool
+	// Ask puts a question to the players under `dice ask`. An error cancels the command.
+	Ask func(question string) (reply string, err error)
+	// Progress hears, from any goroutine, how far a long question has got, from 0 to 1.
+	Progress func(method answer.Method, done float64)
+}
+
+// A Session is one game in progress. It is for one goroutine at a time.
+type Session struct {
+	options Options
+	rules   *Ruleset
+	game    campaign.Game
+	table   table
+	last    lastAnswer
+	keeping keeping
+	spent   int64 // work, over all commands
+}
+
+// NewSession starts a game. With a nil ruleset it has only dice and numbers.
+func NewSession(rules *Ruleset, options Options) *Session {
+	if rules == nil {
+		rules = noRuleset()
+	}
+	s := &Session{options: options, rules: rules, game: rules.newGame()}
+	seed := rand.Uint64()
+	if options.Seed != nil {
+		seed = *options.Seed
+	}
+	s.table.reseed(seed)
+	return s
+}
+
+// Ruleset returns the rules in play.
+func (s *Session) Ruleset() *Ruleset { return s.rules }
+
+// Commands cuts a line at each ; and drops any comment.
+func Commands(line string) []string {
+	var commands []string
+	for _, span := range lang.SplitCommands(spanOf(line)) {
+		commands = append(commands, span.Text())
+	}
+	return commands
+}
+
+func spanOf(text string) lang.Span {
+	source := lang.NewSource("", text)
+	return lang.Span{Source: source, End: len(source.Text)}
+}
+
+// Exec carries out one command. If there is an error, no character has changed;
+// it is the context's error, or else one that lang.ErrorsOf can read.
+func (s *Session) Exec(ctx context.Context, command string) (*answer.Answer, error) {
+	if len(command) > lang.MaxFileSize {
+		return nil, lang.Errorf("This command is past the limit of 4 MB.")
+	}
+	spans := lang.SplitCommands(spanOf(command))
+	switch len(spans) {
+	case 0:
+		return nil, lang.Errorf("There is no command here.").Try("Type help for a list.")
+	case 1:
+		return s.exec(ctx, spans[0])
+	}
+	return nil, spans[1].Errorf("This is a second command.").Try("Give them one at a time.")
+}
+
+func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	cmd, err := s.parse(span)
+	if err != nil {
+		return nil, err
+	}
+	a := &answer.Answer{Command: cmd.Verb, Typed: span.Text()}
+	if err := s.carryOut(ctx, cmd, a); err != nil {
+		return nil, err
+	}
+	return a, nil
+}
+
+// parse reads a command. One that compares rulesets is read in the words of the first.
+func (s *Session) parse(span lang.Span) (*lang.Command, error) {
+	rules := s.rules
+	if names := lang.RulesetSetting(span); names != nil {
+		var err error
+		if rules, err = s.compared(names[0]); err != nil {
+			return nil, err
+		}
+	}
+	return lang.ParseCommand(span, rules.Checked)
+}
+
+func (s *Session) carryOut(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
+	switch cmd.Verb {
+	case "odds", "mean":
+		return s.ask(ctx, cmd, a)
+	case "do", "try":
+		return s.play(ctx, cmd, a)
+	case "roll":
+		return s.roll(ctx, cmd, a)
+	case "expect":
+		return s.expect(ctx, cmd, a)
+	case "new":
+		return s.newCharacter(ctx, cmd, a)
+	case "set":
+		return s.set(ctx, cmd, a)
+	case "as":
+		return s.choose(cmd, a)
+	case "show":
+		return s.show(ctx, cmd, a)
+	case "dice":
+		return s.useDice(cmd, a)
+	case "seed":
+		return s.seed(cmd, a)
+	case "why":
+		return s.why(ctx, cmd, a)
+	case "help", "rules", "rulings":
+		return s.look(cmd, a)
+	case "quit":
+		return nothingMore(cmd)
+	}
+	return s.keep(ctx, cmd, a)
+}
+
+func nothingMore(cmd *lang.Command) error {
+	if cmd.Rest.Text() != "" {
+		return cmd.Rest.Errorf("`%s` takes nothing more.", cmd.Verb).Try("Type just: %s", cmd.Verb)
+	}
+	return nil
+}
+
+func (s *Session) stage(game campaign.Game) check.Stage {
+	return check.Stage{
+		Characters: game.Characters, Current: game.Current, State: game.State, Chosen: game.Chosen,
+		Recent: s.last.played, RecentTries: s.last.tries, TooMany: s.last.tooMany,
+	}
+}
+
+// check plans a command against the game as it stands.
+func (s *Session) check(cmd *lang.Command) (*check.Plan, error) {
+	plan, err := s.game.Rules.Command(cmd, s.stage(s.game))
+	if err == nil && plan.Unknown != nil {
+		err = plan.Unknown[0]
+	}
+	return plan, err
+}
+
+func (s *Session) limits() (work, memory int64) {
+	scale := s.options.Budget
+	if scale <= 0 {
+		scale = 1
+	}
+	return int64(scale * budget.DefaultWork), int64(scale * budget.DefaultMemory)
+}
+
+// IsCancelled reports whether an error only says that the user gave up.
+func IsCancelled(err error) bool { return errors.Is(err, context.Canceled) }
