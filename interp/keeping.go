@@ -21,3 +21,19 @@ func (s *Session) commit(game campaign.Game, _ *answer.Answer) error {
 func (s *Session) keep(_ context.Context, cmd *lang.Command, _ *answer.Answer) error {
 	return cmd.Span.Errorf("not written yet")
 }
+
+// UseCampaign opens a campaign file, or starts it if there is none, and saves
+// it after every change from then on.
+func (s *Session) UseCampaign(_ context.Context, path string) (*answer.Answer, error) {
+	return nil, lang.Errorf("%s cannot be used yet.", path)
+}
+
+// Unsaved reports whether there are changes worth asking about before leaving.
+func (s *Session) Unsaved() bool { return false }
+
+// Recover writes unsaved work to a new file, beside the campaign if there is
+// one and otherwise in dir. The path is "" if there was nothing to write.
+func (s *Session) Recover(dir string) (path string, err error) { return "", nil }
+
+// Close lets other programs use the campaign.
+func (s *Session) Close() error { return nil }
