@@ -97,7 +97,7 @@ func resultPanels(odds *answer.Odds, result int, axes []figure.Axis) []panel {
 	name := odds.Results[result]
 	if len(axes) > 0 {
 		panels := sweepPanels(name, figure.Measures(odds, result, mostSeries), axes)
-		if len(axes) == 1 && axes[0].IsPair() && !odds.MeanOnly && figure.SortOf(odds, result) == answer.Numbers {
+		if len(axes) == 1 && axes[0].IsPair() && !odds.MeanOnly {
 			panels = append(panels, atLeast(odds, result, axes[0])...)
 		}
 		return panels
@@ -134,41 +134,19 @@ func distribution(name string, d *answer.Distribution, c *answer.Case) panel {
 	return p
 }
 
-// atLeast compares whole numbers by the chance of reaching each, which shows what their means hide.
 func atLeast(odds *answer.Odds, result int, pair figure.Axis) []panel {
-	const farthest, negligible = 1 << 40, 1e-5
-	low, high := int64(farthest), int64(-farthest)
-	for i := range odds.Cases {
-		d := figure.Result(&odds.Cases[i], result)
-		if d == nil {
-			return nil
-		}
-		for at, v := range d.Values[:figure.Some(d)] {
-			n, whole := value.Whole(v)
-			if !whole || n > farthest || n < -farthest {
-				return nil
-			}
-			if d.Chance(at).Float() > negligible {
-				low, high = min(low, n), max(high, n)
-			}
-		}
-	}
-	if high-low < 3 {
-		return nil
-	}
-	step := (high-low)/(2*mostBars) + 1
 	p := panel{shape: lines, title: "chance of at least this " + odds.Results[result]}
-	for n := low; n <= high; n += step {
-		p.labels = append(p.labels, value.Int(n).String())
+	for _, name := range pair.Labels() {
+		p.series = append(p.series, series{name: name})
 	}
-	for i, name := range pair.Labels() {
-		c, s := &odds.Cases[i], series{name: name}
-		d := c.Results[result]
-		for n := low; n <= high; n += step {
-			from, _ := slices.BinarySearchFunc(d.Values[:figure.Some(d)], value.Value(value.Int(n)), value.Compare)
-			s.figures = append(s.figures, figure.Chance(figure.Sum(d, from, figure.Some(d)), c.Method))
+	for _, m := range figure.AtLeast(odds, result, mostBars) {
+		p.labels = append(p.labels, m.Label)
+		for i, f := range m.Figures {
+			p.series[i].figures = append(p.series[i].figures, f)
 		}
-		p.series = append(p.series, s)
+	}
+	if p.labels == nil {
+		return nil
 	}
 	return []panel{p}
 }

@@ -89,7 +89,7 @@ func tell(d document, a *answer.Answer) {
 	var method []string
 	switch {
 	case a.Play != nil:
-		tellPlay(d, a.Play, a.Actor)
+		tellPlay(d, a.Play)
 	case a.Roll != nil:
 		tellRoll(d, a.Roll)
 	case a.Odds != nil:
@@ -121,6 +121,14 @@ func footer(a *answer.Answer) []string {
 	}
 	if len(a.Rulings) > 0 {
 		phrases = append(phrases, "rulings: "+settings(a.Rulings))
+	}
+	return phrases
+}
+
+// ledBy puts some words before the first phrase, if there is one.
+func ledBy(lead string, phrases []string) []string {
+	if len(phrases) > 0 {
+		phrases[0] = lead + phrases[0]
 	}
 	return phrases
 }

@@ -32,7 +32,8 @@ func pairCells(both []figure.Figure, places int) []cell {
 func pairTable(pair figure.Axis, measures []figure.Measure) table {
 	t := table{header: pairHeader("", pair)}
 	for _, m := range measures {
-		t.add(append([]cell{{text: m.Name}}, pairCells(m.Figures, figure.Decimals(2, m.Figures...))...)...)
+		most, _ := scaleOf(m.Figures)
+		t.add(append([]cell{{text: m.Name}}, pairCells(m.Figures, figure.Decimals(most, m.Figures...))...)...)
 	}
 	return t
 }

@@ -31,7 +31,7 @@ func TestOddsAsText(t *testing.T) {
 		"refused":        {"risky · mean 0.33 leaving out 25% none · range -1 to 1", "0 25.0% 62.5%", "none 25.0%", "Refused 25% of the time", "12.5% Too tired.", "exact · given risky"},
 		"sweep":          {"level works", "1 15%", "10 60%"},
 		"sweep-labels":   {"level critical partial risky exceptional", "2 20.0% 50.0% 25.0% 5.0%"},
-		"comparison":     {"spell-points risky difference", "mean damage 3.5 10.5 +7.0"},
+		"comparison":     {"spell-points risky difference", "mean damage 3.5 10.5 +7.0", "at least 4 50.0% 99.5% +49.5 pts"},
 		"compared-sweep": {"level spell-points risky difference", "3 10.5 14.0 +3.5"},
 		"grid":           {"works · level down, int across", "level 9 13 18", "2 20% 30% 40%"},
 		"wide-grid":      {"bonus 1 2 3 4 5 6 7 8 9 10", "-2 25% 30% 35% 40% 45% 50% 55% 60% 65% 70%"},

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,14 +12,14 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func tellPlay(d document, play *answer.Play, actor string) {
+func tellPlay(d document, play *answer.Play) {
 	switch len(play.Acts) {
 	case 0:
 		d.line(plain, "Nothing was done.")
 	case 1:
 		tellAct(d, &play.Acts[0])
 	default:
-		tellActs(d, play, actor)
+		tellActs(d, play)
 	}
 }
 
@@ -30,7 +31,11 @@ func tellAct(d document, act *answer.Act) {
 			return
 		}
 		var workings table
+		untold := slices.Clone(act.Rolls)
 		for _, w := range act.Workings {
+			if at := slices.IndexFunc(untold, func(r answer.Rolled) bool { return r.Dice+" → "+faces(r.Faces) == working(w) }); at >= 0 {
+				untold = slices.Delete(untold, at, at+1)
+			}
 			workings.add(cell{text: w.Name}, cell{text: working(w)})
 		}
 		d.table(workings)
@@ -39,7 +44,7 @@ func tellAct(d document, act *answer.Act) {
 			d.line(spoken, said)
 		}
 		tellChanges(d, act.Changes, act.Actor)
-		tellRolls(d, act.Rolls)
+		tellRolls(d, untold)
 	})
 }
 
@@ -59,15 +64,15 @@ func results(all []answer.Named) []string {
 	return pairs(shown, " ")
 }
 
-func tellActs(d document, play *answer.Play, actor string) {
-	alone := !slices.ContainsFunc(play.Acts, func(act answer.Act) bool { return act.Actor != "" && act.Actor != actor })
+func tellActs(d document, play *answer.Play) {
+	actor := soleActor(play.Acts)
 	for i := range play.Acts {
 		act := &play.Acts[i]
 		if i == len(play.Acts)-1 && play.Skipped > 0 {
 			d.line(faint, fmt.Sprintf("… and %d more, and last:", play.Skipped))
 		}
 		title := act.Title
-		if !alone && act.Actor != "" {
+		if actor == "" && act.Actor != "" {
 			title = act.Actor + " " + title
 		}
 		title = strconv.Itoa(actNumber(play, i)) + ". " + title
@@ -82,14 +87,18 @@ func tellActs(d document, play *answer.Play, actor string) {
 	if play.Refused != "" && !slices.ContainsFunc(play.Acts, func(act answer.Act) bool { return act.Refused == play.Refused }) {
 		d.line(wary, "Refused along the way: "+play.Refused)
 	}
-	if totals := results(play.Totals); len(totals) > 0 {
-		totals[0] = "In all: " + totals[0]
-		d.line(strong, totals...)
-	}
-	if !alone {
-		actor = ""
-	}
+	d.line(strong, ledBy("In all: ", results(play.Totals))...)
 	tellChanges(d, play.Changes, actor)
+}
+
+// soleActor returns who acted, or "" if several did.
+func soleActor(acts []answer.Act) (actor string) {
+	for _, act := range acts {
+		if actor = cmp.Or(actor, act.Actor); act.Actor != "" && act.Actor != actor {
+			return ""
+		}
+	}
+	return actor
 }
 
 // actNumber counts from 1, allowing for the acts that were skipped before the last.
@@ -111,16 +120,13 @@ func tellRoll(d document, roll *answer.Roll) {
 	}
 	d.line(strong, text)
 	d.nest(func() {
-		d.table(fieldTable(roll.Cells, plain))
+		d.table(fieldTable(roll.Cells))
 		tellRolls(d, roll.Rolls)
 	})
 }
 
 func tellRolls(d document, rolled []answer.Rolled) {
-	if phrases := rolls(rolled); len(phrases) > 0 {
-		phrases[0] = "rolled " + phrases[0]
-		d.line(faint, phrases...)
-	}
+	d.line(faint, ledBy("rolled ", rolls(rolled))...)
 }
 
 // rolls writes "3d6: 2 5 6" for each roll, as far as anyone would read.

@@ -48,6 +48,7 @@ func TestChangesToLists(t *testing.T) {
 func TestAPartyIsATable(t *testing.T) {
 	mira := answer.Sheet{Name: "Mira", Kind: "caster", Current: true, Fields: []answer.Named{named("level", 5), named("con", 9)}}
 	bram := answer.Sheet{Name: "Bram", Kind: "caster", Fields: []answer.Named{named("level", 2), named("con", 14)}}
+	bram.Derived = []answer.Named{{Name: "dead", Value: value.Yes}, {Name: "asleep", Value: value.No}}
 	wantLines(t, of(&answer.Answer{Sheets: []answer.Sheet{mira}}).as(t, render.Text), "Mira, caster", "level 5", "con 9")
-	wantLines(t, of(&answer.Answer{Sheets: []answer.Sheet{mira, bram}}).as(t, render.Text), "caster level con", "Mira (acting) 5 9", "Bram 2 14")
+	wantLines(t, of(&answer.Answer{Sheets: []answer.Sheet{mira, bram}}).as(t, render.Text), "caster level con", "Mira (acting) 5 9", "Bram (dead) 2 14")
 }

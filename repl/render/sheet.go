@@ -30,28 +30,25 @@ func tellSheets(d document, sheets []answer.Sheet) {
 	}
 }
 
-const currentMark = " (acting)"
-
 func tellSheet(d document, sheet answer.Sheet, amongOthers bool) {
 	title := cmp.Or(sheet.Name, "world")
 	if sheet.Kind != "" && !strings.HasSuffix(title, " "+sheet.Kind) {
 		title += ", " + sheet.Kind
 	}
 	if sheet.Current && amongOthers {
-		title += currentMark
+		title += " (acting)"
 	}
 	d.line(strong, title)
-	t := fieldTable(sheet.Fields, plain)
-	for _, row := range fieldTable(sheet.Derived, faint).rows {
-		t.add(append(row, cell{text: "(worked out)", look: faint})...)
-	}
-	d.nest(func() { d.table(t) })
+	d.nest(func() {
+		d.table(fieldTable(sheet.Fields))
+		d.line(plain, ledBy("Worked out: ", pairs(sheet.Derived, " "))...)
+	})
 }
 
-func fieldTable(fields []answer.Named, look style) table {
+func fieldTable(fields []answer.Named) table {
 	var t table
 	for _, field := range fields {
-		t.add(cell{text: field.Name, look: look}, cell{text: fieldText(field.Value)})
+		t.add(cell{text: field.Name}, cell{text: fieldText(field.Value)})
 	}
 	return t
 }
@@ -77,11 +74,8 @@ func tellParty(d document, party []answer.Sheet) {
 	const longestList = 24
 	t := table{header: []string{party[0].Kind}}
 	for _, sheet := range party {
-		row := []cell{{text: sheet.Name, look: strong}}
-		if sheet.Current {
-			row[0].text += currentMark
-		}
-		for _, field := range slices.Concat(sheet.Fields, sheet.Derived) {
+		row := []cell{{text: sheet.Name + standing(sheet), look: strong}}
+		for _, field := range sheet.Fields {
 			at := 1 + slices.Index(t.header[1:], field.Name)
 			if at == 0 {
 				at, t.header = len(t.header), append(t.header, field.Name)
@@ -96,6 +90,23 @@ func tellParty(d document, party []answer.Sheet) {
 		t.add(row...)
 	}
 	d.table(t)
+}
+
+// standing is all that a party's table says of derived values: those that are yes, as in " (acting, dead)".
+func standing(sheet answer.Sheet) string {
+	var words []string
+	if sheet.Current {
+		words = append(words, "acting")
+	}
+	for _, derived := range sheet.Derived {
+		if derived.Value == value.Yes {
+			words = append(words, derived.Name)
+		}
+	}
+	if words == nil {
+		return ""
+	}
+	return " (" + strings.Join(words, ", ") + ")"
 }
 
 func valueCell(v value.Value) cell {

@@ -11,6 +11,7 @@ import (
 
 const (
 	mostLabelColumns = 12
+	mostThresholds   = 10
 	mostReasons      = 5
 )
 
@@ -38,8 +39,12 @@ func tellSweeps(d document, odds *answer.Odds) {
 	case len(axes) > 1:
 		tellGrids(d, axes, flatten(groups))
 	case axes[0].IsPair():
+		measures := flatten(groups)
+		if len(varying) == 1 && !odds.MeanOnly {
+			measures = slices.Insert(measures, 1, figure.AtLeast(odds, varying[0], mostThresholds)...)
+		}
 		d.gap()
-		d.table(pairTable(axes[0], flatten(groups)))
+		d.table(pairTable(axes[0], measures))
 	default:
 		for _, g := range groups {
 			d.gap()

@@ -59,11 +59,17 @@ func (t *terminal) line(look style, phrases ...string) {
 		if phrase == "" {
 			continue
 		}
-		more := wrap(Safe(phrase), t.room())
-		if last := len(lines) - 1; last >= 0 && len(more) == 1 && widthOf(lines[last]+phraseBreak+more[0]) <= t.room() {
-			lines[last] += phraseBreak + more[0]
-		} else {
-			lines = append(lines, more...)
+		if lines == nil {
+			lines = wrap(Safe(phrase), t.room())
+			continue
+		}
+		last, more := len(lines)-1, wrap(Safe(phrase), t.room()-indentWidth)
+		if joined := lines[last] + phraseBreak + more[0]; len(more) == 1 && widthOf(joined) <= t.room() {
+			lines[last] = joined
+			continue
+		}
+		for _, line := range more {
+			lines = append(lines, spaces(indentWidth)+line)
 		}
 	}
 	for _, line := range lines {

@@ -17,8 +17,12 @@ type Bin struct {
 	Chance, AtLeast answer.Chance
 }
 
-// Tails with less than this chance have no say in how wide the bins are.
-const negligible = 0.0005
+const (
+	// Tails with less than this chance have no say in how wide the bins are.
+	negligible = 0.0005
+	// Tails with less than this are put in one bin, if the other values then have a bin each.
+	slight = 0.005
+)
 
 // Bins gathers numbers or percentages into about most bins. It leaves none out.
 func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
@@ -36,7 +40,7 @@ func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
 		case end-start > 1:
 			label += "–" + Short(d.Values[end-1])
 		}
-		chance := Sum(d, start, end)
+		chance := sum(d, start, end)
 		atLeast = new(big.Int).Add(atLeast, chance.Weight)
 		bins[i], end = Bin{label, chance, answer.Chance{Weight: atLeast, Total: d.Total}}, start
 	}
@@ -62,8 +66,7 @@ func Short(v value.Value) string {
 	return text
 }
 
-// Sum returns the chance of the values from one index up to another.
-func Sum(d *answer.Distribution, from, to int) answer.Chance {
+func sum(d *answer.Distribution, from, to int) answer.Chance {
 	weight := new(big.Int)
 	for _, w := range d.Weights[from:to] {
 		weight.Add(weight, w)
@@ -81,14 +84,13 @@ func binStarts(d *answer.Distribution, n, most int) []int {
 	if IsNothing(d.Values[0]) && d.Chance(0).Float() > 2*d.Chance(1).Float()+negligible {
 		starts, first = []int{0, 1}, 1
 	}
-	low, high := core(d, first, n)
 	room := most - first
-	if high-low < room {
-		for i := low + 1; i <= high; i++ {
-			starts = append(starts, i)
+	for _, tail := range []float64{negligible, slight} {
+		if low, high := core(d, first, n, tail); high-low < room {
+			return append(starts, upTo(high + 1)[low+1:]...)
 		}
-		return starts
 	}
+	low, high := core(d, first, n, negligible)
 	values := make([]num.Num, high-low+1)
 	for i := range values {
 		values[i], _, _ = value.Amount(d.Values[low+i])
@@ -111,15 +113,15 @@ func binStarts(d *answer.Distribution, n, most int) []int {
 	return starts
 }
 
-// core returns the first and last index that are not in a negligible tail.
-func core(d *answer.Distribution, first, n int) (low, high int) {
-	whole := Sum(d, first, n).Weight
+// core returns the first and last index that are not in a tail with less than the least chance.
+func core(d *answer.Distribution, first, n int, least float64) (low, high int) {
+	whole := sum(d, first, n).Weight
 	share := func(i int) float64 { return answer.Chance{Weight: d.Weights[i], Total: whole}.Float() }
 	low, high = first, n-1
-	for tail := share(low); tail < negligible && low < high; tail += share(low) {
+	for tail := share(low); tail < least && low < high; tail += share(low) {
 		low++
 	}
-	for tail := share(high); tail < negligible && high > low; tail += share(high) {
+	for tail := share(high); tail < least && high > low; tail += share(high) {
 		high--
 	}
 	return low, high
@@ -138,7 +140,12 @@ func binWidth(values []num.Num, room int) num.Num {
 	if !spacing.IsWhole() && least.Cmp(num.Int(1)) >= 0 {
 		spacing = num.Int(1)
 	}
-	for unit := spacing; ; unit = unit.Mul(num.Int(10)) {
+	return roundUp(least, spacing)
+}
+
+// roundUp returns the first round multiple of unit that is no less than least.
+func roundUp(least, unit num.Num) num.Num {
+	for ; ; unit = unit.Mul(num.Int(10)) {
 		for _, times := range []int64{1, 2, 3, 4, 5} {
 			if width := unit.Mul(num.Int(times)); width.Cmp(least) >= 0 {
 				return width
