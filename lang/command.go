@@ -174,7 +174,9 @@ func (b *builder) question(c *Command, tokens []token, words Vocabulary) {
 	if c.Verb == "do" || c.Verb == "try" || c.Verb != "roll" && startsSteps(tokens, words) && !asksAfter(tokens, words) {
 		start = atStep
 	}
-	b.tokens = markSteps(nil, tokens, start, words)
+	if b.tokens = markSteps(nil, tokens, start, words); len(b.tokens) == 0 {
+		b.tokens = tokens // only commas, which the grammar will object to
+	}
 	node := parse[commandNode](b)
 	if node == nil {
 		return

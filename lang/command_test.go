@@ -74,6 +74,7 @@ func TestParseCommand(t *testing.T) {
 
 func TestCommandErrors(t *testing.T) {
 	for text, want := range map[string]string{
+		"try ,":                            "does not belong",
 		"odds":                             "missing after `odds`",
 		"cast web then":                    "missing after `then`",
 		"cast web at=n + 1":                "cannot have spaces",

@@ -120,10 +120,10 @@ func (c *climber) climb(loosest int) *Expr {
 			tighter = bindsSign
 		}
 		right := c.climb(tighter)
-		if binds == chained && binds == bindsComparison {
+		if binds == chained && chained == bindsComparison {
 			c.fail(op.span.Errorf("Comparisons do not chain, since a roll in the middle could be made once or twice.").
 				Try("Write %s in LOW..HIGH, or join two comparisons with `and`.", left.Args[1].Span.Text()))
-		} else if binds == chained && binds == bindsRange {
+		} else if binds == chained && chained == bindsRange {
 			c.fail(op.span.Errorf("A range has just two ends.").Try("For chosen values write a list, such as [1, 5, 10]."))
 		}
 		left = &Expr{Form: Binary, Span: left.Span.To(right.Span), Text: op.text, At: op.span, Args: []*Expr{left, right}}

@@ -107,7 +107,7 @@ func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
 			at, inList = inExpression, t.text == "for"
 		case at == atStep && t.opens() && t.text == "(":
 			m.in[0].kind, m.in[0].text = tGroup, ""
-		case at == inExpression && !(m.nameLength() > 0 && len(m.out) > 0 && m.out[len(m.out)-1].endsOperand()):
+		case at == inExpression && (m.nameLength() == 0 || len(m.out) == 0 || !m.out[len(m.out)-1].endsOperand()):
 			depth += t.depthChange()
 		case t.is(tMark, ","):
 			m.in = m.in[1:]

@@ -25,7 +25,7 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 	}
 	word := strings.ToLower(text[:wordLength(text)])
 	isKeyword := slices.Contains(TopLevelWords, word) || slices.Contains(SectionWords, word) || word == "replace" || word == "remove"
-	isComment := text[0] == '#' && !(table == notRow && strings.HasPrefix(text, "#\t"))
+	isComment := text[0] == '#' && (table != notRow || !strings.HasPrefix(text, "#\t"))
 	hasTab := strings.Contains(text, "\t")
 	switch {
 	case strings.HasPrefix(text, "{|") || table == wikiRow && (text[0] == '|' || text[0] == '!'):
@@ -63,15 +63,15 @@ func startsSectionLine(word, text string) bool {
 func splitRow(line Span, style rowStyle) []Span {
 	text := line.Text()
 	var cells []Span
-	switch {
-	case style == tabRow:
+	switch style {
+	case tabRow:
 		cells = line.split("\t")
-	case style == tabsRow:
+	case tabsRow:
 		cells = slices.DeleteFunc(line.split("\t"), isEmpty)
-	case style == spaceRow:
+	case spaceRow:
 		cut := line.Start + keyLength(text)
 		cells = []Span{{line.Source, line.Start, cut}, Span{line.Source, cut, line.End}.trimmed()}
-	case style == wikiRow:
+	case wikiRow:
 		isMarkup := strings.HasPrefix(text, "|-") || strings.HasPrefix(text, "|+")
 		if text[0] == '{' || strings.HasPrefix(text, "|}") || isMarkup && digits(text[2:]) == 0 {
 			return nil
@@ -92,11 +92,17 @@ func splitRow(line Span, style rowStyle) []Span {
 			cells = cells[:n-1]
 		}
 	}
-	isRule := func(cell Span) bool { return strings.Trim(strings.Map(plain, tidy(cell.Text())), "-:=+ ") == "" }
-	if !slices.ContainsFunc(cells, func(cell Span) bool { return !isRule(cell) }) {
+	if onlyRule(cells) {
 		return nil
 	}
 	return cells
+}
+
+// onlyRule reports whether cells hold nothing but the dashes of a ruled line.
+func onlyRule(cells []Span) bool {
+	return !slices.ContainsFunc(cells, func(cell Span) bool {
+		return strings.Trim(strings.Map(plain, tidy(unmarked(cell).Text())), "-:=+ ") != ""
+	})
 }
 
 func isEmpty(cell Span) bool { return cell.Start == cell.End }

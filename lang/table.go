@@ -50,6 +50,11 @@ func joinWikiRows(lines iter.Seq[logicalLine]) (rows []logicalLine) {
 			rows = append(rows, line)
 		}
 	}
+	for i, row := range rows {
+		if row.style == wikiRow && row.cells != nil && onlyRule(row.cells) {
+			rows[i].cells, rows[i].style = nil, barRow
+		}
+	}
 	return rows
 }
 

@@ -12,7 +12,8 @@ import (
 
 func TestFormat(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "",
+		"table t\n{|\n!k\n|-\n|=\n|-\n|1": "table t\n  | k |\n  |---|\n  | 1 |\n",
+		"":                                "",
 		"\n\n  value a = 1  # one \n\n\n\nvalue b = [\n1,\n# two\n2\n   ]":                              "value a = 1  # one\n\nvalue b = [\n  1,\n  # two\n  2\n]\n",
 		"value a = 1\n# Help.\naction b\n# Why.\nrule c when d\nsay 1 when e\notherwise 2\nvalue f = 2": "value a = 1\n\n# Help.\naction b\n  # Why.\n  rule c when d\n    say 1 when e\n      otherwise 2\n\nvalue f = 2\n",
 		"kind a\nhas b\n\t# has c\n\n# The end.":                                                        "kind a\n  has b\n  # has c\n\n# The end.\n",

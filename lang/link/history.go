@@ -136,7 +136,7 @@ func (m *merger) declare(old *slot, head lang.Head) (slot, bool) {
 	case old.removed:
 		fresh.conflicts = old.conflicts
 	case m.isUnseen(old.origin):
-		fresh.conflicts = append(old.conflicts, conflict{describe(head), old.origin, fresh.origin})
+		fresh.conflicts = slices.Concat(old.conflicts, []conflict{{describe(head), old.origin, fresh.origin}})
 	default:
 		err := m.errs.Add(head.Name.Span.Errorf("The name %s is taken already, by %s.", head.Name, describe(old.head))).
 			Try("Choose another name, or delete one of the two.").Note(old.head.Name.Span, "It is declared here.")

@@ -268,7 +268,7 @@ func TestInheritedErrorsPointAtTheirCause(t *testing.T) {
 		t.Errorf("the errors lie in %q", got)
 	}
 	calls := 0
-	if load(t, "extends base\nvalue a = 1", nil).Check(func(*lang.File) lang.Errors { calls++; return nil }); calls != 1 {
+	if _, errs := load(t, "extends base\nvalue a = 1", nil).Check(func(*lang.File) lang.Errors { calls++; return nil }); calls != 1 || len(errs) > 0 {
 		t.Errorf("a sound ruleset was checked %d times", calls)
 	}
 }
