@@ -44,7 +44,7 @@ var (
 )
 
 func amount(n num.Num, percent bool) (value.Value, error) {
-	if n.TooLong() {
+	if n.IsLarge() && n.TooLong() {
 		return nil, errTooLong
 	}
 	return value.OfAmount(n, percent), nil

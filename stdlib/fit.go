@@ -20,15 +20,24 @@ type Domain struct {
 }
 
 // Fit returns the function that checks a value against the domain. After the
-// value it takes nothing, a list of choices, or the ends of a range (none where open).
-func (d Domain) Fit(bounds int) *Func {
-	if bounds == 0 {
-		return &Func{Name: d.Name, One: func(v value.Value) (value.Value, error) { return d.fit(v, nil) }}
-	}
+// value it takes a list of choices, or the ends of a range (none where open).
+func (d Domain) Fit() *Func {
 	return &Func{Name: d.Name, Many: func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }}
 }
 
-func (d Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
+// FitWithin is Fit for bounds that are known already, or for none.
+func (d Domain) FitWithin(bounds []value.Value) *Func {
+	return &Func{Name: d.Name, One: func(v value.Value) (value.Value, error) { return d.fit(v, bounds) }}
+}
+
+func (d *Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
+	if n, ok := value.Whole(v); ok && len(bounds) == 2 && d.Per == nil && !d.IsList { // by far the commonest case
+		low, hasLow := value.Whole(bounds[0])
+		high, hasHigh := value.Whole(bounds[1])
+		if hasLow && n >= low && (hasHigh && n <= high || bounds[1] == value.None) {
+			return v, nil
+		}
+	}
 	if d.Stored {
 		v = value.Plain(v)
 	}
@@ -48,7 +57,7 @@ func (d Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
 	return limited(value.NewPer(d.Per, items))
 }
 
-func (d Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, error) {
+func (d *Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, error) {
 	if !d.IsList {
 		return d.fitOne(v, bounds)
 	}
@@ -69,7 +78,7 @@ func (d Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, erro
 	return value.NewList(items), nil
 }
 
-func (d Domain) fitOne(v value.Value, bounds []value.Value) (value.Value, error) {
+func (d *Domain) fitOne(v value.Value, bounds []value.Value) (value.Value, error) {
 	if v == value.None && d.Optional {
 		return v, nil
 	}
@@ -92,7 +101,7 @@ func (d Domain) fitOne(v value.Value, bounds []value.Value) (value.Value, error)
 	return v, nil
 }
 
-func (d Domain) choose(v, list value.Value) (value.Value, error) {
+func (d *Domain) choose(v, list value.Value) (value.Value, error) {
 	choices, err := Items(list)
 	if err != nil {
 		return nil, err
@@ -111,7 +120,7 @@ func (d Domain) choose(v, list value.Value) (value.Value, error) {
 	return nil, fmt.Errorf("%s cannot be %s. %s", d.Name, value.Quote(v), spelling.List("The choices are", names))
 }
 
-func (d Domain) within(v, low, high value.Value) error {
+func (d *Domain) within(v, low, high value.Value) error {
 	for _, end := range []struct {
 		at   value.Value
 		test *Func
@@ -128,7 +137,7 @@ func (d Domain) within(v, low, high value.Value) error {
 	return nil
 }
 
-func (d Domain) outside(v, low, high value.Value) error {
+func (d *Domain) outside(v, low, high value.Value) error {
 	allowed := fmt.Sprintf("from %s to %s", low, high)
 	switch {
 	case high == value.None:

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 // Operations on lists and texts that have no name in the language.
 var (
-	MakeList    = &Func{Name: "list", Many: func(items []value.Value) (value.Value, error) { return newList(items) }}
+	MakeList    = &Func{Name: "list", Many: func(items []value.Value) (value.Value, error) { return newList(slices.Clone(items)) }}
 	Concatenate = &Func{Name: "text", Many: concatenate}
 	Element     = &Func{Name: "element", Two: element, IsQuick: true}
 	WithElement = &Func{Name: "with element", Many: withElement}
@@ -125,11 +126,27 @@ func span(a, b value.Value) (value.Value, error) {
 	case uint64(high-low) >= MaxElements:
 		return nil, errLongList
 	}
+	if low == 1 && high < int64(len(shortSpans())) {
+		return shortSpans()[high], nil
+	}
+	return listFrom(low, high), nil
+}
+
+// shortSpans has 1..n for small n, which rules go through again and again.
+var shortSpans = sync.OnceValue(func() []*value.List {
+	spans := make([]*value.List, 21)
+	for n := range spans {
+		spans[n] = listFrom(1, int64(n))
+	}
+	return spans
+})
+
+func listFrom(low, high int64) *value.List {
 	items := make([]value.Value, high-low+1)
 	for i := range items {
 		items[i] = value.Int(low + int64(i))
 	}
-	return value.NewList(items), nil
+	return value.NewList(items)
 }
 
 func place(list, at value.Value) (*value.List, int, error) {

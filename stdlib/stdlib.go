@@ -52,7 +52,7 @@ type Func struct {
 
 	One  func(a value.Value) (value.Value, error)
 	Two  func(a, b value.Value) (value.Value, error)
-	Many func(args []value.Value) (value.Value, error)
+	Many func(args []value.Value) (value.Value, error) // must not keep args
 	Fold *Fold
 }
 

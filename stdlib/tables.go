@@ -44,7 +44,7 @@ func AsRow(v value.Value, column string) (*value.Row, error) {
 
 // CellOf reads a cell that has a value already.
 func CellOf(name string, column int) *Func {
-	return &Func{Name: name, One: func(v value.Value) (value.Value, error) {
+	return &Func{Name: name, IsQuick: true, One: func(v value.Value) (value.Value, error) {
 		row, err := AsRow(v, name)
 		if err != nil {
 			return nil, err

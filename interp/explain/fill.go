@@ -68,6 +68,12 @@ func (f filler) fill(e *lang.Expr) string {
 		if v := f.values[part]; v != nil && check.IsShown(part) {
 			return value.Quote(v), true
 		}
+		if part.Form == lang.Member { // Fireball.damage is not something that one could write
+			return part.String(), true
+		}
+		if part.Form == lang.Brackets && f.values[part.Args[0]] != nil && check.IsShown(part.Args[0]) {
+			return f.fill(part.Args[0]), true
+		}
 		branch, _ := f.chosen(part)
 		switch {
 		case branch == part:

@@ -97,7 +97,9 @@ func (a *Account) formula(depth int, name string, syntax *lang.Expr, event *mach
 		parts = append(parts, value.Quote(v))
 	}
 	text := strings.Join(slices.Compact(parts), " = ")
-	if because != nil {
+	if len(because) > 2 {
+		text += ", since no other case applies"
+	} else if because != nil {
 		text += ", since " + spelling.Join(because, "and")
 	}
 	if varies && len(event.Rolls) > 0 {
@@ -132,7 +134,7 @@ func (a *Account) uses(depth int, event *machine.Event) {
 		case len(child.Rolls) > 0 && a.Spread == nil:
 			a.add(depth, "roll("+f.Name+") = "+value.Quote(child.Value), child, f.Body.Span)
 		}
-		if len(a.Reasons) > start && len(child.Rolls) == 0 {
+		if len(a.Reasons) > start && child.Function != nil && !child.Function.Body.Random {
 			if slices.Contains(seen, a.Reasons[start].Text) {
 				a.Reasons = a.Reasons[:start]
 			} else {
@@ -216,7 +218,8 @@ func (a *Account) condition(syntax *lang.Expr, event *machine.Event) string {
 	if syntax == nil {
 		return ""
 	}
-	if filled := newFiller(event, a.Varies).fill(syntax); filled != syntax.String() && filled != "yes" {
+	const longest = 60
+	if filled := newFiller(event, a.Varies).fill(syntax); filled != syntax.String() && filled != "yes" && len(filled) <= longest {
 		return syntax.String() + " (" + filled + ")"
 	}
 	return syntax.String()

@@ -9,11 +9,12 @@ import (
 // A builder lowers one procedure.
 type builder struct {
 	*Program
-	proc   *Proc
-	bound  map[*check.Local]*Operand // each is a slot or a constant
-	pooled map[*check.Local]bool     // locals that hold faces rather than a sum
-	rule   string                    // what the dice being lowered are for
-	muted  bool                      // inside a loop, whose parts `why` does not show
+	proc    *Proc
+	bound   map[*check.Local]*Operand // each is a slot or a constant
+	pooled  map[*check.Local]bool     // locals that hold faces rather than a sum
+	hoisted map[*check.Expr]*Operand  // parts that the caller has worked out
+	rule    string                    // what the dice being lowered are for
+	muted   bool                      // inside a loop, whose parts `why` does not show
 	// missing has the jumps of each Require within the current Attempt.
 	missing *[]int
 
@@ -193,7 +194,7 @@ func (b *builder) action(a *check.Action) {
 		}
 	}
 	b.muted = false
-	b.block(a.Body)
+	b.rules(a.Body)
 	b.finish(a.Decl.Span)
 }
 

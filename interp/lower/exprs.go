@@ -62,6 +62,9 @@ func (b *builder) values(exprs []*check.Expr) []*Operand {
 
 // value lowers an expression. A pool gives its sum.
 func (b *builder) value(e *check.Expr) *Operand {
+	if o := b.hoisted[e]; o != nil {
+		return o
+	}
 	o := b.unnoted(e)
 	if b.traced && e.Shown != nil && !b.muted {
 		return b.Env.noting(e, o)

@@ -117,6 +117,8 @@ func (b *builder) sumOfDice(e *check.Expr) *Operand {
 	var collect func(e *check.Expr, subtract bool)
 	collect = func(e *check.Expr, subtract bool) {
 		switch {
+		case !e.Random:
+			others = append(others, signed{e, subtract})
 		case e.Op == check.Join || e.Op == check.Apply && (e.Func == plus || e.Func == minus):
 			sums = append(sums, e)
 			collect(e.Args[0], subtract)
@@ -124,7 +126,7 @@ func (b *builder) sumOfDice(e *check.Expr) *Operand {
 		case e.Op == check.Dice && !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return arg.Random }):
 			rolls = append(rolls, signed{e, subtract})
 		default:
-			others, fuses = append(others, signed{e, subtract}), fuses && !e.Random
+			fuses = false
 		}
 	}
 	if collect(e, false); len(rolls) < 2 || !fuses {
@@ -142,36 +144,4 @@ func (b *builder) sumOfDice(e *check.Expr) *Operand {
 		sum = b.Env.apply(op, e.Span, b.simple(sum), b.value(term.Expr))
 	}
 	return sum
-}
-
-// rolls makes a procedure of the formula, which takes the locals that it reads.
-func (b *builder) rolls(e *check.Expr, faces bool) *Operand {
-	formula := e.Args[1]
-	args := []*Operand{b.simple(b.value(e.Args[0]))}
-	proc := &Proc{Name: b.rule, Span: formula.Span, IsRandom: formula.Random}
-	inner := b.builder(proc)
-	own := map[*check.Local]bool{}
-	formula.Walk(func(part *check.Expr) {
-		switch local := part.Local; {
-		case local == nil || own[local]:
-		case part.Op != check.Get:
-			own[local] = true
-		case b.pooled[local]:
-			args = append(args, b.owned(poolRef{slot: b.bound[local].slot}, part.Span))
-			inner.pooled[local] = true
-			fallthrough
-		default:
-			if !b.pooled[local] {
-				args = append(args, b.local(local, part.Span))
-			}
-			own[local] = true
-			inner.slotOf(local)
-		}
-		if part.Op == check.Require && part.Args[0].Op == check.Get && b.missing != nil && b.bound[part.Args[0].Local] != nil {
-			*b.missing = append(*b.missing, b.unless(b.bound[part.Args[0].Local], part.Span))
-		}
-	})
-	inner.muted = true
-	inner.returning(&check.Expr{Op: check.Attempt, Span: formula.Span, Args: []*check.Expr{formula}}, false)
-	return b.into(Step{Op: Rolls, Proc: proc, Args: args, Faces: faces, Zero: e.Type.Zero(), Span: e.Span, Text: b.rule})
 }

@@ -37,8 +37,9 @@ type Env struct {
 	// OnNote hears the value of each part that `why` shows.
 	OnNote func(*check.Expr, value.Value)
 
-	vm     vm.VM
-	config conf.Config
+	arguments []value.Value
+	vm        vm.VM
+	config    conf.Config
 }
 
 // MarkRead notes that a slot of State was read.
@@ -60,13 +61,17 @@ type Operand struct {
 
 // Eval works an operand out. It aborts with a *lang.Error if the rules cannot.
 func (env *Env) Eval(o *Operand) value.Value {
+	if o.tree != nil {
+		return env.run(o)
+	}
+	return env.peek(o)
+}
+
+func (env *Env) peek(o *Operand) value.Value {
 	if o.slot >= 0 {
 		return env.Locals[o.slot]
 	}
-	if o.tree == nil {
-		return o.constant
-	}
-	return env.run(o)
+	return o.constant
 }
 
 func (env *Env) run(o *Operand) value.Value {
@@ -104,10 +109,12 @@ func (o *Operand) slots() []int {
 }
 
 var (
-	natureOfLoad  = nature.FromType(reflect.TypeFor[func() any]())
-	natureOfOne   = nature.FromType(reflect.TypeFor[func(any) any]())
-	natureOfTwo   = nature.FromType(reflect.TypeFor[func(any, any) any]())
-	natureOfMany  = nature.FromType(reflect.TypeFor[func(...any) any]())
+	naturesByArity = [...]nature.Nature{
+		nature.FromType(reflect.TypeFor[func() any]()),
+		nature.FromType(reflect.TypeFor[func(any) any]()),
+		nature.FromType(reflect.TypeFor[func(any, any) any]()),
+		nature.FromType(reflect.TypeFor[func(...any) any]()),
+	}
 	natureOfTest  = nature.FromType(reflect.TypeFor[func(any) bool]())
 	natureOfTruth = nature.FromType(reflect.TypeFor[bool]())
 )
@@ -115,7 +122,7 @@ var (
 func (env *Env) node(o *Operand) ast.Node {
 	switch slot := o.slot; {
 	case slot >= 0:
-		return callNode(func() any { return env.Locals[slot] }, natureOfLoad)
+		return callNode(func() any { return env.Locals[slot] }, naturesByArity[0])
 	case o.tree == nil:
 		return &ast.ConstantNode{Value: o.constant}
 	}
@@ -141,76 +148,128 @@ func combined(tree ast.Node, parts ...*Operand) *Operand {
 	return o
 }
 
-func (env *Env) calling(function any, sort nature.Nature, args ...*Operand) *Operand {
+func (env *Env) calling(function any, args ...*Operand) *Operand {
 	nodes := make([]ast.Node, len(args))
 	for i, arg := range args {
 		nodes[i] = env.node(arg)
 	}
-	return combined(callNode(function, sort, nodes...), args...)
+	return combined(callNode(function, naturesByArity[len(args)], nodes...), args...)
 }
 
 // Fail aborts with a function's complaint, pointing at where it was called.
 func Fail(at lang.Span, err error) { budget.Abort(&lang.Error{Span: at, Message: err.Error()}) }
 
-// Charge counts the work of making or reading a value that is more than a word or two.
+// Charge counts the work of making a value that is more than a word or two.
 func (env *Env) Charge(v value.Value) {
-	switch v := v.(type) {
-	case value.Bool, *value.Row:
-	case *value.Number:
-		if words := v.Bits() / 64; words > 0 {
-			env.Meter.Spend(20 + 25*words + words*words/2)
-		}
-	case *value.Percent:
-		env.Charge(&value.Number{Num: v.Points})
-	default:
-		env.Meter.Spend(value.Bytes(v))
+	if n, ok := v.(*value.Number); !ok || n.IsLarge() {
+		env.chargeLarge(v, true)
 	}
 }
 
 // chargeReading is Charge for an argument, which takes no new memory.
 func (env *Env) chargeReading(v value.Value) {
-	if list, ok := v.(*value.List); ok {
-		env.Meter.Spend(list.Elements() + value.Bytes(list)/64)
-	} else {
-		env.Charge(v)
+	if n, ok := v.(*value.Number); !ok || n.IsLarge() {
+		env.chargeLarge(v, false)
 	}
 }
 
+func (env *Env) chargeLarge(v value.Value, isNew bool) {
+	switch v := v.(type) {
+	case *value.Number, *value.Percent:
+		if words := value.Bytes(v) / 21; words > 0 {
+			env.Meter.Spend(20 + 25*words + words*words/2)
+		}
+	case *value.Text:
+		env.Meter.Spend(value.Bytes(v))
+	case *value.List:
+		if isNew {
+			env.Meter.Spend(value.Bytes(v))
+		} else {
+			env.Meter.Spend(v.Elements() + value.Bytes(v)/64)
+		}
+	}
+}
+
+// An application is a function as it is called in one place.
+type application struct {
+	*stdlib.Func
+	env *Env
+	at  lang.Span
+}
+
+func (a *application) finish(result value.Value, err error) any {
+	if err != nil {
+		Fail(a.at, err)
+	}
+	if !a.IsQuick {
+		a.env.Charge(result)
+	}
+	return result
+}
+
+func (a *application) one(x value.Value) any {
+	if !a.IsQuick {
+		a.env.chargeReading(x)
+	}
+	return a.finish(a.One(x))
+}
+
+func (a *application) two(x, y value.Value) any {
+	if !a.IsQuick {
+		a.env.chargeReading(x)
+		a.env.chargeReading(y)
+	}
+	return a.finish(a.Two(x, y))
+}
+
+// many calls a function on some operands, of which expr has worked out those that are not simple.
+func (a *application) many(args []*Operand, worked ...any) any {
+	values := a.env.arguments[:0]
+	for _, arg := range args {
+		if arg.isSimple() {
+			values = append(values, a.env.peek(arg))
+		} else {
+			values, worked = append(values, worked[0].(value.Value)), worked[1:]
+		}
+		a.env.chargeReading(values[len(values)-1])
+	}
+	a.env.arguments = values
+	return a.finish(a.Many(values))
+}
+
+// apply calls a function. A slot or a constant is handed to it directly, which
+// spares expr a call for each, and the argument list that it would allocate.
 func (env *Env) apply(f *stdlib.Func, at lang.Span, args ...*Operand) *Operand {
-	finish := func(result value.Value, err error) any {
-		if err != nil {
-			Fail(at, err)
-		}
-		env.Charge(result)
-		return result
-	}
-	read := env.chargeReading
-	if f.IsQuick {
-		read = func(value.Value) {}
-	}
-	switch {
+	a := &application{f, env, at}
+	worked := slices.DeleteFunc(slices.Clone(args), (*Operand).isSimple)
+	var function any
+	switch n := len(worked); {
+	case f.One != nil && n == 0:
+		function = func() any { return a.one(env.peek(args[0])) }
 	case f.One != nil:
-		return env.calling(func(a any) any {
-			x := a.(value.Value)
-			read(x)
-			return finish(f.One(x))
-		}, natureOfOne, args...)
+		function = func(x any) any { return a.one(x.(value.Value)) }
+	case f.Two != nil && n == 0:
+		function = func() any { return a.two(env.peek(args[0]), env.peek(args[1])) }
+	case f.Two != nil && n == 2:
+		function = func(x, y any) any { return a.two(x.(value.Value), y.(value.Value)) }
+	case f.Two != nil && args[0].isSimple():
+		function = func(y any) any { return a.two(env.peek(args[0]), y.(value.Value)) }
 	case f.Two != nil:
-		return env.calling(func(a, b any) any {
-			x, y := a.(value.Value), b.(value.Value)
-			read(x)
-			read(y)
-			return finish(f.Two(x, y))
-		}, natureOfTwo, args...)
+		function = func(x any) any { return a.two(x.(value.Value), env.peek(args[1])) }
+	case n == 0:
+		function = func() any { return a.many(args) }
+	case n == 1:
+		function = func(x any) any { return a.many(args, x) }
+	case n == 2:
+		function = func(x, y any) any { return a.many(args, x, y) }
+	default:
+		function = func(worked ...any) any { return a.many(args, worked...) }
 	}
-	return env.calling(func(args ...any) any {
-		values := make([]value.Value, len(args))
-		for i, arg := range args {
-			values[i] = arg.(value.Value)
-			read(values[i])
-		}
-		return finish(f.Many(values))
-	}, natureOfMany, args...)
+	nodes := make([]ast.Node, len(worked))
+	for i, arg := range worked {
+		nodes[i] = arg.tree
+	}
+	return combined(callNode(function, naturesByArity[min(len(worked), 3)], nodes...), args...)
 }
 
 func (env *Env) choose(at lang.Span, condition, then, otherwise *Operand) *Operand {
@@ -246,18 +305,18 @@ func (env *Env) load(f *check.Field, owner *Operand, at lang.Span) *Operand {
 	}
 	switch {
 	case owner == nil:
-		return env.calling(func() any { return read(f.Slot) }, natureOfLoad)
-	case owner.slot >= 0:
-		o := env.calling(func() any { return read(Slot(f, env.Locals[owner.slot], at)) }, natureOfLoad)
+		return env.calling(func() any { return read(f.Slot) })
+	case owner.isSimple():
+		o := env.calling(func() any { return read(Slot(f, env.peek(owner), at)) })
 		o.reads = owner.slots()
 		return o
 	}
-	return env.calling(func(who any) any { return read(Slot(f, who.(value.Value), at)) }, natureOfOne, owner)
+	return env.calling(func(who any) any { return read(Slot(f, who.(value.Value), at)) }, owner)
 }
 
 func (env *Env) noting(e *check.Expr, o *Operand) *Operand {
 	return env.calling(func(v any) any {
 		env.OnNote(e, v.(value.Value))
 		return v
-	}, natureOfOne, o)
+	}, o)
 }

@@ -59,7 +59,10 @@ func (c *checker) parameters(a *Action) {
 		p := &Param{Local: local, Default: initial}
 		given := get(local, local.Line.Span)
 		if given.Type = unknown; domain.Type.Base != Unknown || domain.Bounded {
-			p.Fit = domain.fit(local.Name, false, given, bounds)
+			p.Fit, _ = domain.fit(local.Name, false, given, bounds)
+		}
+		if p.bounds = bounds; len(bounds) == 2 && local.Type.Base == Number && !domain.optional {
+			local.extent = extentBetween(bounds[0], bounds[1])
 		}
 		a.Params = append(a.Params, p)
 	}
@@ -100,7 +103,7 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 		if local.Type = e.Type; line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
 			local.Type.Texts = nil
 		}
-		if len(missed) > 0 {
+		if local.extent = extentOf(e); len(missed) > 0 {
 			c.unheld[local] = missed
 		}
 		return []*Stmt{{Verb: Assign, Span: line.Span, Local: local, Expr: e, Rule: line}}

@@ -50,6 +50,9 @@ func (c *checker) field(f *Field, line *lang.Line, k *Kind) {
 	if initial != nil {
 		f.Default = newFunction(f.Name, params, initial)
 	}
+	if len(bounds) == 2 && f.Type.Base == Number && !f.optional {
+		f.extent = extentBetween(bounds[0], bounds[1])
+	}
 	for _, bound := range bounds {
 		f.bounds = append(f.bounds, newFunction(f.Name, params, bound))
 	}
@@ -64,7 +67,7 @@ func (c *checker) checkConstantDefault(name string, domain Domain, initial *Expr
 	for _, bound := range bounds {
 		args = append(args, bound.Value)
 	}
-	if _, err := domain.runtime(name, true).Fit(len(bounds)).Many(args); err != nil {
+	if _, err := domain.runtime(name, true).Fit().Many(args); err != nil {
 		c.errorf(initial.Span, "%s", err).Try("Change the default, or what comes after `in`.")
 	}
 }
@@ -215,12 +218,38 @@ func (d Domain) runtime(name string, stored bool) stdlib.Domain {
 	return runtime
 }
 
-// fit wraps a value in the check that it is allowed.
-func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) *Expr {
-	if len(bounds) == 0 && v.Type.Base == d.Type.Base && v.Type.Base >= Number && v.Type.Base <= Text {
-		return v
+// fit wraps a value in the check that it is allowed, unless that is plain
+// already. It also reports whether the check is sure to pass.
+func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked *Expr, isSafe bool) {
+	runtime := d.runtime(name, stored)
+	constants := make([]value.Value, 0, len(bounds))
+	for _, bound := range bounds {
+		if bound.Op == Const {
+			constants = append(constants, bound.Value)
+		}
 	}
-	return apply(d.runtime(name, stored).Fit(len(bounds)), d.Type, v.Span, append([]*Expr{v}, bounds...)...)
+	if len(constants) < len(bounds) {
+		return apply(runtime.Fit(), d.Type, v.Span, append([]*Expr{v}, bounds...)...), false
+	}
+	check := runtime.FitWithin(constants)
+	if v.Op == Const && !v.Type.Pool {
+		if allowed, err := check.One(v.Value); err == nil {
+			return constant(allowed, d.Type, v.Span), true
+		}
+	}
+	if got, want := leaf(v.Type), leaf(d.Type); len(bounds) == 0 && v.Type.Base == d.Type.Base && v.Type.Table == d.Type.Table && runtime.Per == nil &&
+		got.Base == want.Base && got.Base > Nothing && !got.held && d.optional {
+		return v, true
+	}
+	return apply(check, d.Type, v.Span, v), len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
+}
+
+// use calls a default or a bound, or is just its value if that is a constant.
+func use(f *Function, at lang.Span, owner *Expr) *Expr {
+	if f.Body.Op == Const {
+		return constant(f.Body.Value, f.Body.Type, at)
+	}
+	return call(f, at, ownerArgs(owner)...)
 }
 
 func ownerArgs(owner *Expr) []*Expr {
@@ -234,9 +263,10 @@ func ownerArgs(owner *Expr) []*Expr {
 func store(f *Field, owner, v *Expr) *Stmt {
 	var bounds []*Expr
 	for _, bound := range f.bounds {
-		bounds = append(bounds, call(bound, v.Span, ownerArgs(owner)...))
+		bounds = append(bounds, use(bound, v.Span, owner))
 	}
-	return &Stmt{Verb: Store, Span: v.Span, Owner: owner, Field: f, Expr: f.fit(f.Name, true, v, bounds)}
+	checked, isSafe := f.fit(f.Name, true, v, bounds)
+	return &Stmt{Verb: Store, Span: v.Span, Owner: owner, Field: f, Expr: checked, IsSafe: isSafe}
 }
 
 func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {

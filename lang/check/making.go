@@ -12,7 +12,7 @@ func (p *planner) makeMissing() {
 	var rulings []*Stmt
 	for _, f := range p.Rulings {
 		if p.State[f.Slot] == nil {
-			rulings = append(rulings, store(f, nil, call(f.Default, f.Default.Body.Span)))
+			rulings = append(rulings, store(f, nil, use(f.Default, f.Default.Body.Span, nil)))
 		}
 	}
 	p.plan.Setup = append(rulings, p.plan.Setup...)
@@ -31,7 +31,7 @@ func (p *planner) makeMissing() {
 			if chosen := p.Chosen[f]; e == nil && chosen != nil {
 				e = constant(chosen, f.Type, p.plan.Span)
 			} else if e == nil && k.Defaults[f] != nil {
-				e = call(k.Defaults[f], k.Defaults[f].Body.Span, self)
+				e = use(k.Defaults[f], k.Defaults[f].Body.Span, self)
 			}
 			p.plan.Setup = append(p.plan.Setup, p.initialise(f, self, e)...)
 		}
@@ -47,7 +47,7 @@ func (p *planner) initialise(f *Field, owner, e *Expr) []*Stmt {
 		return nil
 	}
 	if e == nil {
-		e = call(f.Default, f.Default.Body.Span, ownerArgs(owner)...)
+		e = use(f.Default, f.Default.Body.Span, owner)
 	}
 	return []*Stmt{store(f, owner, e)}
 }
@@ -133,7 +133,7 @@ func (r *Ruleset) Complete(stage Stage, withWorld bool, characters ...*value.Cha
 			for _, f := range k.Fields {
 				var e *Expr
 				if who == k.StandIn && k.Defaults[f] != nil {
-					e = call(k.Defaults[f], k.Defaults[f].Body.Span, self)
+					e = use(k.Defaults[f], k.Defaults[f].Body.Span, self)
 				}
 				if p.State[who.Base+f.Slot] == nil {
 					p.plan.Body = append(p.plan.Body, p.initialise(f, self, e)...)

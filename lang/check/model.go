@@ -73,6 +73,7 @@ type Field struct {
 	Domain
 
 	bounds []*Function
+	extent *Stretch // if it always holds a whole number in a fixed range
 }
 
 // A Domain is what a field or parameter may hold.
@@ -121,6 +122,8 @@ type Local struct {
 	Name string
 	Type Type
 	Line *lang.Line // the parameter or rule, if it is one
+
+	extent *Stretch
 }
 
 // A Function is a formula with parameters: a value, a column, a default.
@@ -134,6 +137,7 @@ type Function struct {
 	Size int
 
 	result   Type
+	extent   *Stretch
 	checking bool
 }
 
@@ -161,4 +165,6 @@ type Param struct {
 	*Local
 	Default *Expr // nil if it must be given
 	Fit     *Expr // the Local, checked against its domain; nil if anything goes
+
+	bounds []*Expr
 }

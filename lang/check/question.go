@@ -27,7 +27,7 @@ func (p *planner) question(cmd *lang.Command) {
 		p.plan.Body, s = append([]*Stmt{after.steps.start}, after.steps.body...), &after
 	}
 	exprs := cmd.Exprs
-	if exprs == nil && p.asks {
+	if len(exprs) == 0 && p.asks {
 		exprs = p.given(s.steps)
 	}
 	if tries := s.steps; !p.asks && tries != nil && tries.tries != nil {

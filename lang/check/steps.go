@@ -296,9 +296,9 @@ func (a *Action) Example() string {
 			word = t.Texts[0]
 		case t.Base == List:
 			word = "[]"
-		case p.Fit != nil && len(p.Fit.Args) > 1 && p.Fit.Args[1].Op == Const && p.Fit.Args[1].Value != value.None:
-			word = p.Fit.Args[1].Value.String()
-			if choices, ok := p.Fit.Args[1].Value.(*value.List); ok && len(choices.Items) > 0 {
+		case p.bounds != nil && p.bounds[0].Op == Const && p.bounds[0].Value != value.None:
+			word = p.bounds[0].Value.String()
+			if choices, ok := p.bounds[0].Value.(*value.List); ok && len(choices.Items) > 0 {
 				word = choices.Items[0].String()
 			}
 		}

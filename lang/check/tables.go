@@ -2,7 +2,6 @@ package check
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -86,11 +85,6 @@ func (c *checker) sortBands(t *Table) bool {
 	}
 	return ok
 }
-
-// A Stretch is the whole numbers from Low to High.
-type Stretch struct{ Low, High int64 }
-
-const endless = math.MaxInt64 / 4
 
 // totals finds what a sum of dice and numbers can come to, or nil for anything harder.
 func totals(e *lang.Expr) []Stretch {

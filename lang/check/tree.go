@@ -111,6 +111,23 @@ type Stmt struct {
 	Syntax *lang.Statement
 }
 
+// Walk visits every expression in the statement and its body, as Expr.Walk does.
+func (s *Stmt) Walk(visit func(*Expr)) {
+	exprs := []*Expr{s.Expr, s.Owner}
+	if s.Step != nil {
+		exprs = append(append(exprs, s.Step.Actor), s.Step.Args...)
+	}
+	if s.Loop != nil {
+		exprs = append(exprs, s.Loop.Times, s.Loop.In, s.Loop.Until)
+	}
+	for _, e := range exprs {
+		e.Walk(visit)
+	}
+	for _, inner := range s.Body {
+		inner.Walk(visit)
+	}
+}
+
 // A Step carries out an action.
 type Step struct {
 	Action  *Action

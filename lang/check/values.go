@@ -25,7 +25,7 @@ func newFunction(name string, params []*Local, body *Expr) *Function {
 }
 
 func (f *Function) finish(body *Expr) {
-	f.Body, f.result, f.Size = body, body.Type, 0
+	f.Body, f.result, f.extent, f.Size = body, body.Type, extentOf(body), 0
 	body.Walk(func(e *Expr) {
 		if f.Size++; e.Op == Call && e.Function != f {
 			f.Size = min(f.Size+e.Function.Size, largestSize)

@@ -115,6 +115,9 @@ func (a Num) Float() float64 {
 	return f
 }
 
+// IsLarge reports whether the number has outgrown a word.
+func (a Num) IsLarge() bool { return a.large != nil }
+
 // Bits is the size of a number that has outgrown a word, and otherwise 0.
 func (a Num) Bits() int {
 	if a.large == nil {
