@@ -2,57 +2,75 @@
 package main
 
 import (
-	"bufio"
 	"context"
+	"errors"
+	"fmt"
 	"os"
-	"strings"
+	"runtime/debug"
 
-	"github.com/spf13/pflag"
-
-	"github.com/houserule/houserule/interp"
-	"github.com/houserule/houserule/repl/render"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl"
 )
 
-func main() {
-	format := pflag.String("format", "text", "")
-	samples := pflag.Int("samples", 0, "")
-	pflag.Parse()
-	f, _ := render.ParseFormat(*format)
-	p := render.Printer{Out: os.Stdout, Format: f}
-	args := pflag.Args()
-	fail := func(err error) {
-		if err != nil {
-			_ = p.Error(err)
-			os.Exit(1)
-		}
+// version is set for a release, with -ldflags "-X main.version=1.2.3".
+var version string
+
+// The exit statuses. Away from the prompt, Ctrl-C ends the process as it does any other.
+const (
+	succeeded  = 0
+	failed     = 1
+	wrongUsage = 2
+)
+
+// errReported fails the run when what went wrong has been written already.
+var errReported = errors.New("already reported")
+
+// A usageError is a mistake in how the program was called.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func usagef(format string, args ...any) error {
+	return usageError{lang.Errorf(format, args...).Try("See: houserule --help")}
+}
+
+func main() { os.Exit(run(os.Args[1:])) }
+
+func run(args []string) int {
+	a := newApp()
+	err := a.dispatch(context.Background(), args)
+	switch {
+	case err == nil || errors.Is(err, repl.ErrPipeClosed):
+		return succeeded
+	case errors.Is(err, errReported):
+		return failed
 	}
-	if len(args) == 2 && args[0] == "test" {
-		r, err := interp.Load(args[1])
-		fail(err)
-		tests, _ := r.Test(context.Background(), 1)
-		_ = p.Tests(r.Name(), tests)
-		return
+	a.screen.Report(err)
+	if errors.As(err, new(usageError)) {
+		return wrongUsage
 	}
-	var rules *interp.Ruleset
-	if len(args) > 0 && !strings.Contains(args[0], " ") {
-		var err error
-		rules, err = interp.Load(args[0])
-		fail(err)
-		args = args[1:]
+	return failed
+}
+
+func (a *app) dispatch(ctx context.Context, args []string) error {
+	words, err := a.parse(args)
+	switch {
+	case err != nil:
+	case a.wantsHelp:
+		_, err = fmt.Fprint(a.screen.Printer().Out, a.usage())
+	case a.wantsVersion:
+		_, err = fmt.Fprintln(a.screen.Printer().Out, "houserule", currentVersion())
+	case a.tool != nil:
+		err = a.tool.run(ctx, a, words[1:])
+	default:
+		err = a.play(ctx, words)
 	}
-	s := interp.NewSession(rules, interp.Options{Files: true, Samples: *samples})
-	run := func(line string) {
-		for _, c := range interp.Commands(line) {
-			a, err := s.Exec(context.Background(), c)
-			fail(err)
-			_ = p.Answer(a)
-		}
+	return err
+}
+
+func currentVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
 	}
-	if len(args) > 0 {
-		run(strings.Join(args, " "))
-		return
-	}
-	for in := bufio.NewScanner(os.Stdin); in.Scan(); {
-		run(in.Text())
-	}
+	return version
 }

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/spf13/pflag"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl"
+	"github.com/houserule/houserule/repl/render"
+	"github.com/houserule/houserule/stdlib/spelling"
+)
+
+// An app is one run of the program, as its flags set it up.
+type app struct {
+	screen  repl.Screen
+	options interp.Options
+	flags   *pflag.FlagSet
+	tool    *tool // nil when playing
+
+	format, campaign, picture string
+	seed                      uint64
+	wantsHelp, wantsVersion   bool
+}
+
+func newApp() *app {
+	a := &app{flags: pflag.NewFlagSet("houserule", pflag.ContinueOnError)}
+	a.options = interp.Options{Files: true, Progress: a.screen.Progress}
+	f := a.flags
+	f.SortFlags = false
+	f.SetOutput(io.Discard)
+	f.StringVar(&a.format, "format", "", "write `FORMAT`: text (default), json, csv or markdown")
+	f.Uint64Var(&a.seed, "seed", 0, "make rolls and estimates repeatable, from seed `N`")
+	f.StringVar(&a.campaign, "campaign", "", "open or start `FILE`, and save after every change")
+	f.IntVar(&a.options.Samples, "samples", 0, "estimate every question from `N` samples")
+	f.StringVar(&a.picture, "plot", "", "draw the odds in `FILE`, ending in .svg or .png")
+	f.Float64Var(&a.options.Budget, "budget", 0, "allow a command `N` times the usual work and memory")
+	f.BoolVar(&a.wantsVersion, "version", false, "print the version")
+	f.BoolVarP(&a.wantsHelp, "help", "h", false, "print this help")
+	return a
+}
+
+// parse takes the flags in, and returns the other words.
+func (a *app) parse(args []string) ([]string, error) {
+	flags, words := a.separate(args)
+	parseErr := a.flags.Parse(flags)
+	if a.flags.Changed("format") { // first, so that other mistakes are told in it
+		var err error
+		if a.screen.Format, err = render.ParseFormat(a.format); err != nil {
+			return nil, usageError{err}
+		}
+	}
+	const mostBudget = 1e6
+	switch budget := a.options.Budget; {
+	case parseErr != nil:
+		return nil, a.explain(parseErr)
+	case a.flags.Changed("samples") && a.options.Samples < 1:
+		return nil, usagef("--samples needs a whole number, 1 or more.")
+	case a.flags.Changed("budget") && !(budget > 0 && budget <= mostBudget):
+		return nil, usagef("--budget needs a number above 0, and no more than a million.")
+	case a.flags.Changed("campaign") && a.campaign == "":
+		return nil, usagef("--campaign needs the name of a file.")
+	case a.flags.Changed("seed"):
+		a.options.Seed = &a.seed
+	}
+	return words, nil
+}
+
+// separate tells flags from words, which pflag alone cannot: -2d6 is dice.
+// A tool's own flags are known from its name onwards.
+func (a *app) separate(args []string) (flags, words []string) {
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		if arg == "--" {
+			return flags, append(words, args[i+1:]...)
+		}
+		flag, isFlag := a.flagOf(arg, words == nil || a.tool != nil)
+		if !isFlag {
+			if words = append(words, arg); len(words) == 1 {
+				a.choose(arg)
+			}
+			continue
+		}
+		flags = append(flags, arg)
+		if flag != nil && flag.NoOptDefVal == "" && !strings.Contains(arg, "=") && i+1 < len(args) {
+			i++
+			flags = append(flags, args[i])
+		}
+	}
+	return flags, words
+}
+
+// flagOf returns a nil flag for one that is unknown. Within a command, -x is arithmetic.
+func (a *app) flagOf(arg string, outsideCommand bool) (flag *pflag.Flag, isFlag bool) {
+	name, _, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	switch {
+	case !strings.HasPrefix(arg, "-") || name == "" || !unicode.IsLetter(rune(name[0])):
+		return nil, false
+	case strings.HasPrefix(arg, "--"):
+		return a.flags.Lookup(name), true
+	case len(name) == 1 && a.flags.ShorthandLookup(name) != nil:
+		return a.flags.ShorthandLookup(name), true
+	}
+	return nil, a.flags.Lookup(name) != nil || outsideCommand && looksLikeName(name)
+}
+
+// explain puts pflag's complaint in our words.
+func (a *app) explain(err error) error {
+	var unknown *pflag.NotExistError
+	var missing *pflag.ValueRequiredError
+	var invalid *pflag.InvalidValueError
+	switch {
+	case errors.As(err, &missing):
+		return usagef("--%s needs a value after it.", missing.GetFlag().Name)
+	case errors.As(err, &invalid):
+		_, purpose := pflag.UnquoteUsage(invalid.GetFlag())
+		return usagef("--%s cannot be %q. It is there to %s.", invalid.GetFlag().Name, invalid.GetValue(), purpose)
+	case !errors.As(err, &unknown):
+		return usagef("A flag is written as --name or --name VALUE.")
+	}
+	var known []string
+	a.flags.VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
+	name := "--" + unknown.GetSpecifiedName()
+	if letters := unknown.GetSpecifiedShortnames(); letters != "" {
+		name = "-" + letters
+	}
+	return usageError{lang.Errorf("There is no flag %s.", name).Try("%s", spelling.Hint(name, "The flags are", known))}
+}
+
+func (a *app) usage() string {
+	if t := a.tool; t != nil {
+		return fmt.Sprintf("Usage: houserule %s\n\n%s\n\nFlags:\n%s", t.call(), t.summary, a.flags.FlagUsages())
+	}
+	var list strings.Builder
+	for _, t := range tools() {
+		fmt.Fprintf(&list, "  %-22s %s\n", t.call(), t.summary)
+	}
+	return `Usage: houserule [FLAGS] [RULESET] [COMMAND]
+       houserule [FLAGS] TOOL [ARGUMENTS]
+
+Plays tabletop house rules, and gives their exact odds. RULESET is a bundled
+one or a file. With no COMMAND it opens a prompt, or runs a piped script.
+
+Examples:
+  houserule risky-magic
+  houserule risky-magic odds cast fireball level=5 int=16
+  houserule 'odds 4d6kh3 >= 15'
+  houserule my.rules < evening.txt
+  houserule help
+
+Tools:
+` + list.String() + "\nFlags:\n" + a.flags.FlagUsages() + `
+The exit status is 0, or 1 for an error or a failed test, or 2 for wrong usage.
+`
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl"
+	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// play runs the words as a command or, with none, the prompt or a script.
+func (a *app) play(ctx context.Context, words []string) (err error) {
+	var chart *picture
+	if a.flags.Changed("plot") {
+		if chart, err = newPicture(a.picture); err != nil {
+			return err
+		}
+		a.screen.Draw = chart.draw
+	}
+	var rules *interp.Ruleset
+	if len(words) > 0 && isRuleset(words[0]) {
+		if rules, err = interp.Load(words[0]); err != nil {
+			return suggestTool(words[0], err)
+		}
+		words = words[1:]
+	}
+	prompt := repl.Prompt{Screen: &a.screen}
+	atPrompt := len(words) == 0 && repl.IsTerminal(os.Stdin)
+	if atPrompt {
+		a.options.Ask = prompt.Ask
+	}
+	session := interp.NewSession(rules, a.options)
+	defer func() { err = cmp.Or(err, session.Close()) }()
+	if a.campaign != "" {
+		opened, err := session.UseCampaign(ctx, a.campaign)
+		if err != nil {
+			return err
+		}
+		a.screen.Aside(opened)
+	}
+	switch {
+	case atPrompt:
+		return prompt.Run(ctx, session)
+	case len(words) == 0:
+		err = a.runScript(ctx, session, os.Stdin)
+	default:
+		_, err = a.runLine(ctx, session, strings.Join(words, " "), 0)
+	}
+	if err == nil && chart != nil && !chart.drawn {
+		return lang.Errorf("There were no odds to draw in %s.", a.picture).Try("Ask a question, as in: odds 3d6")
+	}
+	return err
+}
+
+// isRuleset reports whether the first word is meant as one, even if there is no such ruleset.
+func isRuleset(word string) bool {
+	folded := value.Fold(word)
+	if slices.Contains(lang.Verbs, folded) { // even beside a file called odds.txt
+		return false
+	}
+	isFileName := slices.Contains([]string{".rules", ".txt"}, filepath.Ext(folded))
+	first, _, isPhrase := strings.Cut(folded, " ")
+	return slices.Contains(rulesets.Names(), folded) || interp.Find(word) != "" || looksLikeName(word) ||
+		isFileName && !(isPhrase && slices.Contains(lang.Verbs, strings.TrimSuffix(first, ";"))) && !strings.Contains(word, ";")
+}
+
+// looksLikeName reports whether a word could be a name or a path, and could not start arithmetic.
+func looksLikeName(word string) bool {
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(`-_./\:~`, r)
+	}
+	word = value.Fold(strings.TrimLeft(word, `./\~`))
+	if strings.IndexFunc(word, unicode.IsLetter) != 0 || strings.ContainsFunc(word, isOdd) {
+		return false
+	}
+	first, _, _ := strings.Cut(word, "-")
+	isDice := first == "df" || len(word) > 1 && word[0] == 'd' && unicode.IsDigit(rune(word[1]))
+	return !isDice && !slices.Contains([]string{"yes", "no", "none", "true", "false", "not"}, word) && stdlib.Lookup(word) == nil
+}
+
+// suggestTool improves the hint for a first word that is no ruleset, and is more like a tool or a command.
+func suggestTool(word string, err error) error {
+	if slices.Contains(rulesets.Names(), value.Fold(word)) || interp.Find(word) != "" {
+		return err
+	}
+	known := slices.Concat(rulesets.Names(), lang.Verbs)
+	for _, t := range tools() {
+		known = append(known, t.name)
+	}
+	if nearest := spelling.Nearest(word, known); nearest != "" && filepath.Ext(word) == "" {
+		return lang.ErrorsOf(err)[0].Try("Did you mean %s?", nearest)
+	}
+	return err
+}
