@@ -15,13 +15,17 @@ import (
 )
 
 // Of a long run of steps, this many are told one by one.
-const mostActs = 300
+const mostActs = 10_000
+
+// `why` explains the last few.
+const mostExplained = 10
 
 // A narrator gathers the actions of one command as they happen.
 type narrator struct {
-	play   answer.Play
-	events []*machine.Event
-	played []check.Played
+	play    answer.Play
+	events  []*machine.Event
+	played  []check.Played
+	refusal string // the first, even if it ended an `until refused`
 }
 
 func (n *narrator) hear(event *machine.Event, game campaign.Game) {
@@ -31,9 +35,15 @@ func (n *narrator) hear(event *machine.Event, game campaign.Game) {
 		n.total(result)
 	}
 	played := check.Played{Action: event.Stmt.Step.Action, Results: event.Results}
-	if last := len(n.events) - 1; last+1 == mostActs {
+	if last := len(n.played) - 1; last+1 == mostActs {
 		n.play.Skipped++
-		n.play.Acts, n.events, n.played = n.play.Acts[:last], n.events[:last], n.played[:last]
+		n.play.Acts, n.played = n.play.Acts[:last], n.played[:last]
+	}
+	if len(n.events) == mostExplained {
+		n.events = slices.Delete(n.events, 0, 1)
+	}
+	if n.refusal == "" {
+		n.refusal = act.Refused
 	}
 	n.play.Acts, n.events, n.played = append(n.play.Acts, act), append(n.events, event), append(n.played, played)
 }
@@ -78,7 +88,7 @@ func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 			return err
 		}
 	}
-	s.last = lastAnswer{answer: a, events: n.events, played: n.played, tooMany: n.play.Skipped > 0}
+	s.last = lastAnswer{answer: a, events: n.events, played: n.played, refusal: n.refusal, tooMany: n.play.Skipped > 0}
 	if len(r.results) > 0 {
 		s.last.tries = r.results[0]
 	}

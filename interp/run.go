@@ -7,7 +7,6 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/interp/machine"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
@@ -29,7 +28,7 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	// Someone is waiting at the table, so a play gives up sooner than a question does.
 	work, memory := s.limits()
 	meter := budget.New(ctx, work/4, memory)
-	m := machine.New(lower.Play(plan), game.State, meter)
+	m := machine.New(s.library.Play(plan), game.State, meter)
 	game.State = m.State
 	if plan.Made != nil {
 		game.Characters, game.Current = append(slices.Clip(game.Characters), plan.Made), plan.Made

@@ -7,6 +7,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
@@ -35,6 +36,7 @@ type Session struct {
 	rules   *Ruleset
 	game    campaign.Game
 	table   table
+	library lower.Library
 	last    lastAnswer
 	keeping keeping
 	spent   int64 // work, over all commands

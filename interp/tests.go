@@ -92,25 +92,15 @@ func (s *Session) expect(ctx context.Context, cmd *lang.Command, a *answer.Answe
 	return s.noteRefusal(condition.Span.Errorf("Expected %s, but %s.", condition, actual))
 }
 
-// refusal returns why the last steps were refused, or "".
-func (s *Session) refusal() string {
-	for _, event := range s.last.events {
-		if event.Refusal != nil {
-			return event.Refusal.String()
-		}
-	}
-	return ""
-}
-
 func (s *Session) noteRefusal(err error) error {
-	if reason := s.refusal(); reason != "" && !IsCancelled(err) {
+	if reason := s.last.refusal; reason != "" && !IsCancelled(err) {
 		return lang.ErrorsOf(err)[0].Note(lang.Span{}, "A step was refused: %s", reason)
 	}
 	return err
 }
 
 func (s *Session) expectRefusal(cmd *lang.Command, want bool) error {
-	switch reason := s.refusal(); {
+	switch reason := s.last.refusal; {
 	case s.last.events == nil:
 		return cmd.Rest.Errorf("No step has been done yet.").Try("Put the step on the line above.")
 	case want && reason == "":

@@ -24,6 +24,7 @@ type lastAnswer struct {
 	events  []*machine.Event
 	played  []check.Played
 	tries   value.Value
+	refusal string
 	tooMany bool
 }
 
@@ -45,10 +46,8 @@ func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		account.Formula(&s.last.roll.story.Root, s.last.plan.Results[0], last.Roll.Value)
 		events = nil
 	}
-	const most = 10
-	if len(events) > most {
-		a.Notes = append(a.Notes, fmt.Sprintf("These are the last %d actions.", most))
-		events = events[len(events)-most:]
+	if events != nil && last.Odds == nil && len(s.last.played) > len(events) {
+		a.Notes = append(a.Notes, fmt.Sprintf("These are the last %d actions.", len(events)))
 	}
 	var names []string
 	for _, event := range events {

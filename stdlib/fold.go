@@ -80,6 +80,29 @@ var finding = &Fold{Start: value.None,
 		return soFar, found, err
 	}}
 
+// Reducing returns a looping function that keeps only what combine makes of
+// the results so far, so that rolls with the same running answer are alike.
+func Reducing(combine *Func, empty value.Value) *Func {
+	unstarted := &growing{}
+	return &Func{Name: combine.Name, Fold: &Fold{
+		Start: unstarted,
+		Step: func(soFar, _, result value.Value) (value.Value, bool, error) {
+			if soFar == value.Value(unstarted) {
+				first, err := SumOf([]value.Value{result}, empty)
+				return first, false, err
+			}
+			next, err := combine.Two(soFar, Addend(result))
+			return next, false, err
+		},
+		Finish: &Func{One: func(v value.Value) (value.Value, error) {
+			if v == value.Value(unstarted) {
+				return empty, nil
+			}
+			return v, nil
+		}},
+	}}
+}
+
 // seeking ends with this answer as soon as the formula gives it.
 func seeking(answer value.Bool) *Fold {
 	return &Fold{Start: !answer,

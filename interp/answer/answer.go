@@ -42,8 +42,8 @@ type Named struct {
 // A Play is what happened when steps were carried out.
 type Play struct {
 	WhatIf bool // try: nothing was kept
-	// Acts has the actions in order. Of a very long run it has the first few
-	// hundred and the last, and Skipped counts those between.
+	// Acts has the actions in order. Of a very long run it has the first ten
+	// thousand and the last, and Skipped counts those between.
 	Acts    []Act
 	Skipped int
 	// Refused is the first refusal's reason. The one that ends `until refused` does not count.

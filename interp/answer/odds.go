@@ -18,6 +18,7 @@ type Odds struct {
 	// Under reaching it has just the one found, or none.
 	Cases    []Case
 	Reaching value.Value // the target, or nil
+	Searched Method      // under reaching, the weakest method of any case looked at
 }
 
 // A Sweep is a setting with several values. A sweep of rulesets is named
@@ -36,6 +37,14 @@ const (
 	Bounded  Method = "bounded"  // a tail with a chance under 1e-12 was cut off
 	Estimate Method = "estimate" // sampled; weights are counts of samples
 )
+
+// Or returns the method that promises less. The empty one promises everything.
+func (m Method) Or(other Method) Method {
+	if m == Estimate || other == Exact || other == "" {
+		return m
+	}
+	return other
+}
 
 // A Case is the answer for one combination of swept values.
 type Case struct {

@@ -49,7 +49,7 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	if repeats && entry.depth > this.first {
 		return &outcomes{keys: [][]value.Value{{&entry.again}}, weights: []*big.Int{dist.One}, total: dist.One, isOpen: true}
 	}
-	if reach < math.Ldexp(1, -e.calc.Precision) && (repeats || depth > shallowestCut) {
+	if e.isNegligible(reach) && (repeats || depth > shallowestCut) {
 		return &outcomes{total: dist.One, isCut: true, reach: max(reach, math.SmallestNonzeroFloat64)}
 	}
 	if depth >= deepestCall || depth >= check.MaxCalls && reach > 0.999*e.calls[depth-check.MaxCalls/2].reach {
@@ -66,6 +66,8 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	}
 	return ends
 }
+
+func (e *Engine) isNegligible(chance float64) bool { return chance < math.Ldexp(1, -e.calc.Precision) }
 
 // resolve shares out the chance of coming back to this very call among the
 // other outcomes, and notes whether any still waits on a call further out.

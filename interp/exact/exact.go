@@ -30,6 +30,7 @@ type Engine struct {
 	calls      []call // in progress, outermost first
 	key        []value.Value
 	scratch    [2]big.Int
+	spare      []*crowd
 	pools      uint64          // how many unseen ones have been made
 	recent     [16]value.Value // lists and texts lately counted against memory
 	nextRecent int
@@ -193,7 +194,7 @@ func (t *trail) String() string {
 	const most = 8
 	rolls := t.rolls(false)
 	if len(rolls) > most {
-		rolls = append(rolls[:most], "after other rolls")
+		rolls = append(rolls[:most], "other rolls come first")
 	}
 	slices.Reverse(rolls)
 	return strings.Join(rolls, ", then ")

@@ -36,7 +36,7 @@ func (a *activation) flow(after, before int) {
 		default:
 			a.branch(c, step)
 		}
-		a.Meter.Release(c.bytes)
+		a.retire(c)
 	}
 }
 
@@ -66,16 +66,12 @@ func (a *activation) gather(c *crowd, step *lower.Step) {
 
 // branch takes every outcome of a roll or a call, in every world.
 func (a *activation) branch(c *crowd, step *lower.Step) {
-	reach := a.reach
-	if !a.isMain && step.Proc != nil {
-		var sum big.Int
-		for _, weight := range c.weights {
-			sum.Add(&sum, weight.Sum())
-		}
-		reach *= dist.Ratio(&sum, c.total)
-	}
 	ways, common := make([]*outcomes, len(c.weights)), dist.One
 	for i := range ways {
+		reach := a.reach
+		if !a.isMain && step.Proc != nil {
+			reach *= c.weights[i].Chance(c.total) * float64(max(a.proc.Recursions, 1))
+		}
 		a.restore(c, i)
 		if ways[i] = a.outcomesOf(step, reach); i == 0 || ways[i].total != ways[i-1].total {
 			common = a.calc.LCM(common, ways[i].total)

@@ -27,6 +27,7 @@ type crowd struct {
 // An activation is one call of a procedure, in all its worlds at once.
 type activation struct {
 	*Engine
+	proc    *lower.Proc
 	steps   []lower.Step
 	frame   []value.Value
 	isMain  bool
@@ -46,16 +47,14 @@ func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) *
 	proc.FindLive(e.Meter)
 	steps, slots := proc.Steps()
 	e.Meter.Spend(40 + slots)
-	a := &activation{Engine: e, steps: steps, frame: make([]value.Value, slots), isMain: proc == e.Program.Main, reach: reach, journal: len(e.Journal)}
+	a := &activation{Engine: e, proc: proc, steps: steps, frame: make([]value.Value, slots), isMain: proc == e.Program.Main, reach: reach, journal: len(e.Journal)}
 	copy(a.frame, args)
 	return a
 }
 
 // advance runs the world that is in the frame to its next stop.
 func (a *activation) advance(pc int) int {
-	if a.Locals, a.Aside, a.Shift = a.frame, -1, 0; a.isMain {
-		a.Aside = a.Program.Aside
-	}
+	a.Locals, a.Aside, a.Shift = a.frame, a.proc.Aside, 0
 	return a.Advance(a.steps, pc)
 }
 
@@ -141,7 +140,7 @@ func (a *activation) appendStored(key []value.Value, pc int) []value.Value {
 func (a *activation) admit(key []value.Value, pc int, total *big.Int) (*crowd, *dist.Poly) {
 	at, found := slices.BinarySearchFunc(a.waiting, pc, func(c *crowd, pc int) int { return c.pc - pc })
 	if !found {
-		a.waiting = slices.Insert(a.waiting, at, &crowd{pc: pc, total: total, batch: total, scale: dist.One})
+		a.waiting = slices.Insert(a.waiting, at, a.newCrowd(pc, total))
 	}
 	c := a.waiting[at]
 	if c.batch != total {
@@ -157,13 +156,36 @@ func (a *activation) admit(key []value.Value, pc int, total *big.Int) (*crowd, *
 	i, added := c.index.Add(key)
 	if added {
 		a.Meter.Spend(20 + len(c.weights)>>13) // large crowds fall out of the processor's caches
-		c.weights = append(c.weights, dist.Poly{})
+		c.weights = slices.Grow(c.weights, 1)[:i+1]
+		c.weights[i].Clear()
 		a.hold(c, 140+16*len(key)+a.newBytes(key))
 		if a.retracing {
 			c.trails = append(c.trails, a.trail)
 		}
 	}
 	return c, &c.weights[i]
+}
+
+// newCrowd uses the memory of one that has moved on, if there is one. Those
+// that have ended are kept as outcomes, so they start afresh.
+func (a *activation) newCrowd(pc int, total *big.Int) *crowd {
+	last := len(a.spare) - 1
+	if last < 0 || pc == len(a.steps) {
+		return &crowd{pc: pc, total: total, batch: total, scale: dist.One}
+	}
+	c := a.spare[last]
+	a.spare = a.spare[:last]
+	c.index.Clear()
+	*c = crowd{pc: pc, index: c.index, weights: c.weights[:0], total: total, batch: total, scale: dist.One}
+	return c
+}
+
+// retire is for a crowd that has moved on.
+func (e *Engine) retire(c *crowd) {
+	const mostKept, largestKept = 4, 4 << 20
+	if e.Meter.Release(c.bytes); len(e.spare) < mostKept && c.bytes < largestKept {
+		e.spare = append(e.spare, c)
+	}
 }
 
 // newBytes guesses how much of a key's lists and texts no other world shares.
@@ -214,7 +236,9 @@ func (a *activation) finish(pc int) *outcomes {
 	a.round(c)
 	a.Meter.Release(c.bytes)
 	for i, weight := range c.weights {
-		if len(weight.Weights) > 1 { // a loop that never ends has its total still aside
+		if a.isShort && a.isNegligible(a.reach*weight.Chance(c.total)) { // or a recursion's outcomes would double at each level
+			c.weights[i].Clear()
+		} else if len(weight.Weights) > 1 { // a loop that never ends has its total still aside
 			c.weights[i] = dist.Point(0, weight.Sum())
 		}
 	}

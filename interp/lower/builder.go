@@ -101,7 +101,7 @@ var (
 func (p *Program) function(f *check.Function, faces bool) *Proc {
 	key := procKey{function: f, faces: faces}
 	if p.procs[key] == nil {
-		proc := &Proc{Name: f.Name, Span: f.Body.Span, Function: f, IsRandom: f.Body.Random}
+		proc := &Proc{Name: f.Name, Span: f.Body.Span, Function: f, IsRandom: f.Body.Random, Aside: -1}
 		proc.lower = func() {
 			b := p.builder(proc)
 			for _, param := range f.Params {
@@ -168,7 +168,7 @@ func (p *Program) exportsFaces(local *check.Local) bool {
 func (p *Program) action(a *check.Action) *Proc {
 	key := procKey{action: a}
 	if p.procs[key] == nil {
-		proc := &Proc{Name: a.Name, Span: a.Decl.Span, Action: a, IsRandom: true}
+		proc := &Proc{Name: a.Name, Span: a.Decl.Span, Action: a, IsRandom: true, Aside: -1}
 		proc.lower = func() { p.builder(proc).action(a) }
 		p.procs[key] = proc
 	}
@@ -224,8 +224,8 @@ func (b *builder) main(results []check.Result) {
 	b.block(plan.Setup)
 	b.emit(Step{Op: Curtain})
 	b.block(plan.Body)
-	if b.chooseAside(); b.Aside >= 0 {
-		b.emit(Step{Op: Gather, Args: []*Operand{slotOperand(b.Aside)}, Dests: []int{b.Aside}, Span: plan.Span})
+	if b.chooseAside(); b.Main.Aside >= 0 {
+		b.emit(Step{Op: Gather, Args: []*Operand{slotOperand(b.Main.Aside)}, Dests: []int{b.Main.Aside}, Span: plan.Span})
 	}
 	returned := []*Operand{slotOperand(b.refusal)}
 	for _, r := range results {

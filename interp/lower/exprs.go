@@ -97,7 +97,7 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 		b.noteRead(fieldRead{field: e.Field})
 		return b.Env.load(e.Field, owner, e.Span)
 	case check.Apply, check.Join:
-		if sum := b.sumOfDice(e); sum != nil {
+		if sum := b.randomSum(e); sum != nil {
 			return sum
 		}
 		if e.Op == check.Join {

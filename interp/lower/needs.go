@@ -17,7 +17,7 @@ type need struct {
 // needs finds what a command cannot do without, starting from its results and
 // its effects. Each definition waits until something needs it.
 type needs struct {
-	everything bool
+	everything bool // as in play, which has nothing else filled in
 	replaced   map[*check.Function]*check.Function
 	met        map[need]bool
 	waiting    map[need][]func()
@@ -28,9 +28,9 @@ type needs struct {
 	exported map[need]bool
 }
 
-func findNeeds(plan *check.Plan, results []check.Result, everything bool) *needs {
+func findNeeds(plan *check.Plan, results []check.Result) *needs {
 	n := &needs{
-		everything: everything, replaced: plan.Replaced, met: map[need]bool{}, waiting: map[need][]func(){},
+		replaced: plan.Replaced, met: map[need]bool{}, waiting: map[need][]func(){},
 		visited: map[procKey]bool{}, stmts: map[*check.Stmt]bool{}, exported: map[need]bool{},
 	}
 	n.block(plan.Setup, func() {})
@@ -51,8 +51,10 @@ func findNeeds(plan *check.Plan, results []check.Result, everything bool) *needs
 }
 
 func (n *needs) has(x need) bool {
-	return n.met[x] || n.everything && (!x.faces || x.local.Type.Pool && x.local.Line != nil)
+	return n.met[x] || n.everything && (!x.faces || x.local.Type.Pool)
 }
+
+func (n *needs) runs(s *check.Stmt) bool { return n.everything || n.stmts[s] }
 
 func (n *needs) faces(local *check.Local) bool { return n.has(need{local: local, faces: true}) }
 
@@ -98,13 +100,8 @@ func (n *needs) block(stmts []*check.Stmt, keep func()) {
 				needed()
 			}
 		case check.Say:
-			if n.everything {
-				needed()
-			}
 		case check.If:
-			if n.block(s.Body, needed); n.everything {
-				needed()
-			}
+			n.block(s.Body, needed)
 		default:
 			needed()
 			n.steps(s)

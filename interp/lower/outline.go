@@ -14,7 +14,7 @@ const longestOutline = 30
 
 // rules lowers an action's body.
 func (b *builder) rules(body []*check.Stmt) {
-	body = slices.DeleteFunc(slices.Clone(body), func(s *check.Stmt) bool { return !b.needs.stmts[s] })
+	body = slices.DeleteFunc(slices.Clone(body), func(s *check.Stmt) bool { return !b.needs.runs(s) })
 	lastUse := map[*check.Local]int{}
 	for i, s := range body {
 		s.Walk(func(e *check.Expr) {
@@ -97,7 +97,7 @@ type capturer struct {
 }
 
 func (b *builder) capturing(e *check.Expr) *capturer {
-	inner := b.builder(&Proc{Name: b.rule, Span: e.Span, IsRandom: e.Random})
+	inner := b.builder(&Proc{Name: b.rule, Span: e.Span, IsRandom: e.Random, Aside: -1})
 	inner.hoisted = map[*check.Expr]*Operand{}
 	return &capturer{outer: b, inner: inner, own: map[*check.Local]bool{}}
 }

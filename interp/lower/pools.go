@@ -87,12 +87,6 @@ func (b *builder) reading(e *check.Expr) *Operand {
 	return b.read(ref, e.Reading, scores, e.Span)
 }
 
-// A signed is a term of a sum.
-type signed struct {
-	*check.Expr
-	subtract bool
-}
-
 func (b *builder) roll(terms []signed, faces bool) *Operand {
 	step := Step{Op: Roll, Faces: faces, Text: b.rule, Span: terms[0].Span.To(terms[len(terms)-1].Span)}
 	var numbers []*check.Expr
@@ -102,46 +96,4 @@ func (b *builder) roll(terms []signed, faces bool) *Operand {
 	}
 	step.Args = b.values(numbers)
 	return b.into(step)
-}
-
-// sumOfDice makes one roll of all the dice in a sum such as 2d6 + level - d4,
-// whose odds are then a convolution. It returns nil for anything else.
-func (b *builder) sumOfDice(e *check.Expr) *Operand {
-	plus, minus := stdlib.Operators["+"], stdlib.Operators["-"]
-	if b.traced || !e.Random || b.notFused[e] || e.Type.Base != check.Number {
-		return nil
-	}
-	var rolls, others []signed
-	var sums []*check.Expr
-	fuses := true
-	var collect func(e *check.Expr, subtract bool)
-	collect = func(e *check.Expr, subtract bool) {
-		switch {
-		case !e.Random:
-			others = append(others, signed{e, subtract})
-		case e.Op == check.Join || e.Op == check.Apply && (e.Func == plus || e.Func == minus):
-			sums = append(sums, e)
-			collect(e.Args[0], subtract)
-			collect(e.Args[1], subtract != (e.Func == minus))
-		case e.Op == check.Dice && !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return arg.Random }):
-			rolls = append(rolls, signed{e, subtract})
-		default:
-			fuses = false
-		}
-	}
-	if collect(e, false); len(rolls) < 2 || !fuses {
-		for _, sum := range sums { // a part of it still may fuse, but a very long sum is searched only once
-			b.notFused[sum] = len(sums) > 100
-		}
-		return nil
-	}
-	sum := b.roll(rolls, false)
-	for _, term := range others {
-		op := plus
-		if term.subtract {
-			op = minus
-		}
-		sum = b.Env.apply(op, e.Span, b.simple(sum), b.value(term.Expr))
-	}
-	return sum
 }

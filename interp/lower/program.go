@@ -94,6 +94,10 @@ type Proc struct {
 	Action   *check.Action
 	Function *check.Function
 	IsRandom bool
+	// Aside is the slot of a total that nothing reads before Gather, or -1.
+	Aside int
+	// Recursions counts the calls that each run makes to a value that uses itself, where that is known.
+	Recursions int
 
 	steps   []Step
 	slots   int
@@ -121,14 +125,12 @@ type Program struct {
 	Plan *check.Plan
 	Env  *Env
 	Main *Proc
-	// Aside is the slot of a total in Main that nothing reads before Gather, or -1.
-	Aside int
 
 	traced   bool
 	needs    *needs
 	procs    map[procKey]*Proc
 	pure     map[*check.Expr]bool
-	notFused map[*check.Expr]bool
+	searched map[*check.Expr]bool
 	readsAt  []fieldRead
 }
 
@@ -138,18 +140,35 @@ type procKey struct {
 	faces    bool
 }
 
+// A Library keeps what Play has lowered of one ruleset, for the next command.
+// The zero Library is empty and ready.
+type Library struct {
+	env   *Env
+	procs map[procKey]*Proc
+}
+
 // Play lowers every rule, with steps that tell the story.
-func Play(plan *check.Plan) *Program { return newProgram(plan, plan.Results, true) }
+func (l *Library) Play(plan *check.Plan) *Program {
+	const mostProcs = 5000 // commands add their own, and rulesets come and go
+	if len(plan.Replaced) > 0 {
+		l = &Library{}
+	}
+	if l.env == nil || len(l.procs) > mostProcs {
+		l.env, l.procs = &Env{}, map[procKey]*Proc{}
+	}
+	p := &Program{Plan: plan, Env: l.env, procs: l.procs, traced: true, needs: &needs{everything: true, replaced: plan.Replaced}}
+	return p.lowered(plan.Results)
+}
 
 // Ask lowers only the rules that some results need, and any that can refuse,
 // stop or fail a range.
-func Ask(plan *check.Plan, results []check.Result) *Program { return newProgram(plan, results, false) }
+func Ask(plan *check.Plan, results []check.Result) *Program {
+	p := &Program{Plan: plan, Env: &Env{}, procs: map[procKey]*Proc{}, needs: findNeeds(plan, results)}
+	return p.lowered(results)
+}
 
-func newProgram(plan *check.Plan, results []check.Result, traced bool) *Program {
-	p := &Program{
-		Plan: plan, Env: &Env{}, Main: &Proc{Span: plan.Span}, Aside: -1, traced: traced,
-		needs: findNeeds(plan, results, traced), procs: map[procKey]*Proc{}, pure: map[*check.Expr]bool{}, notFused: map[*check.Expr]bool{},
-	}
+func (p *Program) lowered(results []check.Result) *Program {
+	p.Main, p.pure, p.searched = &Proc{Span: p.Plan.Span, Aside: -1}, map[*check.Expr]bool{}, map[*check.Expr]bool{}
 	p.builder(p.Main).main(results)
 	return p
 }

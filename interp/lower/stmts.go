@@ -10,7 +10,7 @@ import (
 
 func (b *builder) block(stmts []*check.Stmt) {
 	for _, s := range stmts {
-		if !b.needs.stmts[s] {
+		if !b.needs.runs(s) {
 			continue
 		}
 		if s.Rule != nil {
@@ -101,7 +101,7 @@ func (b *builder) chooseAside() {
 	var best *tally
 	for local, t := range b.tallies {
 		if t.order > 0 && !t.isRead && (best == nil || t.isWide && !best.isWide || t.isWide == best.isWide && t.order < best.order) {
-			best, b.Aside = t, b.slotOf(local)
+			best, b.Main.Aside = t, b.slotOf(local)
 		}
 	}
 }

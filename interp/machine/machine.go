@@ -129,7 +129,7 @@ func (r Result[T]) At(step *lower.Step) T {
 }
 
 // Larger amounts than this would leave a total kept aside mostly gaps.
-const largestShift = 2000
+const largestShift = 10_000
 
 func (m *Machine) tally(step *lower.Step) {
 	amount, slot := stdlib.Addend(m.Eval(step.Args[0])), step.Dests[0]
@@ -149,6 +149,7 @@ func (m *Machine) loop(step *lower.Step) (done bool) {
 		next, done, err := step.Fold.Step(m.Eval(step.Args[0]), m.Eval(step.Args[1]), result)
 		m.Meter.Spend(10)
 		m.Locals[step.Dests[0]] = Must(next, err).At(step)
+		m.Charge(next)
 		return done
 	}
 	items := Must(stdlib.Items(m.Eval(step.Args[0]))).At(step)

@@ -33,7 +33,7 @@ type Player struct {
 	faces  []int64
 }
 
-// NewPlayer returns a player. The story is nil unless the program came from lower.Play.
+// NewPlayer returns a player. The story is nil unless the program came from lower.Library.Play.
 func NewPlayer(m *Machine, source dice.Source, story *Story) *Player {
 	p := &Player{Machine: m, source: source, stack: make([]value.Value, 256)}
 	if m.story = story; story != nil {
@@ -107,7 +107,11 @@ func (p *Player) call(proc *lower.Proc, args []value.Value) (results []value.Val
 
 // enter makes a call. An action is all or nothing, so a refusal takes back its changes.
 func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Value, refusal value.Value) {
-	if p.depth++; p.depth > check.MaxCalls {
+	depth := p.depth
+	if step.Proc.Function != nil || step.Proc.Action != nil {
+		p.depth++
+	}
+	if p.depth > check.MaxCalls {
 		budget.Abort(TooDeep(step))
 	}
 	written := len(p.Journal)
@@ -118,7 +122,7 @@ func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Va
 	if results, refusal = p.call(step.Proc, args); refusal != nil {
 		p.Undo(written)
 	}
-	if p.depth--; p.story != nil {
+	if p.depth = depth; p.story != nil {
 		p.story.leave(p.Machine, event, results, refusal, written)
 	}
 	return results, refusal

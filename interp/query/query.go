@@ -209,7 +209,7 @@ func (q *question) reach() error {
 		if err != nil {
 			return at.Errorf("%s", err)
 		}
-		if target != nil && Compare(&cases[i], target) >= 0 {
+		if q.odds.Searched = cases[i].Method.Or(q.odds.Searched); target != nil && Compare(&cases[i], target) >= 0 {
 			q.odds.Cases = cases[i : i+1]
 			break
 		}

@@ -179,6 +179,9 @@ func length(from *Expr, at lang.Span) *Expr {
 	if pool, it, test := facesLoop(from, "filter"); pool != nil {
 		return score(pool, it, oneIf(test), number, at)
 	}
+	if from.Op == Each && from.Func.Name == "filter" {
+		return loop("count", from.Args[0], from.Local, from.Args[1], number)
+	}
 	return apply(stdlib.Lookup("len"), number, at, from)
 }
 
@@ -193,6 +196,9 @@ func (c *checker) sum(from *Expr, at lang.Span) *Expr {
 	if pool, it, test := facesLoop(from, "filter"); pool != nil && t.Base == Number {
 		return score(pool, it, node(Choose, t, at, test, get(it, at), constant(value.Int(0), t, at)), t, at)
 	}
+	if isMap(from) {
+		return reduced(from, stdlib.Operators["+"], t.Zero(), t)
+	}
 	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
 		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
 	}
@@ -200,12 +206,12 @@ func (c *checker) sum(from *Expr, at lang.Span) *Expr {
 }
 
 func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
-	at := syntax.Span
+	at, better := syntax.Span, map[string]*stdlib.Func{"min": stdlib.Smaller, "max": stdlib.Larger}[f.Name]
 	if len(syntax.Args) > 1 {
 		args, t := c.amounts(syntax, s)
 		best := args[0]
 		for _, arg := range args[1:] {
-			best = apply(map[string]*stdlib.Func{"min": stdlib.Smaller, "max": stdlib.Larger}[f.Name], t, at, best, arg)
+			best = apply(better, t, at, best, arg)
 		}
 		return best
 	}
@@ -213,6 +219,9 @@ func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	if !from.Type.Pool {
 		if elem := from.Type.element(); elem.Base != Nothing {
 			c.amount(node(Get, elem, from.Span))
+		}
+		if isMap(from) {
+			return reduced(from, better, value.None, from.Type.element())
 		}
 		return apply(f, from.Type.element(), at, from)
 	}
@@ -223,6 +232,15 @@ func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 func loop(name string, list *Expr, it *Local, formula *Expr, t Type) *Expr {
 	e := node(Each, t, formula.Span, list, formula)
 	e.Func, e.Local = stdlib.Lookup(name), it
+	return e
+}
+
+func isMap(e *Expr) bool { return e.Op == Each && e.Func.Name == "map" }
+
+// reduced combines the results of a map as they come, without listing them.
+func reduced(mapped *Expr, combine *stdlib.Func, empty value.Value, t Type) *Expr {
+	e := loop("map", mapped.Args[0], mapped.Local, mapped.Args[1], t)
+	e.Func = stdlib.Reducing(combine, empty)
 	return e
 }
 

@@ -157,7 +157,12 @@ func (c *Calc) eliminate(chain Chain, group []int, allowance int64) bool {
 			}
 		}
 	}
-	for _, s := range group {
+	began := c.Meter.Spent()
+	for done, s := range group {
+		// Later states cost more than earlier ones, so a slow start is hopeless.
+		if (c.Meter.Spent()-began)*int64(len(group)) > max(allowance-began, 0)*int64(done+1) {
+			return false
+		}
 		state := &chain.States[s]
 		if self, rest := state.without(s); self != nil {
 			*state = State{rest, new(big.Int).Sub(state.Total, self)}

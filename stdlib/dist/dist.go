@@ -27,6 +27,9 @@ func Point(at int64, weight *big.Int) Poly {
 	return p
 }
 
+// Clear empties p, keeping its memory for use again.
+func (p *Poly) Clear() { p.Weights = p.Weights[:0] }
+
 // Sum adds up the weights.
 func (p Poly) Sum() *big.Int {
 	sum := new(big.Int)
@@ -34,6 +37,14 @@ func (p Poly) Sum() *big.Int {
 		sum.Add(sum, &p.Weights[i])
 	}
 	return sum
+}
+
+// Chance returns the sum of the weights over total, roughly.
+func (p Poly) Chance(total *big.Int) (chance float64) {
+	for i := range p.Weights {
+		chance += Ratio(&p.Weights[i], total)
+	}
+	return chance
 }
 
 // Bytes is about how much memory p holds.
@@ -124,7 +135,11 @@ func (c *Calc) cover(p *Poly, low int64, n int) []big.Int {
 			copy(wider[p.Min-start:], p.Weights)
 			p.Min, p.Weights = start, wider
 		} else {
-			p.Weights = append(p.Weights, make([]big.Int, extra)...)
+			old := len(p.Weights)
+			p.Weights = slices.Grow(p.Weights, int(extra))[:width]
+			for i := range p.Weights[old:] {
+				p.Weights[old+i].SetInt64(0)
+			}
 		}
 	}
 	return p.Weights[low-start:][:n]

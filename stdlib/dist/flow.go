@@ -140,7 +140,7 @@ func (c *Calc) Escapes(chain Chain, starts int) bool {
 	chances := make([][]float64, len(chain.States))
 	for s, state := range chain.States {
 		for _, e := range state.Edges {
-			chances[s] = append(chances[s], Ratio(e.Weight.Sum(), state.Total))
+			chances[s] = append(chances[s], e.Weight.Chance(state.Total))
 		}
 		c.Meter.Spend(20 * len(state.Edges))
 	}

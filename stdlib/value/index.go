@@ -5,28 +5,38 @@ import "slices"
 // An Index numbers tuples of values in the order that it first sees them.
 // The zero Index is empty and ready.
 type Index struct {
-	keys    [][]Value
-	hashes  []uint64
-	buckets []int32 // open addressing; a key's number plus one
-	storage []Value // what is left of the block that keys are copied into
+	values  []Value // the tuples, end to end
+	entries []indexEntry
+	buckets []int32 // open addressing; a tuple's number plus one
 }
 
-// Below this many keys a scan beats hashing into buckets.
+type indexEntry struct {
+	hash       uint64
+	start, end int32
+}
+
+// Up to this many tuples, a scan beats hashing into buckets.
 const scanLimit = 8
 
 // Len is the number of tuples.
-func (x *Index) Len() int { return len(x.keys) }
+func (x *Index) Len() int { return len(x.entries) }
 
-// Key returns the i-th tuple, which the caller must not change.
-func (x *Index) Key(i int) []Value { return x.keys[i] }
+// Key returns the i-th tuple, which the caller must not change. It is good until Clear.
+func (x *Index) Key(i int) []Value {
+	e := x.entries[i]
+	return x.values[e.start:e.end:e.end]
+}
+
+// Clear empties the index, keeping its memory for use again.
+func (x *Index) Clear() { x.values, x.entries, x.buckets = x.values[:0], x.entries[:0], x.buckets[:0] }
 
 // Find returns the number of a tuple, or -1.
 func (x *Index) Find(key []Value) int { return x.find(key, HashAll(key)) }
 
 func (x *Index) find(key []Value, hash uint64) int {
-	if x.buckets == nil {
-		for i, h := range x.hashes {
-			if h == hash && slices.EqualFunc(x.keys[i], key, Same) {
+	if len(x.buckets) == 0 {
+		for i, e := range x.entries {
+			if e.hash == hash && slices.EqualFunc(x.Key(i), key, Same) {
 				return i
 			}
 		}
@@ -34,7 +44,7 @@ func (x *Index) find(key []Value, hash uint64) int {
 	}
 	mask := uint64(len(x.buckets) - 1)
 	for at := hash & mask; x.buckets[at] != 0; at = (at + 1) & mask {
-		if i := int(x.buckets[at] - 1); x.hashes[i] == hash && slices.EqualFunc(x.keys[i], key, Same) {
+		if i := int(x.buckets[at] - 1); x.entries[i].hash == hash && slices.EqualFunc(x.Key(i), key, Same) {
 			return i
 		}
 	}
@@ -47,18 +57,16 @@ func (x *Index) Add(key []Value) (i int, added bool) {
 	if i = x.find(key, hash); i >= 0 {
 		return i, false
 	}
-	if len(x.storage) < len(key) {
-		x.storage = make([]Value, len(key)*min(len(x.keys)+1, 256))
+	if cap(x.values)-len(x.values) < len(key) { // append alone grows large slices too slowly
+		x.values = slices.Grow(x.values, len(x.values)+len(key))
 	}
-	stored := x.storage[:len(key):len(key)]
-	x.storage = x.storage[copy(stored, key):]
-	i = len(x.keys)
-	x.keys, x.hashes = append(x.keys, stored), append(x.hashes, hash)
+	i, x.values = len(x.entries), append(x.values, key...)
+	x.entries = append(x.entries, indexEntry{hash, int32(len(x.values) - len(key)), int32(len(x.values))})
 	switch {
 	case i < scanLimit:
-	case 2*len(x.keys) > len(x.buckets):
-		x.buckets = make([]int32, max(8*scanLimit, 4*len(x.buckets)))
-		for j := range x.keys {
+	case 2*len(x.entries) > len(x.buckets):
+		x.buckets = append(x.buckets[:0], make([]int32, max(8*scanLimit, 4*len(x.buckets)))...)
+		for j := range x.entries {
 			x.place(j)
 		}
 	default:
@@ -69,7 +77,7 @@ func (x *Index) Add(key []Value) (i int, added bool) {
 
 func (x *Index) place(i int) {
 	mask := uint64(len(x.buckets) - 1)
-	at := x.hashes[i] & mask
+	at := x.entries[i].hash & mask
 	for x.buckets[at] != 0 {
 		at = (at + 1) & mask
 	}

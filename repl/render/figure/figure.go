@@ -82,7 +82,7 @@ func (f Figure) Minus(other Figure) Figure {
 		return Figure{}
 	}
 	gap := Figure{Unit: max(f.Unit, Points), Value: f.Value - other.Value, Margin: f.Margin + other.Margin}
-	gap.Method = Worse(f.Method, other.Method)
+	gap.Method = f.Method.Or(other.Method)
 	if f.mean != nil && other.mean != nil {
 		gap.mean = new(big.Rat).Sub(f.mean, other.mean)
 		gap.Value, _ = gap.mean.Float64()
@@ -113,6 +113,10 @@ func (f Figure) fits(places int) bool {
 	}
 	if f.Unit == Probability && !f.isSure() && (f.Value*scale < 0.5 || (100-f.Value)*scale < 0.5) {
 		return false
+	}
+	if f.Method == answer.Exact && f.mean != nil { // 59.9999999999 is not 60
+		digits, ends := f.mean.FloatPrec()
+		return ends && digits <= places
 	}
 	return math.Abs(f.Value*scale-math.Round(f.Value*scale)) < 1e-9
 }

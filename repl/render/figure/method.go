@@ -7,20 +7,12 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 )
 
-// Worse returns the method that promises less.
-func Worse(a, b answer.Method) answer.Method {
-	if a == answer.Estimate || b == answer.Exact {
-		return a
-	}
-	return b
-}
-
 // Method returns the worst method of any case, and the fewest samples of any estimate.
 func Method(odds *answer.Odds) (method answer.Method, samples int) {
-	method = answer.Exact
+	method = answer.Exact.Or(odds.Searched)
 	for i := range odds.Cases {
 		c := &odds.Cases[i]
-		method = Worse(method, c.Method)
+		method = method.Or(c.Method)
 		if c.Method == answer.Estimate && (samples == 0 || c.Samples < samples) {
 			samples = c.Samples
 		}
@@ -39,14 +31,15 @@ func Terms(odds *answer.Odds) []string {
 func methodPhrases(odds *answer.Odds) []string {
 	method, samples := Method(odds)
 	switch {
-	case len(odds.Cases) == 0:
-		return nil
 	case method == answer.Exact:
 		return []string{"exact"}
 	case method == answer.Bounded:
 		return []string{"bounded: what was cut off has a chance under 1e-12"}
 	}
 	lead := "an estimate"
+	if samples == 0 { // it was a case that `reaching` passed over
+		return []string{"found by estimates"}
+	}
 	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method }) {
 		lead += " in some cases,"
 	}
