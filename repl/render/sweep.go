@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
@@ -173,7 +172,7 @@ func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
 			}
 		}
 		if c.Results == nil {
-			unmet = figure.Worse(c.Method, cmp.Or(unmet, answer.Exact))
+			unmet = c.Method.Or(unmet)
 		}
 		for _, result := range shown {
 			if dist := figure.Result(&c, result); dist != nil {
