@@ -19,19 +19,22 @@ const (
 	trialBudget = 0.004
 )
 
-// trial returns nil if the command fails.
-func (s *Session) trial(command string) *answer.Answer {
-	var seed uint64
-	scratch := NewSession(s.rules, Options{Seed: &seed, Budget: trialBudget})
+func (s *Session) scratch() *Session {
+	scratch := NewSession(s.rules, Options{Seed: new(uint64), Budget: trialBudget})
 	scratch.game = s.game
-	a, _ := scratch.Exec(context.Background(), command)
+	return scratch
+}
+
+// attempt returns nil if the command fails.
+func (s *Session) attempt(command string) *answer.Answer {
+	a, _ := s.Exec(context.Background(), command)
 	return a
 }
 
 // firstWorking returns the first command that works, preferring one that the rules allow, or "".
 func (s *Session) firstWorking(commands ...string) (refused string) {
 	for _, command := range commands[:min(len(commands), mostTrials)] {
-		switch a := s.trial(command); {
+		switch a := s.scratch().attempt(command); {
 		case a == nil:
 		case a.Play == nil || a.Play.Refused == "":
 			return command
@@ -50,11 +53,26 @@ func (s *Session) workingStep(steps ...string) string {
 func (s *Session) stepOf(actions ...*check.Action) string {
 	var steps []string
 	for _, action := range actions[:min(len(actions), mostTrials)] {
-		if steps = append(steps, action.Example()); s.game.Current != nil && action.Kind != nil {
-			steps = append(steps, "default "+action.Example()) // whoever acts may be of another kind
+		step, kind := action.Example(), targetOf(action)
+		isOther := func(who *value.Character) bool { return who != s.game.Current && who.Kind == kind }
+		if i := slices.IndexFunc(s.game.Characters, isOther); i >= 0 {
+			step = strings.Replace(step, "default", s.game.Characters[i].Name, 1)
+		}
+		if steps = append(steps, step); s.game.Current != nil && action.Kind != nil {
+			steps = append(steps, "default "+step) // whoever acts may be of another kind
 		}
 	}
 	return s.workingStep(steps...)
+}
+
+// targetOf returns the kind of character that an action must be given, or "".
+func targetOf(action *check.Action) string {
+	for _, p := range action.Params {
+		if p.Type.Base == check.Character && p.Default == nil {
+			return p.Type.Kind.Name
+		}
+	}
+	return ""
 }
 
 // played returns a step as a command.
@@ -104,6 +122,12 @@ func (s *Session) examples(e entry) []string {
 
 func (s *Session) actionExamples(e entry) []string {
 	action := s.game.Rules.Action(e.decl.Name.Key)
+	if kind := targetOf(action); kind != "" && len(s.game.Characters) == 0 {
+		scratch, cast := s.scratch(), []string{"new " + kind + " Bram", "new " + kind + " Mira"}
+		if scratch.attempt(cast[0]) != nil && scratch.attempt(cast[1]) != nil {
+			return append(cast, scratch.actionExamples(e)...)
+		}
+	}
 	step := s.stepOf(action)
 	switch {
 	case step == "" || e.line == nil:

@@ -69,9 +69,13 @@ func (h home) remember(history []string, line string) []string {
 }
 
 // recoveryFolder is the working folder if there is no home.
-func (h home) recoveryFolder() string { return filepath.Clean(h.path("recovery")) }
+func (h home) recoveryFolder() string { return filepath.Clean(string(h)) }
 
-func (h home) noteRecovered(path string) { h.add(recoveredFile, path) }
+func (h home) noteRecovered(path string) {
+	if whole, err := filepath.Abs(path); err == nil {
+		h.add(recoveredFile, whole)
+	}
+}
 
 // takeRecovered returns each recovery file once, if it is still there.
 func (h home) takeRecovered() []string {

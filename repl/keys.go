@@ -32,9 +32,10 @@ func (k *keys) Read(into []byte) (int, error) {
 			return 0, io.EOF
 		}
 		// Readline takes Delete on an empty line for Ctrl-D.
-		if string(typed) != deleteKey || !k.lineIsEmpty.Load() {
-			k.queue = tidyKeys(typed)
+		for k.lineIsEmpty.Load() && bytes.HasPrefix(typed, []byte(deleteKey)) {
+			typed = typed[len(deleteKey):]
 		}
+		k.queue = tidyKeys(typed)
 	}
 	line := k.queue
 	if end := bytes.IndexAny(line, "\r\n"); end >= 0 {

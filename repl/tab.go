@@ -19,7 +19,7 @@ func advance(before string, complete func(string) interp.Completion) (after stri
 		return before, nil
 	case len(c.Choices) > 1:
 		shared := sharedStart(c.Choices)
-		if len(value.RowKey(shared)) <= len(value.RowKey(before[c.Start:])) {
+		if len(shared) <= len(before)-c.Start {
 			return before, c.Choices
 		}
 		return before[:c.Start] + render.Safe(shared), nil

@@ -28,7 +28,7 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		a.screen.Draw = chart.draw
 	}
 	var rules *interp.Ruleset
-	if len(words) > 0 && isRuleset(words[0]) {
+	if len(words) > 0 && a.isRuleset(words[0]) {
 		if rules, err = interp.Load(words[0]); err != nil {
 			return suggestTool(words[0], err)
 		}
@@ -63,15 +63,26 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 }
 
 // isRuleset reports whether the first word is meant as one, even if there is no such ruleset.
-func isRuleset(word string) bool {
+func (a *app) isRuleset(word string) bool {
 	folded := value.Fold(word)
-	if slices.Contains(lang.Verbs, folded) { // even beside a file called odds.txt
+	first, _, _ := strings.Cut(folded, " ")
+	switch {
+	case slices.Contains(lang.Verbs, folded): // even beside a file called odds.txt
 		return false
+	case rulesetExists(word):
+		return true
+	case slices.Contains(lang.Verbs, first) || strings.Contains(word, ";"):
+		return false
+	case slices.Contains([]string{".rules", ".txt"}, filepath.Ext(folded)):
+		return true
+	case a.campaign != "": // it brings its own actions and characters
+		return strings.Contains(word, "-") && spelling.Nearest(word, rulesets.Names()) != ""
 	}
-	isFileName := slices.Contains([]string{".rules", ".txt"}, filepath.Ext(folded))
-	first, _, isPhrase := strings.Cut(folded, " ")
-	return slices.Contains(rulesets.Names(), folded) || interp.Find(word) != "" || looksLikeName(word) ||
-		isFileName && !(isPhrase && slices.Contains(lang.Verbs, strings.TrimSuffix(first, ";"))) && !strings.Contains(word, ";")
+	return looksLikeName(word)
+}
+
+func rulesetExists(word string) bool {
+	return slices.Contains(rulesets.Names(), value.Fold(word)) || interp.Find(word) != ""
 }
 
 // looksLikeName reports whether a word could be a name or a path, and could not start arithmetic.
@@ -90,7 +101,7 @@ func looksLikeName(word string) bool {
 
 // suggestTool improves the hint for a first word that is no ruleset, and is more like a tool or a command.
 func suggestTool(word string, err error) error {
-	if slices.Contains(rulesets.Names(), value.Fold(word)) || interp.Find(word) != "" {
+	if rulesetExists(word) {
 		return err
 	}
 	known := slices.Concat(rulesets.Names(), lang.Verbs)
