@@ -29,7 +29,7 @@ func limited(list *value.List) (value.Value, error) {
 	case list.Depth() > MaxNesting:
 		return nil, errors.New("These lists within lists are past the limit of 100 deep.")
 	case value.Bytes(list) > maxListBytes:
-		return nil, errors.New("What this list holds is past the limit of 32 MB.")
+		return nil, errors.New("What this list holds is past the limit of 64 MB.")
 	}
 	return list, nil
 }

@@ -15,7 +15,7 @@ const (
 	MaxText     = 1 << 20
 	MaxNesting  = 100
 
-	maxListBytes = 32 << 20
+	maxListBytes = 64 << 20
 )
 
 // A Form tells the checker what a function takes and gives.

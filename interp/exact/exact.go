@@ -43,7 +43,7 @@ type Engine struct {
 func New(program *lower.Program, state []value.Value, meter *budget.Meter, precision int) *Engine {
 	e := &Engine{
 		Machine: machine.New(program, state, meter), calc: dist.Calc{Meter: meter, Precision: precision},
-		lastReads: program.LastReads(), caches: map[site]*cache{}, epochs: 1,
+		caches: map[site]*cache{}, epochs: 1,
 	}
 	e.state = slices.Clone(e.State)
 	return e
@@ -107,7 +107,9 @@ func (e *Engine) Forget() {
 }
 
 func (e *Engine) runMain(args []value.Value) *outcomes {
-	e.trail = nil
+	if e.trail = nil; e.lastReads == nil {
+		e.lastReads = e.Program.LastReads()
+	}
 	reads := e.beginReads()
 	a := e.activate(e.Program.Main, args, 1)
 	ends := a.finish(a.advance(0))

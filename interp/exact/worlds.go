@@ -71,6 +71,7 @@ func (a *activation) restore(c *crowd, i int) {
 }
 
 func (a *activation) restoreStored(values []value.Value) {
+	a.Meter.Spend(len(a.stored))
 	for j, slot := range a.stored {
 		if j < len(values) && values[j] != nil {
 			a.State[slot] = values[j]

@@ -24,11 +24,15 @@ type builder struct {
 	tallies map[*check.Local]*tally
 }
 
+// About how much memory a step, or a node of an expr program, takes.
+const bytesPerPart = 600
+
 func (p *Program) builder(proc *Proc) *builder {
 	return &builder{Program: p, proc: proc, rule: proc.Name, bound: map[*check.Local]*Operand{}, pooled: map[*check.Local]bool{}}
 }
 
 func (b *builder) emit(step Step) int {
+	b.Env.Meter.Spend(bytesPerPart)
 	if step.Proc != nil {
 		b.proc.callees = append(b.proc.callees, step.Proc)
 		b.noteRead(fieldRead{callee: step.Proc})
@@ -216,6 +220,7 @@ func (b *builder) finish(at lang.Span) {
 
 func (b *builder) main(results []check.Result) {
 	plan := b.Plan
+	b.readsAt = nil
 	for _, sweep := range plan.Sweeps {
 		b.slotOf(sweep.Local)
 	}

@@ -65,6 +65,7 @@ func (b *builder) value(e *check.Expr) *Operand {
 	if o := b.hoisted[e]; o != nil {
 		return o
 	}
+	b.Env.Meter.Spend(bytesPerPart)
 	o := b.unnoted(e)
 	if b.traced && e.Shown != nil && !b.muted {
 		return b.Env.noting(e, o)

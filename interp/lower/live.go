@@ -64,7 +64,7 @@ func (p *Proc) FindLive(meter *budget.Meter) {
 				continue
 			}
 			if seen[i] = slot + 1; steps[i].Op.IsStop() {
-				meter.Spend(8)
+				meter.Spend(32)
 				steps[i].Live = append(steps[i].Live, slot)
 			}
 			for _, e := range before[i] {
@@ -100,6 +100,7 @@ func (b *builder) extendReads(head int) {
 
 // LastReads gives, for each slot of the state, the last step of Main that may read it, or -1.
 func (p *Program) LastReads() []int {
+	p.Main.Steps()
 	last, seen := map[*check.Field]int{}, map[*Proc]bool{}
 	for _, read := range slices.Backward(p.readsAt) {
 		// An expression may be put off past the rolls that are lowered after it, but never past a step.

@@ -107,12 +107,13 @@ type Proc struct {
 	hasLive bool
 }
 
-// Steps returns the steps and the size of a frame, lowering them on first use.
+// Steps returns the steps and the size of a frame, lowering them on first use,
+// which is charged to the Env's meter.
 func (p *Proc) Steps() (steps []Step, slots int) {
 	if p.lower != nil {
-		lower := p.lower
+		p.steps, p.slots, p.callees, p.fields = nil, 0, nil, nil // an earlier try may have run out of budget
+		p.lower()
 		p.lower = nil
-		lower()
 	}
 	return p.steps, p.slots
 }
@@ -169,7 +170,7 @@ func Ask(plan *check.Plan, results []check.Result) *Program {
 
 func (p *Program) lowered(results []check.Result) *Program {
 	p.Main, p.pure, p.searched = &Proc{Span: p.Plan.Span, Aside: -1}, map[*check.Expr]bool{}, map[*check.Expr]bool{}
-	p.builder(p.Main).main(results)
+	p.Main.lower = func() { p.builder(p.Main).main(results) }
 	return p
 }
 

@@ -185,7 +185,7 @@ func (env *Env) chargeLarge(v value.Value, isNew bool) {
 		if isNew {
 			env.Meter.Spend(value.Bytes(v))
 		} else {
-			env.Meter.Spend(v.Elements() + value.Bytes(v)/64)
+			env.Meter.Spend(v.Elements() + value.Bytes(v)/128)
 		}
 	}
 }

@@ -48,6 +48,10 @@ func (b *builder) statement(s *check.Stmt) {
 			b.tally(s.Local).isRead = len(b.loops) > 0 // starting again is as bad as being read
 		}
 	case check.Store:
+		if !b.needs.has(need{field: s.Field}) { // only its range is checked
+			b.copied(b.value(s.Expr))
+			return
+		}
 		b.emit(Step{Op: Store, Field: s.Field, Args: b.values([]*check.Expr{s.Expr, s.Owner}), Span: s.Span})
 	case check.Tally:
 		b.add(s.Local, b.value(s.Expr), s)

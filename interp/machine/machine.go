@@ -244,7 +244,7 @@ func TooDeep(step *lower.Step) error {
 
 // TooMuch is the error for work that the budget does not cover.
 func TooMuch(at lang.Span) error {
-	return at.Errorf("This is past the limit on work and memory for one command, which is a few seconds and 1 GB.").
+	return at.Errorf("This is past the limit on one command's work and memory, which is about 10 seconds and 1 GB.").
 		Try("Check that every loop can end, or ask for less. The flag --budget raises the limit.")
 }
 

@@ -46,6 +46,7 @@ type question struct {
 	state  []value.Value
 	odds   *answer.Odds
 	spent  atomic.Int64
+	held   atomic.Int64 // by the answer so far
 	solved atomic.Int64
 
 	lock  sync.Mutex
@@ -133,7 +134,7 @@ func (q *question) answer(cases []answer.Case) error {
 		})
 		// What the easy blocks did not need goes to the cases that ran out.
 		if err == nil && n > 1 && q.exactWorkLeft() > left/int64(n) {
-			err = q.solver(q.exactWorkLeft(), q.Memory).solveAll(cases)
+			err = q.solver(q.exactWorkLeft(), q.Memory-q.held.Load()).solveAll(cases)
 		}
 		if err != nil {
 			return err

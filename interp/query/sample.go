@@ -80,15 +80,14 @@ func (q *question) cost(cases []*answer.Case, allowed int64) (int64, error) {
 	const trial = 10
 	s, most := q.sampler(), int64(1)
 	for _, i := range slices.Compact([]int{0, len(cases) / 2, len(cases) - 1}) {
-		for _, samples := range []int{1, trial} { // the first also pays for compiling
-			_, work, err := s.draw(cases[i], 0, samples, allowed/trial+1_000_000)
-			if err != nil {
-				return 0, err
-			}
-			if samples == trial {
-				most = max(most, work/trial)
-			}
+		if _, _, err := s.draw(cases[i], 0, 1, allowed/3); err != nil { // the first also pays for lowering
+			return 0, err
 		}
+		_, work, err := s.draw(cases[i], 0, trial, allowed/3)
+		if err != nil {
+			return 0, err
+		}
+		most = max(most, work/trial)
 	}
 	return most, nil
 }
@@ -160,6 +159,9 @@ func (q *question) sumUp(c *answer.Case, samples int, batches []counts) error {
 				break
 			}
 			return asked.Given.Span.Errorf("This was never met in the samples.").Try("Ask for more samples, or use a likelier condition.")
+		}
+		if q.held.Add(int64(sum.bytes)) > 3*q.Memory/2 {
+			return machine.TooMuch(q.plan.Span)
 		}
 		if c.Results = append(c.Results, sum.Distribution); result == 0 {
 			sum.fill(c)

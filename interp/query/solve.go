@@ -156,5 +156,6 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 		}
 	}
 	// The answer itself takes memory, which a long sweep must not run out of.
+	s.held.Add(int64(sum.bytes))
 	return sum, budget.Run(func() { s.meter.Hold(sum.bytes) })
 }

@@ -143,6 +143,7 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 	if !col.dynamic {
 		return apply(stdlib.CellOf(col.Name, col.Index), col.fixed, at, row)
 	}
+	c.count(3, at)
 	plainRow := *row
 	plainRow.Type = rowOf(col.Table)
 	args, names, kind := []*Expr{&plainRow}, []string{""}, (*Kind)(nil)
@@ -173,7 +174,7 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 	args, t := []*Expr{row}, col.fixed
 	for i, r := range col.Table.Rows {
-		if c.parts++; r.Cells[col.Index] != nil {
+		if c.count(1, row.Span); r.Cells[col.Index] != nil {
 			args = append(args, nil)
 			continue
 		}
@@ -200,6 +201,7 @@ func (c *checker) hold(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
 	if row.Type.Base != Row {
 		return row, nil
 	}
+	c.count(len(row.Type.Table.Columns)/16, row.Span)
 	local := &Local{Type: rowOf(row.Type.Table)}
 	args, missed := []*Expr{row}, map[*Column]*lang.Error{}
 	for _, col := range row.Type.Table.Columns {

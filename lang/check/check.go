@@ -16,7 +16,7 @@ import (
 const (
 	MaxCalls = 1000
 
-	mostParts = 4_000_000
+	mostParts = 1_500_000
 	deepest   = 50_000
 )
 
@@ -54,6 +54,13 @@ func Check(file *lang.File) (*Ruleset, lang.Errors) {
 func (c *checker) guard(work func()) {
 	if err := budget.Run(work); err != nil {
 		c.errs = append(c.errs, lang.ErrorsOf(err)...)
+	}
+}
+
+// count notes some parts of formulas checked.
+func (c *checker) count(parts int, at lang.Span) {
+	if c.parts += parts; c.depth > deepest || c.parts > mostParts {
+		budget.Abort(at.Errorf("Checking this is past the limit of 1,500,000 parts of formulas, counting each use of a value or a column."))
 	}
 }
 

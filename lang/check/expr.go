@@ -5,7 +5,6 @@ import (
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
-	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -13,10 +12,8 @@ import (
 // expr checks an expression. What is wanted lets a text name a row; the caller
 // still has to see that it got it.
 func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
-	c.parts++
-	if c.depth++; c.depth > deepest || c.parts > mostParts {
-		budget.Abort(syntax.Span.Errorf("Checking this is past the limit of 4,000,000 parts of formulas, counting each use of a value or a column."))
-	}
+	c.depth++
+	c.count(1, syntax.Span)
 	e := c.form(syntax, want, s)
 	c.depth--
 	if IsShown(syntax) {

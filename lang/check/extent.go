@@ -78,9 +78,7 @@ func extentOf(e *Expr) *Stretch {
 			return e.Function.extent
 		}
 	case Dice:
-		if e.Shape == dice.Plain {
-			return &Stretch{0, endless}
-		}
+		return extentOfDice(e)
 	case Choose:
 		return combine(e.Args[1], e.Args[2], func(a, b, c, d float64) *Stretch { return stretch(min(a, c), max(b, d)) })
 	case Join:
@@ -89,6 +87,19 @@ func extentOf(e *Expr) *Stretch {
 		return extentOfCall(e.Func, e.Args)
 	}
 	return nil
+}
+
+func extentOfDice(e *Expr) *Stretch {
+	count, sides := extentOf(e.Args[0]), extentOf(e.Args[1])
+	if e.Shape != dice.Plain {
+		return &Stretch{-endless, endless}
+	}
+	if count == nil || sides == nil || len(e.Suffixes) > 0 || count.High <= 0 || sides.High <= 0 {
+		return &Stretch{0, endless}
+	}
+	fewest, most := count.ends()
+	_, highest := sides.ends()
+	return stretch(max(fewest, 0), most*highest)
 }
 
 func extentOfCall(f *stdlib.Func, args []*Expr) *Stretch {

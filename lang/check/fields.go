@@ -59,7 +59,7 @@ func (c *checker) field(f *Field, line *lang.Line, k *Kind) {
 }
 
 func (c *checker) checkConstantDefault(name string, domain Domain, initial *Expr, bounds []*Expr) {
-	isUnknown := func(e *Expr) bool { return e == nil || e.Op != Const || e.Type.vague() }
+	isUnknown := func(e *Expr) bool { return !isSmallConstant(e) || e.Type.vague() }
 	if len(bounds) == 0 || isUnknown(initial) || slices.ContainsFunc(bounds, isUnknown) {
 		return
 	}
@@ -106,11 +106,10 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 	}
 	isReference := leaf.Base == Row || leaf.Base == Character
 	d.optional = initial != nil && initial.Type.Base == Nothing || !d.Bounded && !isReference || line.Keyword == lang.Has && isReference
-	if per != nil {
+	if c.checkConstantDefault(line.Name.String(), d, initial, bounds); per != nil {
 		d.Type = listOf(d.Type)
 		d.Type.Table = per
 	}
-	c.checkConstantDefault(line.Name.String(), d, initial, bounds)
 	return d, initial, bounds
 }
 
@@ -232,7 +231,7 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 		return apply(runtime.Fit(), d.Type, v.Span, append([]*Expr{v}, bounds...)...), false
 	}
 	check := runtime.FitWithin(constants)
-	if v.Op == Const && !v.Type.Pool {
+	if isSmallConstant(v) && runtime.Per == nil && (len(bounds) != 1 || isSmallConstant(bounds[0])) {
 		if allowed, err := check.One(v.Value); err == nil {
 			return constant(allowed, d.Type, v.Span), true
 		}
@@ -242,6 +241,12 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 		return v, true
 	}
 	return apply(check, d.Type, v.Span, v), len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
+}
+
+// isSmallConstant picks what is cheap to check at once, however often it comes up.
+func isSmallConstant(e *Expr) bool {
+	const largest = 10_000
+	return e != nil && e.Op == Const && !e.Type.Pool && value.Bytes(e.Value) <= largest
 }
 
 // use calls a default or a bound, or is just its value if that is a constant.
@@ -275,7 +280,7 @@ func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {
 		k = c.World
 	}
 	if !f.Ruling && c.command == nil {
-		if c.fields(k); k.typed < len(k.Fields) && slices.Index(k.Fields, f) >= k.typed {
+		if c.fields(k); k.typed < len(k.Fields) && f.Slot-k.Fields[0].Slot >= k.typed {
 			c.errorf(at, "%s has no value yet when this is worked out.", f.Name).
 				Try("A field's line may use only the fields above it: move %s up.", f.Name).Note(f.Head.Name.Span, "%s is here.", f.Name)
 			return broken(at)

@@ -29,7 +29,9 @@ func (p *planner) makeMissing() {
 		for _, f := range k.Fields {
 			e := p.overrides[f]
 			if chosen := p.Chosen[f]; e == nil && chosen != nil {
-				e = constant(chosen, f.Type, p.plan.Span)
+				if e = constant(chosen, f.Type, p.plan.Span); p.afresh {
+					p.plan.Settings = append(p.plan.Settings, Setting{f.Name, chosen})
+				}
 			} else if e == nil && k.Defaults[f] != nil {
 				e = use(k.Defaults[f], k.Defaults[f].Body.Span, self)
 			}

@@ -47,7 +47,7 @@ func (p *planner) question(cmd *lang.Command) {
 
 func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
-	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word && len(t.Decl.Header) > 0 && t.Decl.Header[0].Expr != nil {
+	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word && (cmd.Rest != cmd.Span || t.Decl.Header[0].Expr != nil) {
 		r.Expr = p.draw(t, syntax.Span)
 	} else {
 		r.Expr = p.expr(syntax, unknown, s)

@@ -39,6 +39,20 @@ func (r *run) resultNames() (names []string) {
 	return names
 }
 
+// mainResults is resultNames, with what the actions give first.
+func (r *run) mainResults() (names []string) {
+	for _, info := range r.steps {
+		names = append(names, namesOf(info.stmt.Step.Action.Gives, func(l *Local) string { return l.Name })...)
+	}
+	var once []string
+	for _, name := range append(names, r.resultNames()...) {
+		if len(once) < 20 && !slices.Contains(once, name) {
+			once = append(once, name)
+		}
+	}
+	return once
+}
+
 // output returns where the caller has one of a step's results.
 func (r *run) output(info *stepInfo, key string) *Local {
 	step := info.stmt.Step

@@ -262,6 +262,8 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 		return "Did you mean " + nearest + "?"
 	case len(key) > 2 && key[len(key)-2] == 'd' && s.local(key[:len(key)-2]) != nil:
 		return "Put a number of dice in brackets: (" + key[:len(key)-2] + ")" + key[len(key)-2:] + "."
+	case s.steps != nil && len(s.steps.steps) > 0:
+		return spelling.List("The step's results are", s.steps.mainResults())
 	case s.typed && len(c.File.Decls) == 0:
 		return "No ruleset is loaded, so only dice and numbers work. Load one with: load NAME"
 	}

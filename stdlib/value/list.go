@@ -27,7 +27,7 @@ func NewList(items []Value) *List { return NewPer(nil, items) }
 func NewPer(table *Table, items []Value) *List {
 	list := &List{Items: items, Per: table, hash: HashAll(items), nested: len(items), depth: 1}
 	for _, item := range items {
-		list.bytes += 16 + Bytes(item)
+		list.bytes += 40 + Bytes(item) // its place, and perhaps a number of its own
 		if inner, ok := item.(*List); ok {
 			list.nested += inner.nested
 			list.depth = max(list.depth, inner.depth+1)

@@ -1,0 +1,61 @@
+package interp_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+)
+
+// slipRulesets returns the small rulesets in testdata/slips, which are parted
+// by lines of ---, keyed by where each starts. A faulty line ends with
+// "### words of the message | words of the advice".
+func slipRulesets(t testing.TB) map[string]string {
+	files, _ := filepath.Glob("testdata/slips/*.txt")
+	rulesets := map[string]string{}
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		line := 1
+		for chunk := range strings.SplitSeq(string(data), "\n---\n") {
+			rulesets[fmt.Sprintf("%s:%d", filepath.Base(file), line)] = chunk
+			line += strings.Count(chunk, "\n") + 2
+		}
+	}
+	return rulesets
+}
+
+func TestEachSlipIsReportedOnItsLineAndNothingElseIs(t *testing.T) {
+	slips := 0
+	for name, chunk := range slipRulesets(t) {
+		lines, wanted := strings.Split(chunk, "\n"), map[int]string{}
+		for i, line := range lines {
+			if code, note, annotated := strings.Cut(line, " ### "); annotated {
+				lines[i], wanted[i+1] = code, note
+			}
+		}
+		slips += len(wanted)
+		_, err := interp.Parse("slip.rules", strings.Join(lines, "\n"))
+		for _, e := range lang.ErrorsOf(err) {
+			at := e.Span.Position()
+			want, expected := wanted[at.Line]
+			message, advice, _ := strings.Cut(want, " | ")
+			if !expected || at.File != "slip.rules" || !strings.Contains(e.Message, message) || !strings.Contains(e.Message+" "+e.Hint, advice) {
+				t.Errorf("%s: %s\ngot  %v\nwant %q", name, at.Text, e, want)
+			}
+			delete(wanted, at.Line)
+		}
+		for line, want := range wanted {
+			t.Errorf("%s: %s\nno error, want %q", name, lines[line-1], want)
+		}
+	}
+	if t.Logf("%d slips", slips); slips < 60 {
+		t.Errorf("only %d slips were found in testdata", slips)
+	}
+}
