@@ -20,7 +20,13 @@ type tool struct {
 func tools() []tool {
 	return []tool{
 		{name: "list", summary: "List the bundled rulesets.", run: list},
+		{name: "init", arguments: "NAME", summary: "Start a ruleset, or with --extends a variant.", run: initRuleset, flags: initFlags},
+		{name: "check", arguments: "RULESET...", summary: "Report errors, and mistakes that still load.", run: checkRulesets},
 		{name: "test", arguments: "[RULESET...]", summary: "Run the tests of rulesets, or of all bundled ones.", run: test},
+		{name: "fmt", arguments: "FILE...", summary: "Tidy files in place.", run: formatFiles},
+		{name: "diff", arguments: "A B", summary: "Say what ruleset B changes in A, rule by rule.", run: diff},
+		{name: "flatten", arguments: "RULESET", summary: "Print a variant as one file that needs no other.", run: flatten},
+		{name: "handout", arguments: "RULESET", summary: "Print a players' reference, in Markdown or --html.", run: writeHandout, flags: handoutFlags},
 	}
 }
 

@@ -19,9 +19,9 @@ func (l *linter) deadRules() {
 		w := walker{newReasoner(l, g), collect}
 		w.block(a.Body)
 	}
-	for i := 0; i < len(functions); i++ {
+	for ; len(functions) > 0; functions = functions[1:] {
 		w := walker{newReasoner(l, g), collect}
-		w.formula(functions[i].Body)
+		w.formula(functions[0].Body)
 	}
 }
 

@@ -106,7 +106,7 @@ func BenchmarkWarnings(b *testing.B) {
 		rules := load(b, text.String())
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				lint.Warnings(rules)
+				_ = lint.Warnings(rules)
 			}
 		})
 	}

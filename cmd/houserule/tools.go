@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang/link"
+	"github.com/houserule/houserule/lang/lint"
+	"github.com/houserule/houserule/repl/handout"
+)
+
+// note tells the user what a tool did.
+func (a *app) note(format string, args ...any) error {
+	return a.screen.Printer().Answer(&answer.Answer{Command: a.tool.name, Page: answer.Page{{Text: fmt.Sprintf(format, args...)}}})
+}
+
+// forEach goes on past the names that fail.
+func (a *app) forEach(names []string, do func(name string) error) (outcome error) {
+	if len(names) == 0 {
+		return a.misused()
+	}
+	for _, name := range names {
+		if err := do(name); err != nil {
+			a.screen.Report(err)
+			outcome = errReported
+		}
+	}
+	return outcome
+}
+
+func (a *app) misused() error { return usagef("Write it as: houserule %s", a.tool.call()) }
+
+// loadExactly loads the rulesets of a tool that takes a fixed number.
+func (a *app) loadExactly(count int, names []string) ([]*interp.Ruleset, error) {
+	if len(names) != count {
+		return nil, a.misused()
+	}
+	var loaded []*interp.Ruleset
+	err := a.forEach(names, func(name string) error {
+		rules, err := interp.Load(name)
+		loaded = append(loaded, rules)
+		return err
+	})
+	return loaded, err
+}
+
+func checkRulesets(_ context.Context, a *app, names []string) error {
+	return a.forEach(names, func(name string) error {
+		rules, err := interp.Load(name)
+		if err != nil {
+			return err
+		}
+		if warnings := lint.Warnings(rules.Checked); len(warnings) > 0 {
+			return a.screen.Printer().Warnings(warnings)
+		}
+		return a.note("%s: no mistakes found.", name)
+	})
+}
+
+func diff(_ context.Context, a *app, names []string) error {
+	pair, err := a.loadExactly(2, names)
+	if err != nil {
+		return err
+	}
+	differences := link.Diff(pair[0].Checked.File, pair[1].Checked.File)
+	if len(differences) == 0 {
+		return a.note("%s and %s have the same rules.", names[0], names[1])
+	}
+	page := answer.Page{{Text: fmt.Sprintf("From %s (-) to %s (+):", names[0], names[1])}}
+	for _, d := range differences {
+		heading := fmt.Sprintf("%s %s", d.Change, d.What)
+		if at := d.Where.Position(); d.Change != link.Removed && at.Line > 0 {
+			heading += fmt.Sprintf(" (%s:%d)", at.File, at.Line)
+		}
+		page = append(page, answer.Block{Heading: heading, Code: append(marked("- ", d.Before), marked("+ ", d.After)...)})
+	}
+	return a.screen.Printer().Answer(&answer.Answer{Command: "diff", Page: page})
+}
+
+func marked(mark, text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, mark+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
+
+func flatten(_ context.Context, a *app, names []string) error {
+	loaded, err := a.loadExactly(1, names)
+	if err == nil {
+		_, err = io.WriteString(a.screen.Printer().Out, loaded[0].Tree.Flatten())
+	}
+	return err
+}
+
+func handoutFlags(flags *pflag.FlagSet) {
+	flags.Bool("html", false, "write one offline web page instead of Markdown")
+}
+
+func writeHandout(ctx context.Context, a *app, names []string) error {
+	loaded, err := a.loadExactly(1, names)
+	if err != nil {
+		return err
+	}
+	reference, err := handout.New(ctx, loaded[0])
+	if err != nil {
+		return err
+	}
+	if asHTML, _ := a.flags.GetBool("html"); asHTML {
+		return reference.HTML(a.screen.Printer().Out)
+	}
+	return reference.Markdown(a.screen.Printer().Out)
+}

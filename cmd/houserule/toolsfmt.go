@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/format"
+)
+
+func formatFiles(_ context.Context, a *app, names []string) error {
+	return a.forEach(names, func(name string) error {
+		source, path, err := interp.Read(name)
+		if err != nil {
+			return err
+		}
+		if path == "" {
+			return lang.Errorf("%s is a bundled ruleset, not a file.", name).Try("For a file of that name, write %s.rules.", name)
+		}
+		if _, err := interp.Load(path); err != nil {
+			return err
+		}
+		tidy, err := format.Format(source)
+		if err != nil {
+			return err
+		}
+		switch changed, ok := rewrite(path, tidy); {
+		case !ok:
+			return lang.Errorf("%s cannot be rewritten, and is as it was.", path).Try("Check that you may write to the file and its folder, and that the disk is not full.")
+		case changed:
+			return a.note("%s: tidied.", path)
+		}
+		return a.note("%s: already tidy.", path)
+	})
+}
+
+// rewrite replaces a file's text all at once, unless it is the same or the file is read-only.
+func rewrite(path, text string) (changed, ok bool) {
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return false, false
+	}
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false, false
+	}
+	old, err := os.ReadFile(path)
+	if err != nil {
+		return false, false
+	}
+	data, err := savedLike(old, text)
+	if err != nil || bytes.Equal(data, old) {
+		return false, err == nil
+	}
+	const ownerMayWrite = 0o200
+	return true, info.Mode()&ownerMayWrite != 0 && atomic.WriteFile(path, bytes.NewReader(data)) == nil
+}
+
+// savedLike gives text the encoding and line endings of the file that it replaces.
+func savedLike(old []byte, text string) ([]byte, error) {
+	var saved encoding.Encoding
+	switch {
+	case bytes.HasPrefix(old, []byte("\xff\xfe")):
+		saved = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(old, []byte("\xfe\xff")):
+		saved = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case bytes.HasPrefix(old, []byte("\xef\xbb\xbf")):
+		saved = unicode.UTF8BOM
+	default:
+		saved = unicode.UTF8
+	}
+	old, err := saved.NewDecoder().Bytes(old)
+	if err != nil {
+		return nil, err
+	}
+	if at := bytes.IndexAny(old, "\r\n"); at >= 0 && old[at] == '\r' {
+		ending := "\r"
+		if bytes.Contains(old, []byte("\r\n")) {
+			ending = "\r\n"
+		}
+		text = strings.ReplaceAll(text, "\n", ending)
+	}
+	return saved.NewEncoder().Bytes([]byte(text))
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func initFlags(flags *pflag.FlagSet) {
+	flags.String("extends", "", "start a variant of `RULESET`, a bundled one or a file in the same folder")
+}
+
+func initRuleset(_ context.Context, a *app, args []string) error {
+	if len(args) != 1 {
+		return a.misused()
+	}
+	path := args[0]
+	if !slices.Contains([]string{".rules", ".txt"}, strings.ToLower(filepath.Ext(path))) {
+		path += ".rules"
+	}
+	name := lang.Stem(path)
+	if !isRulesetName(name) {
+		return usageError{lang.Errorf("A ruleset cannot be called %q.", name).Try("Use letters, digits and hyphens, as in my-magic.")}
+	}
+	text := fmt.Sprintf(starter, name)
+	if parent, _ := a.flags.GetString("extends"); a.flags.Changed("extends") {
+		rules, err := loadParent(parent, path)
+		if err != nil {
+			return err
+		}
+		text = variantStarter(name, lang.Stem(parent), rules)
+	}
+	if err := create(path, text); err != nil {
+		return err
+	}
+	return a.note("Wrote %s. Open it in any text editor.", path)
+}
+
+func isRulesetName(name string) bool {
+	file, errs := lang.Parse(lang.NewSource("", "extends "+name))
+	return len(errs) == 0 && len(file.Extends) == 1 && file.Extends[0].String() == name
+}
+
+// loadParent finds the parent as the new file's `extends` will: beside it, or else bundled.
+func loadParent(parent, child string) (*interp.Ruleset, error) {
+	name := lang.Stem(parent)
+	beside := interp.Find(filepath.Join(filepath.Dir(child), name+".rules"))
+	switch given := interp.Find(parent); {
+	case !isRulesetName(name):
+		return nil, usageError{lang.Errorf("`extends` cannot name %q.", parent).Try("Give a bundled ruleset, or a file named with letters, digits and hyphens.")}
+	case given != "" && parent != name && !isSameFile(given, beside):
+		return nil, lang.Errorf("A variant can extend only a .rules file in its own folder.").Try("Put %s.rules beside %s.", name, child)
+	case beside != "":
+		return interp.Load(beside)
+	case given != "" && !slices.Contains(rulesets.Names(), value.Fold(name)):
+		return nil, lang.Errorf("There is no %s.rules beside %s.", name, child).Try("Keep a variant in the same folder as the file that it extends.")
+	}
+	return interp.Load(parent)
+}
+
+func isSameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
+func create(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return lang.Errorf("%s already exists, and is left as it is.", path).Try("Choose another name.")
+	}
+	if err == nil {
+		_, err = file.WriteString(text)
+		if err = cmp.Or(err, file.Close()); err != nil {
+			_ = os.Remove(path) // half a file would be in the way of the next try
+		}
+	}
+	if err != nil {
+		return lang.Errorf("%s cannot be written.", path).Try("Check that its folder exists, that you may write there, and that the disk is not full.")
+	}
+	return nil
+}

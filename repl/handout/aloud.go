@@ -1,0 +1,268 @@
+package handout
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+var operatorWords = map[string]string{
+	"==": "is", "!=": "is not", "<": "is less than", "<=": "is at most", ">": "is more than", ">=": "is at least",
+	"in": "is among", "not in": "is not among", "*": "×", "/": "÷", "-": "−",
+}
+
+// A usage is a function and how many arguments it is given.
+type usage struct {
+	name  string
+	arity int
+}
+
+var functionWords = map[usage]string{
+	{"floor", 1}: "%s, rounded down", {"ceil", 1}: "%s, rounded up", {"round", 1}: "%s, rounded",
+	{"abs", 1}: "%s without its sign", {"mod", 2}: "the remainder of dividing %s by %s", {"clamp", 3}: "%s, kept between %s and %s",
+	{"odd", 1}: "%s is odd", {"even", 1}: "%s is even",
+	{"min", 1}: "the lowest of %s", {"max", 1}: "the highest of %s", {"min", 2}: "the lower of %s and %s", {"max", 2}: "the higher of %s and %s",
+	{"len", 1}: "the number of %s", {"sum", 1}: "the sum of %s", {"sort", 1}: "%s in rising order",
+	{"highest", 1}: "the highest of %s", {"lowest", 1}: "the lowest of %s",
+	{"highest", 2}: "the highest %[2]s of %[1]s", {"lowest", 2}: "the lowest %[2]s of %[1]s",
+	{"largest_set", 1}: "the size of the largest matching set in %s",
+	{"map", 2}:         "for each of %s, %s", {"filter", 2}: "each of %s where %s", {"count", 2}: "how many of %s there are where %s",
+	{"first", 2}: "the first of %s where %s", {"any", 2}: "for any of %s, %s", {"all", 2}: "for all of %s, %s",
+	{"rolls", 2}: "%s separate rolls of %s", {"roll", 1}: "a roll on the %s table",
+	{"total", 1}: "the total of %s", {"last", 1}: "the last of %s",
+}
+
+func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+
+// sentence leaves dice at the start as they are written.
+func sentence(text string) string {
+	if len(text) < 2 || text[0] != 'd' || !strings.ContainsAny(text[1:2], "0123456789%F(") {
+		text = capital(text)
+	}
+	if strings.HasSuffix(text, ".”") || strings.HasSuffix(text, "!”") || strings.HasSuffix(text, "?”") {
+		return text
+	}
+	return text + "."
+}
+
+// aloud reads a formula in words, where they are easier than signs.
+func aloud(e *lang.Expr) string { return e.Print(inWords) }
+
+// operand reads part of a larger formula, in brackets if its words could run into their neighbours.
+func operand(e *lang.Expr) string {
+	isPhrase := e.Form == lang.Call && functionWords[usage{e.Text, len(e.Args)}] != "" && e.Text != "odd" && e.Text != "even"
+	if isPhrase || e.Form == lang.When {
+		return "(" + aloud(e) + ")"
+	}
+	return aloud(e)
+}
+
+func inWords(e *lang.Expr) (string, bool) {
+	switch e.Form {
+	case lang.Literal:
+		if text, ok := e.Value.(*value.Text); ok {
+			return "“" + text.String() + "”", true
+		}
+	case lang.Template:
+		return "“" + filledIn(e) + "”", true
+	case lang.Word:
+		if e.Text == "self" {
+			return "oneself", true
+		}
+		return spaced(e.At.Text()), true
+	case lang.List:
+		if len(e.Args) == 0 {
+			return "an empty list", true
+		}
+	case lang.Member:
+		if e.Args[0].Form == lang.Word && !strings.HasSuffix(e.Args[0].Text, "s") {
+			return aloud(e.Args[0]) + "’s " + spaced(e.At.Text()), true
+		}
+		return "the " + spaced(e.At.Text()) + " of " + aloud(e.Args[0]), true
+	case lang.Index:
+		key := operand(e.Args[1])
+		if e.Args[1].Form == lang.Binary {
+			key = "(" + key + ")"
+		}
+		return operand(e.Args[0]) + " for " + key, true
+	case lang.Unary:
+		if e.Text == "not" && e.Args[0].Form == lang.Binary {
+			return "not (" + aloud(e.Args[0]) + ")", true
+		}
+		return strings.Replace(e.Text, "not", "not ", 1) + operand(e.Args[0]), true
+	case lang.Binary:
+		return binaryAloud(e), true
+	case lang.Range:
+		return allowed(e), true
+	case lang.When:
+		return choiceAloud(e), true
+	case lang.Call:
+		return callAloud(e)
+	}
+	return "", false
+}
+
+// binaryAloud reads a long sum in one pass, rather than copying it at every sign.
+func binaryAloud(e *lang.Expr) string {
+	var backwards []string
+	for ; e.Form == lang.Binary; e = e.Args[0] {
+		backwards = append(backwards, rightSideAloud(e))
+	}
+	backwards = append(backwards, operand(e))
+	slices.Reverse(backwards)
+	return strings.Join(backwards, " ")
+}
+
+func rightSideAloud(e *lang.Expr) string {
+	word, ok := operatorWords[e.Text]
+	if !ok {
+		word = e.Text
+	}
+	right := e.Args[1].Bare()
+	if strings.HasSuffix(word, "among") && (right.Form == lang.Range || right.Form == lang.List) {
+		return strings.TrimSuffix(word, "among") + allowed(right)
+	}
+	return word + " " + operand(e.Args[1])
+}
+
+func choiceAloud(e *lang.Expr) string {
+	var text strings.Builder
+	for ; e.Form == lang.When; e = e.Args[2] {
+		text.WriteString(operand(e.Args[0]) + " if " + aloud(e.Args[1]))
+		if len(e.Args) < 3 {
+			return text.String()
+		}
+		text.WriteString("; otherwise ")
+	}
+	return text.String() + aloud(e)
+}
+
+func callAloud(e *lang.Expr) (string, bool) {
+	words := functionWords[usage{e.Text, len(e.Args)}]
+	if words == "" {
+		return "", false
+	}
+	return fmt.Sprintf(words, each(e.Args, func(arg *lang.Expr) any {
+		// A sum needs brackets among other arguments, but a closing condition reads on.
+		if len(e.Args) > 1 && arg.Form == lang.Binary && strings.ContainsAny(arg.Text, "+-*/") {
+			return "(" + aloud(arg) + ")"
+		}
+		return operand(arg)
+	})...), true
+}
+
+// allowed reads what comes after `in`.
+func allowed(e *lang.Expr) string {
+	switch e = e.Bare(); {
+	case e.Form == lang.List && len(e.Args) > 0:
+		return spelling.Join(each(e.Args, operand), "or")
+	case e.Form != lang.Range:
+		return "any from " + aloud(e)
+	case e.Args[0] == nil:
+		return operand(e.Args[1]) + " or less"
+	case e.Args[1] == nil:
+		return operand(e.Args[0]) + " or more"
+	}
+	return operand(e.Args[0]) + " to " + operand(e.Args[1])
+}
+
+// filledIn writes a text with its formulas in square brackets, like blanks in a form.
+func filledIn(template *lang.Expr) string {
+	return strings.Join(each(template.Args, func(piece *lang.Expr) string {
+		if piece.Form == lang.Literal {
+			return piece.Value.String()
+		}
+		return "[" + aloud(piece.Bare()) + "]"
+	}), "")
+}
+
+func ruleAloud(line *lang.Line) []string {
+	switch {
+	case line.Expr != nil:
+		return []string{formulaAloud(line.Expr)}
+	case line.Steps != nil:
+		return []string{provided(line.When, stepsAloud(line.Steps))}
+	case len(line.Statements) == 1 && line.Statements[0].When == nil:
+		return []string{provided(line.When, statementAloud(line.Statements[0]))}
+	}
+	var lines []string
+	if line.When != nil {
+		lines = append(lines, "Only if "+aloud(line.When)+":")
+	}
+	for _, s := range line.Statements {
+		lines = append(lines, provided(s.When, statementAloud(s)))
+	}
+	return lines
+}
+
+func formulaAloud(e *lang.Expr) string {
+	if e.Form == lang.Binary && (strings.HasPrefix(operatorWords[e.Text], "is") || e.Text == "and" || e.Text == "or") {
+		return sentence("Whether " + aloud(e))
+	}
+	if e.Form == lang.Literal {
+		return sentence("It is " + aloud(e))
+	}
+	if e.Form == lang.Word {
+		return sentence("The same as " + aloud(e))
+	}
+	return sentence(aloud(e))
+}
+
+func provided(condition *lang.Expr, deed string) string {
+	if condition == nil {
+		return sentence(deed)
+	}
+	return sentence("If " + aloud(condition) + ", " + deed)
+}
+
+func statementAloud(s *lang.Statement) string {
+	switch s.Keyword {
+	case lang.Set:
+		amount := s.Expr
+		if s.Op != "=" && amount.Form == lang.List && len(amount.Args) == 1 {
+			amount = amount.Args[0]
+		}
+		words := map[string]string{"=": "set %s to %s", "+=": "add %[2]s to %[1]s", "-=": "take %[2]s from %[1]s"}[s.Op]
+		return fmt.Sprintf(words, aloud(s.Target), operand(amount))
+	case lang.Say:
+		return "announce " + aloud(s.Expr)
+	case lang.Refuse:
+		return "it cannot be done: " + aloud(s.Expr)
+	case lang.Do:
+		return stepsAloud(s.Steps)
+	}
+	return "go no further"
+}
+
+func stepsAloud(steps []*lang.Step) string {
+	return "do " + strings.Join(each(steps, stepAloud), ", then ")
+}
+
+func stepAloud(step *lang.Step) string {
+	text := strings.Join(each(step.Args, func(arg *lang.Arg) string {
+		if arg.Name.Key != "" {
+			return spaced(arg.Name.String()) + " = " + aloud(arg.Value)
+		}
+		return aloud(arg.Value)
+	}), " ")
+	if step.Group != nil {
+		text = strings.Join(each(step.Group, stepAloud), ", then ")
+	}
+	text = "‘" + text + "’"
+	if step.Times != nil {
+		text += " " + operand(step.Times) + " times"
+	}
+	switch {
+	case step.Until != nil:
+		text += ", stopping once " + aloud(step.Until)
+	case step.UntilRefused:
+		text += " until it cannot be done"
+	case step.In != nil:
+		text += " for each " + spaced(step.For.String()) + " of " + aloud(step.In)
+	}
+	return text
+}

@@ -1,0 +1,173 @@
+package handout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+const (
+	mostBars   = 12 // in the chart of one distribution
+	mostLabels = 6  // followed through a sweep
+
+	onAverage = " on average"
+)
+
+// A Chart is a caption over some bars.
+type Chart struct {
+	Caption string
+	Bars    []Bar
+}
+
+// A Bar is a figure, and its length from 0 to 100.
+type Bar struct {
+	Label, Figure string
+	Length        float64
+}
+
+// chartsOf draws each result that tells a player something.
+func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
+	odds := *asked
+	odds.Cases = nil
+	var refused []string
+	reason := ""
+	for _, c := range asked.Cases {
+		if c.Refused.IsOne() {
+			refused, reason = append(refused, caseLabel(c)), cmp.Or(reason, c.Refusals[0].Reason)
+		} else {
+			odds.Cases = append(odds.Cases, c)
+		}
+	}
+	if odds.Cases == nil {
+		return nil, []string{"At the start it cannot be done, so there are none to show: “" + reason + "”"}
+	}
+	if refused != nil {
+		notes = append(notes, "Left out, as they cannot be done at the start: "+strings.Join(refused, ", ")+" (for the first, “"+reason+"”).")
+	}
+	for i, name := range odds.Results {
+		switch {
+		case isFixed(&odds, i):
+		case len(odds.Sweeps) == 0:
+			charts = append(charts, distribution(title(name), odds.Cases[0].Results[i], odds.Cases[0].Method))
+		default:
+			charts = append(charts, swept(&odds, i)...)
+		}
+	}
+	for _, mishap := range figure.Mishaps(&odds) {
+		charts = append(charts, byCase(capital(mishap.Name), &odds, mishap))
+	}
+	if charts == nil {
+		return nil, append(notes, "Its results then leave nothing to chance.")
+	}
+	if slices.ContainsFunc(charts, func(c Chart) bool { return strings.Contains(c.Caption, onAverage) }) {
+		notes = append(notes, "Averages count every outcome, failures too.")
+	}
+	return charts, append(notes, sentence(strings.Join(figure.Terms(&odds), ", ")))
+}
+
+// isFixed reports whether a result always comes out the same.
+func isFixed(odds *answer.Odds, result int) bool {
+	first := odds.Cases[0].Results[result].Values[0]
+	return !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
+		values := c.Results[result].Values
+		return len(values) > 1 || !values[0].Same(first)
+	})
+}
+
+func caseLabel(c answer.Case) string {
+	return strings.Join(each(c.With, value.Value.String), " / ")
+}
+
+func chanceBar(label string, f figure.Figure) Bar { return Bar{label, f.String(), f.Value} }
+
+func distribution(name string, d *answer.Distribution, method answer.Method) Chart {
+	chart, bins := Chart{Caption: name}, figure.Labels(d, mostBars)
+	if sort := d.Sort(); sort == answer.Numbers || sort == answer.Percentages {
+		chart.Caption += ": " + figure.Mean(d, method).String() + onAverage
+		if bins = figure.Bins(d, method, mostBars); !figure.None(d).IsZero() {
+			chart.Caption += " when there is any"
+			bins = append(bins, figure.Bin{Label: "none", Chance: figure.None(d)})
+		}
+	}
+	for _, bin := range bins {
+		chart.Bars = append(chart.Bars, chanceBar(bin.Label, figure.Chance(bin.Chance, method)))
+	}
+	return chart
+}
+
+// swept draws one result for every case: a chance or a mean as one chart, and
+// labels as a chart for each group of cases that are alike.
+func swept(odds *answer.Odds, result int) (charts []Chart) {
+	name, measures := odds.Results[result], figure.Measures(odds, result, mostLabels)
+	switch figure.SortOf(odds, result) {
+	case answer.YesNo:
+		return []Chart{byCase("Chance of “"+spaced(name)+"”", odds, measures[0])}
+	case answer.Numbers, answer.Percentages:
+		caption := title(name) + "," + onAverage
+		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !figure.None(c.Results[result]).IsZero() }) {
+			caption += " when there is any"
+		}
+		return []Chart{byCase(caption, odds, measures[0])}
+	}
+	for _, g := range alike(odds, measures...) {
+		chart := Chart{Caption: title(name) + ": " + g.label()}
+		for _, m := range measures {
+			chart.Bars = append(chart.Bars, chanceBar(m.Label, m.Figures[g.first]))
+		}
+		charts = append(charts, chart)
+	}
+	return charts
+}
+
+func byCase(caption string, odds *answer.Odds, m figure.Measure) Chart {
+	chart, full := Chart{Caption: caption}, 100.0
+	if m.Figures[0].Unit != figure.Probability {
+		low, high := figure.Span(m.Figures)
+		full = max(-low, high)
+	}
+	groups := alike(odds, m)
+	// A long list of those that come to nothing is better left unsaid.
+	const fewest = 4
+	if at := slices.IndexFunc(groups, func(g group) bool { return m.Figures[g.first].String() == "0" }); at >= 0 && len(groups[at].cases) >= fewest {
+		others := group{groups[at].first, []string{"All the others"}}
+		groups = append(slices.Delete(groups, at, at+1), others)
+	}
+	if len(groups) == 1 {
+		groups[0].cases = []string{"In every case"}
+	}
+	for _, g := range groups {
+		f := m.Figures[g.first]
+		bar := Bar{Label: g.label(), Figure: f.String()}
+		if f.Known() && full > 0 {
+			bar.Length = 100 * math.Abs(f.Value) / full
+		}
+		chart.Bars = append(chart.Bars, bar)
+	}
+	return chart
+}
+
+// A group is the cases whose figures read the same.
+type group struct {
+	first int
+	cases []string
+}
+
+func (g group) label() string { return strings.Join(g.cases, ", ") }
+
+func alike(odds *answer.Odds, measures ...figure.Measure) (groups []group) {
+	found := map[string]int{}
+	for i, c := range odds.Cases {
+		key := strings.Join(each(measures, func(m figure.Measure) string { return m.Figures[i].String() }), "\n")
+		if _, ok := found[key]; !ok {
+			found[key], groups = len(groups), append(groups, group{first: i})
+		}
+		g := &groups[found[key]]
+		g.cases = append(g.cases, caseLabel(c))
+	}
+	return groups
+}

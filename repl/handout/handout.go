@@ -1,0 +1,196 @@
+// Package handout makes a players' reference from a ruleset: what its comments
+// say, its rules in plain words, its tables, and the odds of its actions.
+package handout
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/repl/render"
+	"github.com/houserule/houserule/stdlib/spelling"
+)
+
+// A Handout is plain text in sections, ready to be set as Markdown or HTML.
+type Handout struct {
+	Title, Subtitle, Help string
+	Credits               []string
+	Chapters              []Chapter
+}
+
+// A Chapter gathers the sections of one sort, such as the actions.
+type Chapter struct {
+	Title    string
+	Sections []Section
+}
+
+// A Section is about one thing. Those of its fields that are set are shown in this order.
+type Section struct {
+	Title, Help string
+	Lists       []List
+	Header      []string
+	Rows        [][]string
+	OddsNotes   []string
+	Charts      []Chart
+}
+
+// A List explains some names of one sort, such as "Rule".
+type List struct {
+	Title, Sort string
+	Entries     []Entry
+}
+
+// An Entry is a name, what its comment says, and its definition read aloud.
+type Entry struct {
+	Name, Help string
+	Reading    []string
+}
+
+// New writes the reference. The error is the context's.
+func New(ctx context.Context, rules *interp.Ruleset) (*Handout, error) {
+	r := rules.Checked
+	h := &Handout{Title: title(render.Safe(strings.ReplaceAll(rules.Name(), "-", " "))), Subtitle: r.File.Title, Help: r.File.Help, Credits: r.File.Credits}
+	var kinds, actions, tables []Section
+	for _, k := range append(r.Kinds[:len(r.Kinds):len(r.Kinds)], r.World) {
+		if k.Decl != nil {
+			kinds = append(kinds, kindSection(k))
+		}
+	}
+	asker := &oracle{rules: rules}
+	for _, a := range r.Actions {
+		section := actionSection(a)
+		section.OddsNotes, section.Charts = asker.odds(ctx, a)
+		actions = append(actions, section)
+	}
+	for _, t := range r.Tables {
+		tables = append(tables, tableSection(t.Decl))
+	}
+	h.add("Rulings", definitions(r.File, lang.Ruling, "Where the rules can be read in more than one way, the GM chooses."))
+	h.add("Characters", kinds)
+	h.add("Actions", actions)
+	h.add("Values", definitions(r.File, lang.Value, ""))
+	h.add("Tables", tables)
+	return h, ctx.Err()
+}
+
+func (h *Handout) add(title string, sections []Section) {
+	if len(sections) > 0 {
+		h.Chapters = append(h.Chapters, Chapter{title, sections})
+	}
+}
+
+func (s *Section) add(title, sort string, entries []Entry) {
+	if len(entries) > 0 {
+		s.Lists = append(s.Lists, List{title, sort, entries})
+	}
+}
+
+func capital(text string) string {
+	if text == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToTitle(first)) + text[size:]
+}
+
+func title(name string) string { return capital(spaced(name)) }
+
+// definitions lists the rulings, or the values that belong to no kind.
+func definitions(file *lang.File, keyword lang.Keyword, help string) []Section {
+	var entries []Entry
+	for _, d := range file.Decls {
+		if d.Keyword == keyword && d.Owner.Key == "" {
+			entries = append(entries, definition(d))
+		}
+	}
+	if entries == nil {
+		return nil
+	}
+	return []Section{{Help: help, Lists: []List{{Sort: capital(string(keyword)), Entries: entries}}}}
+}
+
+func definition(d *lang.Decl) Entry {
+	e := Entry{title(d.Name.String()), d.Help, []string{formulaAloud(d.Expr)}}
+	if d.Keyword == lang.Ruling {
+		e.Reading = []string{sentence("Unless the GM says otherwise, " + aloud(d.Expr))}
+	}
+	if d.Choices != nil {
+		e.Reading = append(e.Reading, sentence("It can be "+allowed(d.Choices)))
+	}
+	if d.Params != nil {
+		e.Name += "(" + strings.Join(each(d.Params, func(n lang.Name) string { return spaced(n.String()) }), ", ") + ")"
+	}
+	return e
+}
+
+func each[T, U any](items []T, change func(T) U) []U {
+	changed := make([]U, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
+	}
+	return changed
+}
+
+func kindSection(k *check.Kind) Section {
+	s := Section{Title: title(k.Name), Help: k.Decl.Help}
+	s.add("What is kept track of", "Field", each(k.Decl.Lines, func(line *lang.Line) Entry { return stored(line, "Starts as ") }))
+	s.add("What follows from that", "Value", each(k.Values, func(v *check.Value) Entry { return definition(v.Decl) }))
+	return s
+}
+
+// stored explains a field or a parameter.
+func stored(line *lang.Line, beforeDefault string) Entry {
+	var parts []string
+	if line.Of.Key != "" {
+		parts = append(parts, "A list of "+strings.TrimSuffix(spaced(line.Of.String()), "s")+"s")
+	}
+	if line.In != nil {
+		parts = append(parts, allowed(line.In))
+	}
+	if line.Per.Key != "" {
+		parts = append(parts, "One for each of the "+spaced(line.Per.String()))
+	}
+	if line.Expr != nil {
+		parts = append(parts, beforeDefault+aloud(line.Expr))
+	}
+	return Entry{title(line.Name.String()), line.Help, []string{strings.Join(each(parts, sentence), " ")}}
+}
+
+func actionSection(a *check.Action) Section {
+	s := Section{Title: title(a.Name), Help: a.Decl.Help}
+	if a.Kind != nil {
+		s.Title += " (" + spaced(a.Kind.Name) + ")"
+	}
+	if len(a.Gives) > 0 {
+		gives := each(a.Gives, func(l *check.Local) string { return "“" + spaced(l.Name) + "”" })
+		s.Help = strings.TrimSpace(s.Help + " It tells you " + spelling.Join(gives, "and") + ".")
+	}
+	s.add("You choose", "Choice", each(a.Params, func(p *check.Param) Entry { return stored(p.Line, "Unless you say otherwise, ") }))
+	s.add("Then, in order", "Rule", each(a.Results[len(a.Params):], func(l *check.Local) Entry {
+		return Entry{title(l.Name), l.Line.Help, ruleAloud(l.Line)}
+	}))
+	return s
+}
+
+func tableSection(d *lang.Decl) Section {
+	return Section{
+		Title: title(d.Name.String()), Help: d.Help,
+		Header: each(d.Header, func(c *lang.Cell) string { return spaced(c.Text) }),
+		Rows:   each(d.Rows, func(row *lang.Row) []string { return each(row.Cells, cellAloud) }),
+	}
+}
+
+func cellAloud(c *lang.Cell) string {
+	switch c.Expr.Form {
+	case lang.Template:
+		return filledIn(c.Expr)
+	case lang.Formula:
+		return aloud(c.Expr.Bare())
+	}
+	return cmp.Or(c.Text, "-")
+}

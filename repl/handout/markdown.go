@@ -1,0 +1,66 @@
+package handout
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/render"
+)
+
+// Markdown writes the handout with bars made of text.
+func (h *Handout) Markdown(out io.Writer) error {
+	var m markdown
+	m.heading(1, h.Title)
+	m.put(answer.Block{Text: h.Subtitle}, answer.Block{Text: h.Help})
+	for _, credit := range h.Credits {
+		m.put(answer.Block{Text: "Source: " + credit})
+	}
+	for _, chapter := range h.Chapters {
+		m.heading(2, chapter.Title)
+		for _, section := range chapter.Sections {
+			m.section(section)
+		}
+	}
+	_, err := out.Write(append(bytes.TrimRight(m.Bytes(), "\n"), '\n'))
+	return err
+}
+
+// markdown passes all text through package render, which keeps it from becoming markup.
+type markdown struct{ bytes.Buffer }
+
+func (m *markdown) put(blocks ...answer.Block) {
+	_ = render.Printer{Out: m, Format: render.Markdown}.Answer(&answer.Answer{Page: blocks}) // a Buffer cannot fail
+}
+
+func (m *markdown) heading(level int, text string) {
+	if strings.TrimSpace(text) != "" {
+		m.WriteString(strings.Repeat("#", level) + " ")
+		m.put(answer.Block{Text: text})
+	}
+}
+
+func (m *markdown) section(s Section) {
+	m.heading(3, s.Title)
+	m.put(answer.Block{Text: s.Help})
+	for _, list := range s.Lists {
+		m.heading(4, list.Title)
+		m.put(answer.Block{
+			Header: []string{list.Sort, "In short", "In full"},
+			Rows:   each(list.Entries, func(e Entry) []string { return []string{e.Name, e.Help, strings.Join(e.Reading, " ")} }),
+		})
+	}
+	m.put(answer.Block{Header: s.Header, Rows: s.Rows})
+	if s.OddsNotes != nil {
+		m.heading(4, "The odds")
+		m.put(answer.Block{Text: strings.Join(s.OddsNotes, " ")})
+	}
+	for _, chart := range s.Charts {
+		m.put(answer.Block{Header: []string{chart.Caption, "", ""}, Rows: each(chart.Bars, func(b Bar) []string {
+			const perBlock = 5
+			return []string{b.Label, b.Figure, strings.Repeat("█", int(math.Round(b.Length/perBlock)))}
+		})})
+	}
+}
