@@ -1,9 +1,6 @@
 package interp_test
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,29 +8,10 @@ import (
 	"github.com/houserule/houserule/lang"
 )
 
-// slipRulesets returns the small rulesets in testdata/slips, which are parted
-// by lines of ---, keyed by where each starts. A faulty line ends with
-// "### words of the message | words of the advice".
-func slipRulesets(t testing.TB) map[string]string {
-	files, _ := filepath.Glob("testdata/slips/*.txt")
-	rulesets := map[string]string{}
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		line := 1
-		for chunk := range strings.SplitSeq(string(data), "\n---\n") {
-			rulesets[fmt.Sprintf("%s:%d", filepath.Base(file), line)] = chunk
-			line += strings.Count(chunk, "\n") + 2
-		}
-	}
-	return rulesets
-}
-
+// A faulty line in testdata/slips ends with "### words of the message | words of the advice".
 func TestEachSlipIsReportedOnItsLineAndNothingElseIs(t *testing.T) {
 	slips := 0
-	for name, chunk := range slipRulesets(t) {
+	for name, chunk := range readParts(t, "testdata/slips/*.txt") {
 		lines, wanted := strings.Split(chunk, "\n"), map[int]string{}
 		for i, line := range lines {
 			if code, note, annotated := strings.Cut(line, " ### "); annotated {
