@@ -15,7 +15,6 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -54,11 +53,15 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 			return p.keepUnsaved()
 		}
 		history = p.home.remember(history, line)
-		if !errors.Is(err, io.EOF) && !p.carryOut(ctx, line) {
-			continue
+		hadRules := session.Ruleset().Name() != ""
+		if errors.Is(err, io.EOF) || p.carryOut(ctx, line) {
+			if leaves, err := p.leave(); leaves {
+				return err
+			}
 		}
-		if leaves, err := p.leave(); leaves {
-			return err
+		if !hadRules && session.Ruleset().Name() != "" { // now there is more to try
+			fmt.Fprintln(os.Stderr)
+			p.Screen.Aside(&answer.Answer{Page: session.Welcome()})
 		}
 	}
 }
@@ -148,5 +151,5 @@ func (p *Prompt) offerRecovery(lead, path string) {
 }
 
 func (p *Prompt) say(text string) {
-	p.Screen.Aside(&answer.Answer{Page: answer.Page{{Text: render.Safe(text)}}})
+	p.Screen.Aside(&answer.Answer{Page: answer.Page{{Text: text}}})
 }

@@ -23,7 +23,7 @@ const (
 
 func TestThePromptFollowsTheGame(t *testing.T) {
 	term := start(t)
-	term.enter("load spell-points", "spell-points> ")
+	term.enter("load spell-points", "odds cast ", "spell-points> ")
 	term.enter("new caster Mira", "spell-points Mira> ")
 	term.enter("cast firebal; as default", "Did you mean", "Mira> ")
 }
@@ -117,6 +117,15 @@ func TestALongQuestionShowsProgressAndCanBeCancelled(t *testing.T) {
 	term.sees("Cancelled")
 	term.ready()
 	term.enter("6 * 7", "42")
+}
+
+func TestCtrlCEndsACommandFromTheShell(t *testing.T) {
+	term := startIn(t, t.TempDir(), nil, "--samples", "20000000", "--budget", "1000", "odds 20d6kh10")
+	term.sees("Ctrl-C stops")
+	term.press(ctrlC)
+	if err := term.process.Wait(); err == nil || !strings.Contains(err.Error(), "interrupt") {
+		t.Errorf("it ended with %v", err)
+	}
 }
 
 func TestLeavingWithUnsavedChangesAsks(t *testing.T) {

@@ -23,7 +23,7 @@ type terminal struct {
 }
 
 // patience only keeps a broken test from hanging.
-const patience = 15 * time.Second
+const patience = 60 * time.Second
 
 // startIn uses one folder as the home and the working folder.
 func startIn(t *testing.T, folder string, env []string, args ...string) *terminal {
