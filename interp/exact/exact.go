@@ -21,19 +21,18 @@ import (
 // one case it keeps for the next.
 type Engine struct {
 	*machine.Machine
-	calc       dist.Calc
-	state      []value.Value
-	lastReads  []int
-	caches     map[site]*cache
-	cached     int // bytes
-	epochs     uint32
-	calls      []call // in progress, outermost first
-	key        []value.Value
-	scratch    [2]big.Int
-	spare      []*crowd
-	pools      uint64          // how many unseen ones have been made
-	recent     [16]value.Value // lists and texts lately counted against memory
-	nextRecent int
+	calc      dist.Calc
+	state     []value.Value
+	lastReads []int
+	caches    map[site]*cache
+	cached    int // bytes
+	epochs    uint32
+	calls     []call // in progress, outermost first
+	key       []value.Value
+	scratch   [2]big.Int
+	spare     []*crowd
+	pools     uint64          // how many unseen ones have been made
+	recent    [61]value.Value // lists and texts lately counted against memory
 	// While retracing, each world remembers the rolls that led to it.
 	retracing bool
 	trail     *trail
@@ -112,7 +111,9 @@ func (e *Engine) runMain(args []value.Value) *outcomes {
 	}
 	reads := e.beginReads()
 	a := e.activate(e.Program.Main, args, 1)
-	ends := a.finish(a.advance(0))
+	pc := a.advance(0)
+	a.journal = len(e.Journal) // what is stored before the first roll is the same in every world
+	ends := a.finish(pc)
 	ends.reads = e.endReads(reads)
 	return ends
 }

@@ -192,9 +192,11 @@ func (e *Engine) retire(c *crowd) {
 // newBytes guesses how much of a key's lists and texts no other world shares.
 func (e *Engine) newBytes(key []value.Value) (bytes int) {
 	for _, v := range key {
-		if n := value.Bytes(v); n > 0 && !slices.Contains(e.recent[:], v) {
-			bytes, e.recent[e.nextRecent%len(e.recent)] = bytes+64+n, v
-			e.nextRecent++
+		if n, isNumber := v.(*value.Number); v == nil || isNumber && !n.IsLarge() {
+			continue
+		}
+		if recent := &e.recent[v.Hash()%uint64(len(e.recent))]; *recent != v {
+			*recent, bytes = v, bytes+value.Bytes(v)
 		}
 	}
 	return bytes

@@ -96,10 +96,22 @@ func (s *Story) beginRoll(m *Machine, spec dice.Spec, step *lower.Step) {
 		return
 	}
 	m.Meter.Spend(100 + 8*spec.Count)
-	s.Table.Announce(spec, step.Text)
+	s.Table.Announce(spec, s.purpose(step))
 	if s.rolled = (&Rolled{Dice: spec.String()}); spec.Count > 0 {
 		s.current.Rolls, s.act.AllRolls = append(s.current.Rolls, s.rolled), append(s.act.AllRolls, s.rolled)
 	}
+}
+
+// purpose names the rule that a roll is for, even from within a value or a cell.
+func (s *Story) purpose(step *lower.Step) string {
+	event := s.current
+	for event.Function != nil {
+		event = event.Parent
+	}
+	if event.Stmt != nil && event.Stmt.Verb == check.Assign {
+		return event.Stmt.Local.Name
+	}
+	return step.Text
 }
 
 func (s *Story) note(e *check.Expr, v value.Value) {
