@@ -141,18 +141,13 @@ func (s *Session) carryOut(ctx context.Context, cmd *lang.Command, a *answer.Ans
 	case "why":
 		return s.why(ctx, cmd, a)
 	case "help", "rules", "rulings":
-		return s.look(cmd, a)
+		page, err := s.Guide().Look(cmd)
+		a.Page = page
+		return err
 	case "quit":
-		return nothingMore(cmd)
+		return cmd.TakesNothing()
 	}
 	return s.keep(ctx, cmd, a)
-}
-
-func nothingMore(cmd *lang.Command) error {
-	if cmd.Rest.Text() != "" {
-		return cmd.Rest.Errorf("`%s` takes nothing more.", cmd.Verb).Try("Type just: %s", cmd.Verb)
-	}
-	return nil
 }
 
 func (s *Session) stage(game campaign.Game) check.Stage {

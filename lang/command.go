@@ -269,3 +269,11 @@ func (b *builder) expectation(c *Command, tokens []token, words Vocabulary) {
 		c.Exprs = []*Expr{b.expr(node)}
 	}
 }
+
+// TakesNothing reports anything after the verb of a command that stands alone.
+func (c *Command) TakesNothing() error {
+	if c.Rest.Text() != "" {
+		return c.Rest.Errorf("`%s` takes nothing more.", c.Verb).Try("Type just: %s", c.Verb)
+	}
+	return nil
+}

@@ -10,7 +10,7 @@ import (
 	"github.com/chzyer/readline"
 	"github.com/mattn/go-runewidth"
 
-	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render"
 )
@@ -24,14 +24,14 @@ var errHungUp = errors.New("the terminal has gone")
 type editor struct {
 	lines       *readline.Instance
 	keys        *keys
-	complete    func(beforeCursor string) interp.Completion
+	complete    func(beforeCursor string) guide.Completion
 	isDumb      bool
 	asking      atomic.Bool
 	promptWidth atomic.Int64
 }
 
 // newEditor returns an editor that hangs up when ctx ends.
-func newEditor(ctx context.Context, complete func(string) interp.Completion) (*editor, error) {
+func newEditor(ctx context.Context, complete func(string) guide.Completion) (*editor, error) {
 	e := &editor{keys: &keys{ReadCloser: readline.NewCancelableStdin(readline.Stdin)}, complete: complete, isDumb: !obeysEscapes(os.Stderr)}
 	context.AfterFunc(ctx, func() {
 		e.keys.gone.Store(true)

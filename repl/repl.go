@@ -14,6 +14,7 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -35,10 +36,10 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 
 	p.session, p.home = session, findHome()
-	if p.editor, err = newEditor(ctx, session.Complete); err != nil {
+	if p.editor, err = newEditor(ctx, func(line string) guide.Completion { return session.Guide().Complete(line) }); err != nil {
 		return err
 	}
-	p.Screen.Aside(&answer.Answer{Page: session.Welcome()})
+	p.Screen.Aside(&answer.Answer{Page: session.Guide().Welcome()})
 	for _, path := range p.home.takeRecovered() {
 		fmt.Fprintln(os.Stderr)
 		p.offerRecovery("An earlier game ended with unsaved changes.", path)
@@ -61,7 +62,7 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 		}
 		if !hadRules && session.Ruleset().Name() != "" { // now there is more to try
 			fmt.Fprintln(os.Stderr)
-			p.Screen.Aside(&answer.Answer{Page: session.Welcome()})
+			p.Screen.Aside(&answer.Answer{Page: session.Guide().Welcome()})
 		}
 	}
 }

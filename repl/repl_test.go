@@ -10,7 +10,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/guide"
 )
 
 // The prompt as a whole is tested through a pseudo-terminal, in cmd/houserule.
@@ -51,7 +51,7 @@ func TestTabTypesWhatIsCertain(t *testing.T) {
 		{"x ", "x ", []string{"a", "b"}, true},
 		{"x q", "x q", nil, false},
 	} {
-		after, listed := advance(c.before, func(string) interp.Completion { return interp.Completion{Start: 2, Choices: c.choices} })
+		after, listed := advance(c.before, func(string) guide.Completion { return guide.Completion{Start: 2, Choices: c.choices} })
 		if after != c.after || (listed != nil) != c.lists {
 			t.Errorf("%q: got %q and %q", c.before, after, listed)
 		}

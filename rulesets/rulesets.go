@@ -20,3 +20,9 @@ func Names() []string {
 	}
 	return names
 }
+
+// Text returns a bundled ruleset, or "" if none has this name.
+func Text(name string) string {
+	data, _ := Files.ReadFile(name + ".rules")
+	return string(data)
+}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/houserule/houserule/lang"
@@ -54,6 +55,7 @@ func run(args []string) int {
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
 	words, err := a.parse(args)
+	defer runtime.KeepAlive(tuneCollector(a.options.Budget))
 	switch {
 	case err != nil:
 	case a.wantsHelp:
@@ -66,6 +68,17 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		err = a.play(ctx, words)
 	}
 	return err
+}
+
+// tuneCollector holds the process under the gigabyte that the budget promises.
+// It returns a ballast, which takes no real memory as nothing touches it, but
+// spares most commands any collection at all.
+func tuneCollector(budget float64) []byte {
+	const ballast, limit = 16 << 20, 900 << 20
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(min(max(budget, 1), 1e6) * limit))
+	}
+	return make([]byte, ballast)
 }
 
 func currentVersion() string {

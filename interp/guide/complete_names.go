@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"os"
@@ -23,7 +23,7 @@ func (c completer) choicesFor(name string) (choices []string) {
 			choices = append(choices, c.choices(param.Type, param.Line.In)...)
 		}
 	}
-	for _, e := range c.s.entries() {
+	for _, e := range c.entries() {
 		if e.field != nil && value.Fold(e.name) == name {
 			choices = append(choices, c.choices(e.field.Type, e.domain())...)
 		}
@@ -65,7 +65,7 @@ func (c completer) unset(names []string) (settings []string) {
 }
 
 func (c completer) characters() []string {
-	return each(c.s.game.Characters, func(who *value.Character) string { return who.Name })
+	return each(c.Game.Characters, func(who *value.Character) string { return who.Name })
 }
 
 func (c completer) actions() []string {
@@ -84,7 +84,7 @@ func (c completer) settable() []string {
 
 // owned lists the fields of named characters, as in Mira.level.
 func (c completer) owned() (names []string) {
-	for _, who := range c.s.game.Characters {
+	for _, who := range c.Game.Characters {
 		for _, f := range c.rules.Kind(who.Kind).Fields {
 			names = append(names, who.Name+"."+f.Name)
 		}
@@ -115,7 +115,7 @@ func (c completer) readable() []string {
 	if c.back(1) == "" {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "roll(" })
 	}
-	for _, e := range c.s.entries() {
+	for _, e := range c.entries() {
 		if e.decl.Keyword == lang.Table && e.row == nil || e.decl.Keyword == lang.Value || e.isResult() && len(c.words) > 0 {
 			names = append(names, e.name)
 		}
@@ -124,7 +124,7 @@ func (c completer) readable() []string {
 }
 
 func (c completer) recentResults() (names []string) {
-	for _, played := range c.s.last.played {
+	for _, played := range c.Recent {
 		for _, result := range played.Action.Results {
 			if result.Line != nil && result.Line.Statements == nil {
 				names = append(names, result.Name)
@@ -142,7 +142,7 @@ func (c completer) files(typed string) (paths []string) {
 	if c.words[0] == "load" {
 		paths = rulesets.Names()
 	}
-	if folder, _ := filepath.Split(typed); c.s.options.Files {
+	if folder, _ := filepath.Split(typed); c.Files {
 		found, _ := os.ReadDir(filepath.Clean(folder)) // a folder that is not there has no files
 		for _, file := range found {
 			switch name := file.Name(); {

@@ -1,4 +1,4 @@
-package interp
+package guide_test
 
 import (
 	"fmt"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/houserule/houserule/interp"
 )
 
 func TestComplete(t *testing.T) {
@@ -61,12 +63,12 @@ func TestComplete(t *testing.T) {
 		"quit |":                                "",
 		"zzz|":                                  "",
 	} {
-		got := s.Complete(strings.Replace(line, "|", "", 1))
+		got := s.Guide().Complete(strings.Replace(line, "|", "", 1))
 		if strings.Join(got.Choices, ",") != want || got.Start != strings.Index(line, "|") {
 			t.Errorf("%s: got %q from %d, want %s", line, got.Choices, got.Start, want)
 		}
 	}
-	if s.options.Files = false; s.Complete("open m").Choices != nil {
+	if interp.NewSession(nil, interp.Options{}).Guide().Complete("open m").Choices != nil {
 		t.Error("a session without files lists them")
 	}
 }
@@ -77,8 +79,8 @@ func FuzzComplete(f *testing.F) {
 	}
 	rules := bundledRules(f, "spell-points")
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, s := range []*Session{NewSession(rules, Options{}), NewSession(nil, Options{})} {
-			if got := s.Complete(line); got.Start > len(line) || slices.Contains(got.Choices, "") {
+		for _, s := range []*interp.Session{interp.NewSession(rules, interp.Options{}), interp.NewSession(nil, interp.Options{})} {
+			if got := s.Guide().Complete(line); got.Start > len(line) || slices.Contains(got.Choices, "") {
 				t.Errorf("%q: %+v", line, got)
 			}
 		}
@@ -95,14 +97,14 @@ func BenchmarkComplete(b *testing.B) {
 		for i := range lines / 2 {
 			fmt.Fprintf(&text, "value v%d = 1\n", i)
 		}
-		rules, err := Parse("big.rules", text.String())
+		rules, err := interp.Parse("big.rules", text.String())
 		if err != nil {
 			b.Fatal(err)
 		}
-		s := NewSession(rules, Options{})
+		s := interp.NewSession(rules, interp.Options{})
 		b.Run(fmt.Sprint(lines), func(b *testing.B) {
 			for b.Loop() {
-				s.Complete("odds v1 + v2 after pick thing number 4")
+				s.Guide().Complete("odds v1 + v2 after pick thing number 4")
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package interp
+package guide_test
 
 import (
 	"fmt"
@@ -6,16 +6,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib"
 )
 
-func helpSession(tb testing.TB, rules *Ruleset, commands ...string) *Session {
+func helpSession(tb testing.TB, rules *interp.Ruleset, commands ...string) *interp.Session {
 	tb.Helper()
 	var seed uint64 = 3
-	s := NewSession(rules, Options{Seed: &seed, Files: true})
+	s := interp.NewSession(rules, interp.Options{Seed: &seed, Files: true})
 	tb.Cleanup(func() { s.Close() })
 	for _, command := range commands {
 		if _, err := s.Exec(tb.Context(), command); err != nil {
@@ -25,9 +27,9 @@ func helpSession(tb testing.TB, rules *Ruleset, commands ...string) *Session {
 	return s
 }
 
-func bundledRules(tb testing.TB, name string) *Ruleset {
+func bundledRules(tb testing.TB, name string) *interp.Ruleset {
 	tb.Helper()
-	rules, err := Load(name)
+	rules, err := interp.Load(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -44,7 +46,7 @@ func examplesIn(page answer.Page) (commands []string) {
 	return commands
 }
 
-func pageOf(t *testing.T, s *Session, command string) answer.Page {
+func pageOf(t *testing.T, s *interp.Session, command string) answer.Page {
 	t.Helper()
 	a, err := s.Exec(t.Context(), command)
 	if err != nil {
@@ -56,7 +58,7 @@ func pageOf(t *testing.T, s *Session, command string) answer.Page {
 func TestEveryExampleInTheBuiltInHelpRuns(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rules := bundledRules(t, "spell-points")
-	for _, name := range topicNames() {
+	for _, name := range guide.TopicNames() {
 		t.Run(name, func(t *testing.T) {
 			helpSession(t, rules, examplesIn(pageOf(t, helpSession(t, rules), "help "+name))...)
 		})
@@ -78,18 +80,18 @@ func TestEveryExampleForABundledRulesetRuns(t *testing.T) {
 			t.Parallel()
 			rules := bundledRules(t, name)
 			s := helpSession(t, rules)
-			ideas := examplesIn(s.Welcome())
+			ideas := examplesIn(s.Guide().Welcome())
 			if len(ideas) != 3 || !strings.HasPrefix(ideas[1], "odds ") || !strings.HasPrefix(ideas[2], "help ") {
 				t.Errorf("the welcome offers %q", ideas)
 			}
 			helpSession(t, rules, ideas...)
-			for _, e := range s.entries() {
-				examples := examplesIn(s.explain(e))
-				if isWhole := e.line == nil && e.decl.Keyword == lang.Action; len(examples) == 0 || isWhole && len(examples) < 2 {
-					t.Errorf("%s has the examples %q", e.title(), examples)
+			s.Guide().EachPage(func(name string, isAction bool, page answer.Page) {
+				examples := examplesIn(page)
+				if len(examples) == 0 || isAction && len(examples) < 2 {
+					t.Errorf("%s has the examples %q", name, examples)
 				}
-				helpSession(t, rules, append(examples, "rules "+e.name)...)
-			}
+				helpSession(t, rules, append(examples, "rules "+name)...)
+			})
 		})
 	}
 }
@@ -101,17 +103,17 @@ func TestTheWelcomeSuitsAwkwardRulesets(t *testing.T) {
 		"action split\n takes n in 0..3\n rule x = 6 / n\naction flip\n rule heads = d2 == 1": "flip",
 		"action forever\n rule x\n do forever":                                                "roll 3d6",
 	} {
-		rules, err := Parse("odd.rules", text)
+		rules, err := interp.Parse("odd.rules", text)
 		if err != nil {
 			t.Fatal(err)
 		}
-		ideas := examplesIn(helpSession(t, rules).Welcome())
+		ideas := examplesIn(helpSession(t, rules).Guide().Welcome())
 		if len(ideas) != 3 || ideas[0] != first {
 			t.Errorf("%q: offers %q, want three from %q", text, ideas, first)
 		}
 		helpSession(t, rules, ideas...)
 	}
-	welcome := helpSession(t, nil).Welcome()
+	welcome := helpSession(t, nil).Guide().Welcome()
 	if len(welcome[0].Rows) != len(rulesets.Names()) {
 		t.Errorf("with no ruleset it lists %q", welcome[0].Rows)
 	}
@@ -145,9 +147,9 @@ action bake by baker
     set flour -= 1
 `
 
-func bakerySession(t *testing.T, commands ...string) *Session {
+func bakerySession(t *testing.T, commands ...string) *interp.Session {
 	t.Helper()
-	rules, err := Parse("bakery.rules", bakery)
+	rules, err := interp.Parse("bakery.rules", bakery)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -186,7 +188,7 @@ func TestHelpComesFromTheRuleset(t *testing.T) {
 func TestHelpLeavesTheGameAndTheDiceAlone(t *testing.T) {
 	s := bakerySession(t, "new baker Mira", "dice 6", "help flour", "help bake", "help baker", "help burnt",
 		"expect flour == 4", `expect burnt == "count"`, "expect d6 == 6")
-	if len(s.game.Characters) != 1 {
-		t.Errorf("there are %d characters", len(s.game.Characters))
+	if len(s.Guide().Game.Characters) != 1 {
+		t.Errorf("there are %d characters", len(s.Guide().Game.Characters))
 	}
 }

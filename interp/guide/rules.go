@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"strconv"
@@ -10,19 +10,18 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func (s *Session) about() answer.Block {
-	file := s.game.Rules.File
-	return answer.Block{Heading: s.title(), Text: file.Help, Items: each(file.Credits, func(credit string) string { return "Source: " + credit })}
+func about(file *lang.File) answer.Block {
+	return answer.Block{Heading: title(file), Text: file.Help, Items: each(file.Credits, func(credit string) string { return "Source: " + credit })}
 }
 
 // overview lists all that the ruleset declares.
-func (s *Session) overview() answer.Page {
-	page := answer.Page{s.about()}
+func (g Guide) overview() answer.Page {
+	page := answer.Page{about(g.Game.Rules.File)}
 	for _, section := range []struct {
 		heading string
 		keyword lang.Keyword
 	}{{"Actions", lang.Action}, {"Kinds", lang.Kind}, {"World", lang.World}, {"Tables", lang.Table}, {"Values", lang.Value}, {"Rulings", lang.Ruling}} {
-		if list := s.summaries(section.keyword); list.Rows != nil {
+		if list := g.summaries(section.keyword); list.Rows != nil {
 			list.Heading = section.heading
 			page = append(page, list)
 		}
@@ -31,8 +30,8 @@ func (s *Session) overview() answer.Page {
 }
 
 // summaries lists one sort of declaration, each with the first sentence of its help.
-func (s *Session) summaries(keyword lang.Keyword) (list answer.Block) {
-	for _, decl := range s.game.Rules.File.Decls {
+func (g Guide) summaries(keyword lang.Keyword) (list answer.Block) {
+	for _, decl := range g.Game.Rules.File.Decls {
 		if decl.Keyword != keyword {
 			continue
 		}
@@ -46,10 +45,10 @@ func (s *Session) summaries(keyword lang.Keyword) (list answer.Block) {
 }
 
 // ruleText gives the text of everything with a name, and where it was written.
-func (s *Session) ruleText(at lang.Span) (page answer.Page, err error) {
+func (g Guide) ruleText(at lang.Span) (page answer.Page, err error) {
 	name := at.Unquoted()
-	found := s.entriesCalled(name)
-	for _, decl := range s.game.Rules.File.Decls {
+	found := g.entriesCalled(name)
+	for _, decl := range g.Game.Rules.File.Decls {
 		if decl.Keyword == lang.Default && (decl.Name.Key == value.Fold(name) || value.Fold(name) == "default") {
 			found = append(found, entry{name: decl.Name.String(), decl: decl})
 		}
@@ -66,25 +65,25 @@ func (s *Session) ruleText(at lang.Span) (page answer.Page, err error) {
 		})
 	}
 	if page == nil {
-		return nil, at.Errorf("Nothing in %s is called %s.", s.rules.Name(), name).Try("%s", spelling.Hint(name, "It has", entryNames(s.entries())))
+		return nil, at.Errorf("Nothing in %s is called %s.", g.Game.Rules.File.Name, name).Try("%s", spelling.Hint(name, "It has", entryNames(g.entries())))
 	}
 	return page, nil
 }
 
-func (s *Session) rulingList() (page answer.Page) {
-	for _, e := range s.entries() {
+func (g Guide) rulingList() (page answer.Page) {
+	for _, e := range g.entries() {
 		if e.decl.Keyword == lang.Ruling {
-			page = append(page, answer.Block{Heading: e.name, Text: e.decl.Help, Rows: s.rulingRows(e)})
+			page = append(page, answer.Block{Heading: e.name, Text: e.decl.Help, Rows: g.rulingRows(e)})
 		}
 	}
 	if page == nil {
-		return answer.Page{{Text: s.rules.Name() + " has no rulings."}}
+		return answer.Page{{Text: g.Game.Rules.File.Name + " has no rulings."}}
 	}
 	return append(page, answer.Block{Text: "Switch one with: set NAME = CHOICE"})
 }
 
-func (s *Session) rulingRows(e entry) [][]string {
-	rows := [][]string{{"now", value.Quote(s.game.State[e.field.Slot])}, {"default", e.decl.Expr.String()}}
+func (g Guide) rulingRows(e entry) [][]string {
+	rows := [][]string{{"now", value.Quote(g.Game.State[e.field.Slot])}, {"default", e.decl.Expr.String()}}
 	if e.decl.Choices != nil {
 		rows = append(rows, []string{"choices", e.decl.Choices.String()})
 	}

@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"slices"
@@ -13,8 +13,7 @@ import (
 func Bundled() answer.Block {
 	var whole, variants [][]string
 	for _, name := range rulesets.Names() {
-		source, _, _ := Read(name) // it is compiled in
-		file, _ := lang.Parse(source)
+		file := bundled(name)
 		if len(file.Extends) == 0 {
 			whole = append(whole, []string{name, file.Title})
 		} else {
@@ -26,15 +25,15 @@ func Bundled() answer.Block {
 }
 
 // Welcome says what is in play, and offers three things to type that work as they stand.
-func (s *Session) Welcome() answer.Page {
-	page := answer.Page{{Heading: s.title()}}
+func (g Guide) Welcome() answer.Page {
+	page := answer.Page{{Heading: title(g.Game.Rules.File)}}
 	ideas := []string{"roll 3d6", "odds 4d6kh3 >= 15", "rules"}
-	if s.rules.Name() == "" {
+	if g.Game.Rules.File.Name == "" {
 		page[0].Text, page[0].Rows = "These rulesets are built in:", Bundled().Rows
 		ideas[2] = "load " + longestBundled()
-	} else if step := s.stepOf(s.game.Rules.Actions...); step != "" {
+	} else if step := g.stepOf(g.Game.Rules.Actions...); step != "" {
 		action, _, _ := strings.Cut(strings.TrimPrefix(step, "default "), " ")
-		ideas = slices.Concat(s.withOdds(step), []string{"help " + action, "rules"})
+		ideas = slices.Concat(g.withOdds(step), []string{"help " + action, "rules"})
 		ideas = slices.DeleteFunc(ideas, func(command string) bool { return command == "" })[:3]
 	}
 	return append(page,
@@ -42,8 +41,8 @@ func (s *Session) Welcome() answer.Page {
 		answer.Block{Text: "Tab completes a word, help lists the commands, and quit leaves."})
 }
 
-func (s *Session) title() string {
-	switch file := s.game.Rules.File; {
+func title(file *lang.File) string {
+	switch {
 	case file.Name == "":
 		return "houserule: play house rules, and ask for their exact odds"
 	case file.Title == "":
@@ -55,9 +54,10 @@ func (s *Session) title() string {
 
 // longestBundled is the ruleset that has most to show.
 func longestBundled() string {
-	size := func(name string) int {
-		source, _, _ := Read(name) // it is compiled in
-		return len(source.Text)
-	}
-	return slices.MaxFunc(rulesets.Names(), func(a, b string) int { return size(a) - size(b) })
+	return slices.MaxFunc(rulesets.Names(), func(a, b string) int { return len(rulesets.Text(a)) - len(rulesets.Text(b)) })
+}
+
+func bundled(name string) *lang.File {
+	file, _ := lang.Parse(lang.NewSource(name, rulesets.Text(name))) // the tests see that it has no errors
+	return file
 }

@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	_ "embed"

@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"slices"
@@ -12,7 +12,7 @@ import (
 
 // A completer knows the words that come before the one being typed.
 type completer struct {
-	s     *Session
+	Guide
 	rules *check.Ruleset
 	words []string
 }
@@ -63,9 +63,9 @@ func (c completer) objectsOf(verb string) []string {
 	case "why":
 		return c.recentResults()
 	case "rules":
-		return entryNames(c.s.entries())
+		return entryNames(c.entries())
 	case "help":
-		return append(topicNames(), entryNames(c.s.entries())...)
+		return append(topicNames(), entryNames(c.entries())...)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func (c completer) inSteps() []string {
 		return append(c.stepStarts(), c.readable()...)
 	case slices.Contains([]string{"then", "after", "try", "do"}, last), last == "(" && c.opensGroup():
 		return c.stepStarts()
-	case c.s.game.Character(last) != nil && action == nil:
+	case c.Game.Character(last) != nil && action == nil:
 		return c.actions()
 	case last == "until":
 		return append(c.readable(), "refused")

@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"strings"
@@ -19,8 +19,8 @@ type entry struct {
 }
 
 // entries lists the declarations in the order written, each followed by its parts.
-func (s *Session) entries() (list []entry) {
-	rules := s.game.Rules
+func (g Guide) entries() (list []entry) {
+	rules := g.Game.Rules
 	rulings := map[string]*check.Field{}
 	for _, f := range rules.Rulings {
 		rulings[f.Head.Name.Key] = f
@@ -37,7 +37,7 @@ func (s *Session) entries() (list []entry) {
 		for _, line := range decl.Lines {
 			switch part := (entry{name: line.Name.String(), decl: decl, line: line}); line.Keyword {
 			case lang.Has:
-				part.field = s.kindOf(decl).Field(part.name)
+				part.field = g.kindOf(decl).Field(part.name)
 				list = append(list, part)
 			case lang.Takes, lang.Rule:
 				list = append(list, part)
@@ -54,17 +54,17 @@ func (s *Session) entries() (list []entry) {
 	return list
 }
 
-func (s *Session) kindOf(decl *lang.Decl) *check.Kind {
+func (g Guide) kindOf(decl *lang.Decl) *check.Kind {
 	if decl.Keyword == lang.World {
-		return s.game.Rules.World
+		return g.Game.Rules.World
 	}
-	return s.game.Rules.Kind(decl.Name.Key)
+	return g.Game.Rules.Kind(decl.Name.Key)
 }
 
 // entriesCalled finds a name by its letters and digits. OWNER.NAME picks one of several.
-func (s *Session) entriesCalled(name string) (found []entry) {
+func (g Guide) entriesCalled(name string) (found []entry) {
 	key := value.RowKey(name)
-	for _, e := range s.entries() {
+	for _, e := range g.entries() {
 		if value.RowKey(e.name) == key || e.line != nil && value.RowKey(e.decl.Name.Key+e.name) == key {
 			found = append(found, e)
 		}

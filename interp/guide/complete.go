@@ -1,4 +1,4 @@
-package interp
+package guide
 
 import (
 	"slices"
@@ -18,12 +18,12 @@ type Completion struct {
 }
 
 // Complete returns what could come at the end of a line.
-func (s *Session) Complete(lineBeforeCursor string) Completion {
+func (g Guide) Complete(lineBeforeCursor string) Completion {
 	line := lineBeforeCursor
 	// A row's name may have begun some words back, so the earliest start that leads anywhere wins.
 	for _, start := range wordStarts(line) {
 		typed := line[start:]
-		c := completer{s: s, rules: s.game.Rules, words: wordsOf(line[:start])}
+		c := completer{Guide: g, rules: g.Game.Rules, words: wordsOf(line[:start])}
 		var choices []string
 		if c.wantsFile() {
 			choices = c.files(typed)
