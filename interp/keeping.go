@@ -2,6 +2,9 @@ package interp
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
@@ -9,31 +12,162 @@ import (
 )
 
 // keeping is what a session remembers so that nothing is lost.
-type keeping struct{}
+type keeping struct {
+	log        *campaign.Log
+	undo, redo campaign.History[turn]
+
+	file        *campaign.File            // where `save` goes; nil until there is one
+	files       map[string]*campaign.File // all that were named, by path
+	savesItself bool
+}
+
+// A moment is all that a change can change.
+type moment struct {
+	game  campaign.Game
+	rules *Ruleset
+	log   *campaign.Log
+	file  *campaign.File
+}
+
+// A turn is the rest of a moment in the history, and the command that leads from or to it.
+type turn struct {
+	command string
+	rules   *Ruleset
+	log     *campaign.Log
+	// Undoing an `open` goes back to the earlier file. Other turns leave that
+	// alone, as a `save` since may have chosen a new one.
+	opens bool
+	file  *campaign.File
+}
+
+func (s *Session) now() moment { return moment{s.game, s.rules, s.keeping.log, s.keeping.file} }
+
+func (m moment) turn(command string, opens bool) turn {
+	return turn{command, m.rules, m.log, opens, m.file}
+}
 
 // commit makes a command's changes the game. If it fails, the game is as it was.
-func (s *Session) commit(game campaign.Game, _ *answer.Answer) error {
-	s.game = game
+func (s *Session) commit(game campaign.Game, a *answer.Answer) error {
+	var actors []string
+	if a.Play != nil {
+		for _, act := range a.Play.Acts {
+			if act.Refused == "" {
+				actors = append(actors, act.Actor)
+			}
+		}
+		if actors == nil && a.Play.Skipped == 0 { // all was refused, so there is nothing to undo
+			s.game = game
+			return nil
+		}
+	}
+	next := s.now()
+	next.game, next.log = game.After(s.game, actors), next.log.With(campaign.Tell(a))
+	return s.advance(next, a.Typed, false)
+}
+
+// advance moves on to a moment, from which `undo` leads back.
+func (s *Session) advance(next moment, command string, opens bool) error {
+	before := s.now()
+	if err := s.enter(next, !opens); err != nil {
+		return err
+	}
+	s.keeping.undo.Push(before.game, before.turn(command, opens))
+	s.keeping.redo = campaign.History[turn]{}
+	return nil
+}
+
+// enter makes a moment the present. A campaign that saves itself does so first.
+func (s *Session) enter(m moment, isChange bool) error {
+	if isChange && s.keeping.savesItself {
+		if err := m.file.Write(m.record()); err != nil {
+			return lang.ErrorsOf(err)[0].Note(lang.Span{}, "The command was not carried out, as it could not be saved.")
+		}
+	}
+	s.game, s.rules, s.keeping.log, s.keeping.file = m.game, m.rules, m.log, m.file
 	return nil
 }
 
 // keep carries out undo, redo, log, save, open, load and reload.
-func (s *Session) keep(_ context.Context, cmd *lang.Command, _ *answer.Answer) error {
-	return cmd.Span.Errorf("not written yet")
+func (s *Session) keep(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
+	defer s.releaseOthers()
+	switch cmd.Verb {
+	case "undo":
+		return s.travel(cmd, a, &s.keeping.undo, &s.keeping.redo, "Undone")
+	case "redo":
+		return s.travel(cmd, a, &s.keeping.redo, &s.keeping.undo, "Redone")
+	case "log":
+		return s.tellStory(cmd, a)
+	}
+	if !s.options.Files {
+		return noFiles(cmd.Span, "`"+cmd.Verb+"`")
+	}
+	switch cmd.Verb {
+	case "save":
+		return s.save(cmd, a)
+	case "open":
+		return s.open(ctx, cmd, a)
+	case "load":
+		return s.load(ctx, cmd, a)
+	}
+	return s.reload(ctx, cmd, a)
 }
 
-// UseCampaign opens a campaign file, or starts it if there is none, and saves
-// it after every change from then on.
-func (s *Session) UseCampaign(_ context.Context, path string) (*answer.Answer, error) {
-	return nil, lang.Errorf("%s cannot be used yet.", path)
+func noFiles(at lang.Span, what string) error {
+	return at.Errorf("%s cannot be used here, where commands may not touch files.", what).Try("Use it at houserule's own prompt.")
 }
 
-// Unsaved reports whether there are changes worth asking about before leaving.
-func (s *Session) Unsaved() bool { return false }
+// travel takes the top moment of one history, and leaves the present on the other.
+func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign.History[turn], done string) error {
+	if err := cmd.TakesNothing(); err != nil {
+		return err
+	}
+	if from.Len() == 0 && cmd.Verb == "undo" {
+		return cmd.Span.Errorf("There is nothing to undo.").Try("It reaches back to when houserule was started. To mend something older, use `set`.")
+	} else if from.Len() == 0 {
+		return cmd.Span.Errorf("There is nothing to redo.").Try("It brings back what `undo` took away, until something else changes.")
+	}
+	before := s.now()
+	game, t := from.Top()
+	next := moment{game, t.rules, t.log, before.file}
+	if t.opens {
+		if next.file = t.file; t.file != nil {
+			if err := t.file.Claim(); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.enter(next, true); err != nil {
+		return err
+	}
+	from.Pop()
+	to.Push(before.game, before.turn(t.command, t.opens))
+	s.last = lastAnswer{}
+	a.Notes = []string{done + ": " + t.command}
+	if next.rules != before.rules && next.rules.Name() != "" {
+		a.Notes = append(a.Notes, "The rules are "+next.rules.Name()+", as they were then.")
+	} else if next.rules == before.rules && !t.opens {
+		shared := min(len(before.game.State), len(game.State))
+		a.Changes = slices.DeleteFunc(netChanges(game, before.game.State[:shared]), func(c answer.Change) bool { return c.To == nil })
+	}
+	return nil
+}
 
-// Recover writes unsaved work to a new file, beside the campaign if there is
-// one and otherwise in dir. The path is "" if there was nothing to write.
-func (s *Session) Recover(dir string) (path string, err error) { return "", nil }
-
-// Close lets other programs use the campaign.
-func (s *Session) Close() error { return nil }
+func (s *Session) tellStory(cmd *lang.Command, a *answer.Answer) error {
+	log := s.keeping.log
+	count, heading := log.Len(), "The story so far"
+	if text := cmd.Rest.Text(); text != "" {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 {
+			return cmd.Rest.Errorf("`log` takes how many entries to show, which cannot be %s.", text).Try("Write `log` for the whole story, or `log 20` for the last 20.")
+		}
+		if n < count {
+			count, heading = n, fmt.Sprintf("The last %d of %d entries", n, count)
+		}
+	}
+	if story := log.Story(count); story != nil {
+		a.Page = answer.Page{{Heading: heading, Items: story}}
+	} else {
+		a.Page = answer.Page{{Text: "Nothing has happened yet."}}
+	}
+	return nil
+}

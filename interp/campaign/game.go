@@ -2,6 +2,9 @@
 package campaign
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -17,6 +20,11 @@ type Game struct {
 	Current    *value.Character   // nil for the stand-in
 	// Chosen has the fields of stand-ins that were set by hand. Fresh stand-ins get them too.
 	Chosen map[*check.Field]value.Value
+
+	// played has the first slot of each ruling, world and stand-in that play has
+	// touched. The others are not saved, so they follow the rules' defaults.
+	played map[int]bool
+	spare  *spare // nil unless the game was restored from a Record
 }
 
 // Character returns the named character with this name, or nil.
@@ -49,4 +57,27 @@ func (g Game) Field(slot int) (owner *value.Character, field *check.Field) {
 		}
 	}
 	return nil, nil
+}
+
+// After returns the game with a note of what has now been played, given the
+// game before a command and the names of those who acted in it.
+func (g Game) After(before Game, actors []string) Game {
+	mark := func(first, count int, anyway bool) {
+		if count == 0 || g.played[first] || g.State[first] == nil {
+			return
+		}
+		if anyway || !slices.EqualFunc(g.State[first:][:count], before.State[first:][:count], value.Same) {
+			played := map[int]bool{first: true}
+			maps.Copy(played, g.played)
+			g.played = played
+		}
+	}
+	for _, f := range g.Rules.Rulings {
+		mark(f.Slot, 1, false)
+	}
+	mark(len(g.Rules.Rulings), len(g.Rules.World.Fields), true)
+	for _, k := range g.Rules.Kinds {
+		mark(k.StandIn.Base, len(k.Fields), slices.Contains(actors, k.StandIn.Name))
+	}
+	return g
 }

@@ -1,0 +1,184 @@
+package campaign
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/transform"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// These bound what a stranger's file can cost. Saving keeps to them too, so
+// that whatever is saved can be opened.
+const (
+	maxFileSize   = 64 << 20
+	maxParts      = 2_000_000
+	maxValues     = 300_000
+	maxCharacters = 2_000
+)
+
+const (
+	errNotCampaign = flaw("it is not a houserule campaign")
+	errNewer       = flaw("it was saved by a newer houserule")
+	errTooLarge    = flaw("it is past the limit of 64 MB, 2,000,000 parts, 300,000 values or 2,000 characters")
+)
+
+type header struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+func (h header) check() error {
+	switch {
+	case h.Version > formatVersion && (h.Format == formatName || h.Format == ""):
+		return errNewer
+	case h.Format != formatName || h.Version < 1:
+		return errNotCampaign
+	}
+	return nil
+}
+
+// document is version 1 of the file.
+type document struct {
+	header
+	Ruleset    Origin      `json:"ruleset"`
+	Rulings    sheet       `json:"rulings"`
+	World      sheet       `json:"world"`
+	Current    string      `json:"current"`
+	Characters []character `json:"characters"`
+	StandIns   []standIn   `json:"stand_ins"`
+	Log        []Entry     `json:"log"`
+}
+
+// isTooLarge counts, without parsing, at least as many parts as the JSON has.
+func isTooLarge(data []byte) bool {
+	return len(data) > maxFileSize || bytes.Count(data, []byte(","))+bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxParts
+}
+
+func (r Record) isTooLarge() bool {
+	values := 0
+	for _, s := range r.sheets() {
+		values += stored{rows: s.Fields}.count()
+		for _, a := range s.Aside {
+			values += a.Value.count()
+		}
+	}
+	return values > maxValues || len(r.characters) > maxCharacters || len(r.standIns) > maxCharacters
+}
+
+func (r Record) sheets() []sheet {
+	sheets := []sheet{r.rulings, r.world}
+	for _, c := range r.characters {
+		sheets = append(sheets, c.sheet)
+	}
+	for _, s := range r.standIns {
+		sheets = append(sheets, s.Played, s.Chosen)
+	}
+	return sheets
+}
+
+func (s stored) count() int {
+	n := 1
+	for _, item := range s.items {
+		n += item.count()
+	}
+	for _, row := range s.rows {
+		n += row.value.count()
+	}
+	return n
+}
+
+// decode reads the bytes of a file in the folder dir. The error is a flaw.
+func decode(data []byte, dir string) (Record, error) {
+	if isTooLarge(data) {
+		return Record{}, errTooLarge
+	}
+	text, _, err := transform.Bytes(lang.Decoder(), data)
+	// The decoder would quietly replace the letters of an older encoding.
+	if err != nil || !utf8.Valid(data) && bytes.ContainsRune(text, utf8.RuneError) {
+		return Record{}, flaw("it is not text in UTF-8")
+	}
+	var d document
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields() // the next save would lose them
+	if err := decoder.Decode(&d); err != nil {
+		return Record{}, explain(text, err)
+	}
+	if err := d.check(); err != nil {
+		return Record{}, err
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return Record{}, flaw("there is more after its end")
+	}
+	return d.record(dir)
+}
+
+// explain puts what encoding/json found into a game master's words.
+func explain(text []byte, err error) error {
+	var syntax *json.SyntaxError
+	var misplaced *json.UnmarshalTypeError
+	var own flaw
+	var h header
+	switch {
+	case errors.Is(err, io.EOF):
+		return flaw("it is empty")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return flaw("it stops before its end")
+	case errors.As(err, &syntax) && bytes.Contains(text, []byte(formatName)):
+		return flaw(fmt.Sprintf("something is missing or out of place at line %d", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))))
+	case json.Unmarshal(text, &h) != nil:
+		return errNotCampaign
+	case h.check() != nil:
+		return h.check()
+	case errors.As(err, &own):
+		return own
+	case errors.As(err, &misplaced):
+		return flaw(misplaced.Field[strings.LastIndex(misplaced.Field, ".")+1:] + " holds the wrong sort of thing")
+	}
+	_, name, _ := strings.Cut(err.Error(), "unknown field ")
+	return flaw("it has an unknown part " + clip(name, 30))
+}
+
+func (d document) record(dir string) (Record, error) {
+	r := Record{Ruleset: d.Ruleset, rulings: d.Rulings, world: d.World, current: d.Current, characters: d.Characters, standIns: d.StandIns}
+	if r.isTooLarge() {
+		return Record{}, errTooLarge
+	}
+	if path := filepath.FromSlash(r.Ruleset.File); strings.HasPrefix(strings.ReplaceAll(path, `\`, "/"), "//") {
+		return Record{}, flaw("its ruleset is on another computer")
+	} else if path != "" && !filepath.IsAbs(path) {
+		r.Ruleset.File = filepath.Join(dir, path)
+	}
+	for _, c := range r.characters {
+		name := lang.Span{Source: lang.NewSource("", c.Name), End: len(c.Name)}
+		if c.Name == "" || name.Source.Text != c.Name || lang.CheckName(lang.Name{Key: value.Fold(c.Name), Span: name}) != nil {
+			return Record{}, flaw(fmt.Sprintf("%q cannot be a character's name", clip(c.Name, 30)))
+		}
+	}
+	kinds := map[string]bool{}
+	for _, s := range r.standIns {
+		if kinds[value.Fold(s.Kind)] {
+			return Record{}, flaw("it has two stand-ins of one kind")
+		}
+		kinds[value.Fold(s.Kind)] = true
+	}
+	for _, s := range r.sheets() {
+		for _, a := range s.Aside {
+			if a.Value.isAbsent() || a.Item < 0 {
+				return Record{}, flaw("something that is kept aside has no value or no place")
+			}
+		}
+	}
+	for _, e := range d.Log {
+		r.Log = r.Log.With(e)
+	}
+	return r, nil
+}
