@@ -179,6 +179,10 @@ func slip(before []token, last, t token) *Error {
 		return misplaced.Try("%s", wordHints[t.text])
 	case t.kind == tDice && last.endsOperand() && inFormula && !isDigit(t.text[0]):
 		return misplaced.Try("For a number of dice write (%s)%s, with the count in brackets and no space.", last.span.Text(), t.span.Text())
+	case t.is(tWord, "d") && last.kind == tNumber:
+		return last.span.To(t.span).Errorf("These dice have no sides.").Try("Write them with no spaces, as in 2d6, or 2d(sides) for a formula.")
+	case t.touches && last.is(tMark, ")") && t.kind == tWord && suffixLength(t.text) == len(t.text):
+		return misplaced.Try("A suffix goes straight after dice, as in 4d6kh3. For anything else write highest(pool, 3) or lowest(pool, 1).")
 	case t.touches && last.kind == tNumber && DiceHint(t.text) != "":
 		return last.span.To(t.span).Errorf("`%s` is not dice that this language knows.", last.span.To(t.span).Text()).Try("%s", DiceHint(t.text))
 	case isValue && last.endsOperand() && inFormula:

@@ -61,9 +61,27 @@ func Kept(window dice.Window, keeps []dice.Suffix) dice.Window {
 	return window
 }
 
-// Read takes a reading of a pool whose faces are known. If scores is not nil
-// it has a score for each face that ReadPossible lists.
-func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores []value.Value) (value.Value, error) {
+// Scores give a score to each of some faces, which are in rising order.
+type Scores struct{ Faces, Scores []value.Value }
+
+// Of returns the scores of some of the faces, in rising order too. With no
+// scores, each face scores itself.
+func (s Scores) Of(faces []value.Value) []value.Value {
+	if s.Faces == nil {
+		return faces
+	}
+	scored, at := make([]value.Value, len(faces)), 0
+	for i, face := range faces {
+		for !value.Same(s.Faces[at], face) {
+			at = (at + 1) % len(s.Faces) // rows that differ only in their rolled cells have no order
+		}
+		scored[i] = s.Scores[at]
+	}
+	return scored
+}
+
+// Read takes a reading of a pool whose faces are known.
+func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores Scores) (value.Value, error) {
 	kept := Kept(dice.Window{To: len(pool.Items)}, keeps)
 	faces := pool.Items[kept.From:kept.To]
 	switch r {
@@ -88,15 +106,5 @@ func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores []value.Valu
 	case ReadPossible:
 		return value.NewList(slices.CompactFunc(slices.Clone(faces), value.Same)), nil
 	}
-	if scores == nil {
-		return SumOf(faces, value.Int(0))
-	}
-	scored := make([]value.Value, len(faces))
-	for i := range faces {
-		if i > 0 && !value.Same(faces[i], faces[i-1]) {
-			scores = scores[1:]
-		}
-		scored[i] = scores[0]
-	}
-	return SumOf(scored, value.Int(0))
+	return SumOf(scores.Of(faces), value.Int(0))
 }

@@ -129,7 +129,7 @@ func Count(v value.Value, of string) (int64, error) {
 	}
 	count, fits := n.Int64()
 	if !fits {
-		return 0, fmt.Errorf("%s %s are past the limit of 1,000,000,000.", value.Quote(v), of)
+		return 0, fmt.Errorf("%s %s are far past the limit, which is 1,000,000 dice of 1,000,000,000 sides.", value.Quote(v), of)
 	}
 	return count, nil
 }

@@ -85,13 +85,11 @@ func (e *Engine) read(step *lower.Step) *outcomes {
 }
 
 // score fills in what each face scores, if all are whole numbers.
-func (h *history) score(reading *dice.Reading, scores []value.Value) bool {
-	if scores == nil && h.labels == nil {
+func (h *history) score(reading *dice.Reading, given stdlib.Scores) bool {
+	if given.Faces == nil && h.labels == nil {
 		return true
 	}
-	if scores == nil {
-		scores = h.labels
-	}
+	scores := given.Of(h.faces(h.pool.Faces()).Items)
 	reading.Scores = map[int64]int64{}
 	for i, face := range h.pool.Faces() {
 		var ok bool
@@ -103,18 +101,12 @@ func (h *history) score(reading *dice.Reading, scores []value.Value) bool {
 }
 
 // readByFaces takes a reading that has no shorter way than looking at the faces.
-func (e *Engine) readByFaces(u *unseen, kept dice.Window, scores []value.Value, step *lower.Step) *outcomes {
-	byFaces, possible := e.split(u, dice.Reading{What: dice.AllFaces, Kept: kept}), u.faces(u.pool.Faces()).Items
+func (e *Engine) readByFaces(u *unseen, kept dice.Window, scores stdlib.Scores, step *lower.Step) *outcomes {
+	byFaces := e.split(u, dice.Reading{What: dice.AllFaces, Kept: kept})
 	o := &outcomes{total: byFaces.total, isCut: byFaces.isCut}
 	for i, key := range byFaces.keys {
-		faces := key[1].(*value.List)
-		var own []value.Value
-		for j, face := range possible {
-			if e.Meter.Spend(len(faces.Items)); scores != nil && slices.ContainsFunc(faces.Items, face.Same) {
-				own = append(own, scores[j])
-			}
-		}
-		o.add(byFaces.weights[i], machine.Must(step.Reading.Read(faces, nil, own)).At(step), key[2])
+		e.Meter.Spend(value.Bytes(key[1]) + len(scores.Faces))
+		o.add(byFaces.weights[i], machine.Must(step.Reading.Read(key[1].(*value.List), nil, scores)).At(step), key[2])
 	}
 	return o
 }

@@ -66,12 +66,9 @@ func (b *builder) owned(ref poolRef, at lang.Span) *Operand {
 	return b.read(ref, stdlib.ReadFaces, nil, at)
 }
 
-func (b *builder) read(ref poolRef, reading stdlib.Reading, scores *Operand, at lang.Span) *Operand {
+func (b *builder) read(ref poolRef, reading stdlib.Reading, scores []*Operand, at lang.Span) *Operand {
 	isCopy := ref.keeps == nil && scores == nil && (reading == stdlib.ReadSum || reading == stdlib.ReadFaces)
-	args := append([]*Operand{slotOperand(ref.slot)}, ref.counts...)
-	if scores != nil {
-		args = append(args, scores)
-	}
+	args := slices.Concat([]*Operand{slotOperand(ref.slot)}, ref.counts, scores)
 	return b.into(Step{Op: Read, Reading: reading, Keeps: ref.keeps, Args: args, Dests: []int{ref.slot}, Span: at, IsCopy: isCopy})
 }
 
@@ -80,9 +77,10 @@ func (b *builder) reading(e *check.Expr) *Operand {
 		return b.value(e.Args[0])
 	}
 	ref := b.pool(e.Args[0])
-	var scores *Operand
+	var scores []*Operand
 	if len(e.Args) > 1 {
-		scores = b.simple(b.each(stdlib.Lookup("map").Fold, b.read(ref, stdlib.ReadPossible, nil, e.Span), e))
+		faces := b.read(ref, stdlib.ReadPossible, nil, e.Span)
+		scores = []*Operand{faces, b.simple(b.each(stdlib.Lookup("map").Fold, faces, e))}
 	}
 	return b.read(ref, e.Reading, scores, e.Span)
 }

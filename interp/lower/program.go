@@ -71,7 +71,7 @@ type Step struct {
 	Zero    value.Value // the sum of no Rolls
 	IsCopy  bool        // the Read only passes a pool on, so none stays none
 	Reading stdlib.Reading
-	// Keeps apply before a Read, and take their numbers from Args[1:]. Any Arg after those is the scores.
+	// Keeps apply before a Read, and take their numbers from Args[1:]. Any two after those are faces and their scores.
 	Keeps []dice.Op
 	Text  string // what a roll is for, or what is counted
 	Stmt  *check.Stmt

@@ -172,7 +172,9 @@ var errNoFaces = errors.New("This needs dice, but their faces were not kept. A f
 // Faces reads a pool whose faces are known.
 func Faces(v value.Value, step *lower.Step) *value.List {
 	pool, ok := v.(*value.List)
-	if v == value.None {
+	if value.Same(v, value.Int(0)) { // the 0 of "2d6 when hit otherwise 0" is no dice
+		return value.Empty
+	} else if v == value.None {
 		Must(stdlib.Items(v)).At(step)
 	} else if !ok {
 		lower.Fail(step.Span, errNoFaces)
@@ -207,12 +209,12 @@ func (m *Machine) onFaces(step *lower.Step) bool {
 }
 
 // Reading works out what a Read keeps, and any scores.
-func (m *Machine) Reading(step *lower.Step) (keeps []dice.Suffix, scores []value.Value) {
+func (m *Machine) Reading(step *lower.Step) (keeps []dice.Suffix, scores stdlib.Scores) {
 	for i, op := range step.Keeps {
 		keeps = append(keeps, dice.Suffix{Op: op, N: Must(stdlib.Count(m.Eval(step.Args[1+i]), "dice to keep")).At(step)})
 	}
 	if last := len(step.Args) - 1; last > len(keeps) {
-		scores = m.Eval(step.Args[last]).(*value.List).Items
+		scores = stdlib.Scores{Faces: m.Eval(step.Args[last-1]).(*value.List).Items, Scores: m.Eval(step.Args[last]).(*value.List).Items}
 	}
 	return keeps, scores
 }

@@ -173,6 +173,10 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 
 func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 	args, t := []*Expr{row}, col.fixed
+	t.Pool = !slices.ContainsFunc(col.Table.Rows, func(r *value.Row) bool {
+		v := r.Cells[col.Index]
+		return v != nil && v != value.None && !isZero(v)
+	})
 	for i, r := range col.Table.Rows {
 		if c.count(1, row.Span); r.Cells[col.Index] != nil {
 			args = append(args, nil)

@@ -134,8 +134,13 @@ func (c *checker) choice(syntax *lang.Expr, want Type, s *scope) *Expr {
 			chosen = c.row(other.Type.Table, chosen)
 		}
 	}
-	return node(Choose, c.merge(chosen.Type, other, "This choice"), syntax.Span, condition, chosen, other)
+	t := c.merge(chosen.Type, other, "This choice")
+	t.Pool = t.Pool || t.Base == Number && (chosen.Type.Pool && isZero(other.Value) || other.Type.Pool && isZero(chosen.Value))
+	return node(Choose, t, syntax.Span, condition, chosen, other)
 }
+
+// isZero spots the number that can stand for a pool of no dice.
+func isZero(v value.Value) bool { return value.Same(v, value.Int(0)) }
 
 func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 	e := c.expr(syntax, yesNo, s)

@@ -17,8 +17,8 @@ func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
 			args[i] = c.plainNumber(arg, s)
 		}
 	}
-	if spec, ok := literalSpec(syntax); ok && spec.Check() != nil {
-		c.errorf(syntax.Span, "%s", spec.Check())
+	if spec, ok := literalSpec(syntax); ok {
+		c.checkRoll(spec, syntax.Span)
 	}
 	sides, _ := value.Whole(args[1].Value)
 	e := node(Dice, Type{Base: Number, Pool: true, percentile: sides == 100}, syntax.Span, args...)
@@ -29,6 +29,17 @@ func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
 		}
 	}
 	return e
+}
+
+func (c *checker) checkRoll(spec dice.Spec, at lang.Span) {
+	if err := spec.Check(); err != nil {
+		c.errorf(at, "%s", err)
+	}
+	for _, suffix := range spec.Suffixes {
+		if suffix.Op == dice.Reroll && !spec.Die.Has(suffix.N) {
+			c.errorf(at, "A %s never shows %d, so r%[2]d would reroll nothing.", spec.Die, suffix.N).Try("Name one face to reroll.")
+		}
+	}
 }
 
 // faceUse reports a plain ! on dice whose faces are looked at.

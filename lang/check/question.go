@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	} else {
 		r.Expr = p.expr(syntax, unknown, s)
 	}
+	p.noteCounting(syntax)
 	if !p.asks {
 		r.Expr, _ = p.hold(r.Expr, s)
 	}
@@ -70,6 +72,17 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 		r.It = it
 	}
 	return r
+}
+
+// noteCounting spots 6d6>4, which in some dice tools counts successes.
+func (p *planner) noteCounting(e *lang.Expr) {
+	if e.Form != lang.Binary || !strings.ContainsAny(e.Text, "<>") || e.Args[0].Form != lang.Dice || strings.Contains(e.Span.Text(), " ") {
+		return
+	}
+	spec, isLiteral := literalSpec(e.Args[0])
+	if n, ok := value.Whole(e.Args[1].Value); ok && isLiteral && spec.Count > 1 && n <= spec.Die.Sides && spec.Suffixes == nil {
+		p.plan.Notes = append(p.plan.Notes, fmt.Sprintf("This compares the sum of the dice. To count those that succeed, write: count(%s, it %s %d)", spec, e.Text, n))
+	}
 }
 
 // NoResult returns what stands in for a result when there is only the chance of a refusal to find.

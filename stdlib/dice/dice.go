@@ -136,11 +136,8 @@ func (s Spec) Check() error {
 		return fmt.Errorf("There is no such die as %s: a die has 1 side or more.", s.Die)
 	}
 	for _, suffix := range s.Suffixes {
-		switch {
-		case suffix.Op.Explodes() && s.Die.Sides == 1:
+		if suffix.Op.Explodes() && s.Die.Sides == 1 {
 			return fmt.Errorf("d1%s would explode for ever, as its only face is its highest.", suffix.Op)
-		case suffix.Op == Reroll && !s.Die.Has(suffix.N):
-			return fmt.Errorf("A %s never shows %d, so r%[2]d would reroll nothing.", s.Die, suffix.N)
 		}
 	}
 	return nil
