@@ -86,6 +86,14 @@ var Functions = []*Func{
 	{Name: "last", Form: Totalling, Arity: 1, Example: "last(damage)", Help: "A result of the last repetition that was not refused."},
 }
 
+// Takes reports whether the function can be called with this many arguments.
+func (f *Func) Takes(n int) bool {
+	if f.Form == Extreme {
+		return n > 0
+	}
+	return n == f.Arity || n == 1 && (f.Form == Keeping || f.Form == Looping && f.Fold != mapping)
+}
+
 // Lookup returns the function with a folded name, or nil.
 func Lookup(name string) *Func {
 	for _, f := range Functions {

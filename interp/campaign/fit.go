@@ -82,36 +82,14 @@ func (s *restorer) row(table *value.Table, name string) *value.Row {
 
 func isPerRow(t check.Type) bool { return t.Base == check.List && t.Table != nil }
 
-// entryType is what a field holds, or each row's entry in one that is kept per row.
-func entryType(f *check.Field) check.Type {
-	if isPerRow(f.Type) {
-		return *f.Type.Elem
-	}
-	return f.Type
-}
-
 // fit returns a value as the field or one of its entries would hold it, or nil
 // if the rules' own check on the field refuses it.
 func (s *restorer) fit(f *check.Field, v value.Value) value.Value {
 	if v == nil {
 		return nil
 	}
-	entry := *f
-	entry.Type = entryType(f)
-	var self *value.Character
-	if f.Kind != nil {
-		self = f.Kind.StandIn
-	}
-	var err error
-	switch test := s.game.Rules.Refit(&entry, self, v, len(s.game.State)).Body[0].Expr; {
-	case test.Op == check.Const:
-		v = test.Value
-	case len(test.Args) == 1:
-		v, err = test.Func.One(v)
-	default:
-		v, err = test.Func.Many(append([]value.Value{v}, s.boundsOf(f, test.Args[1:])...))
-	}
-	if err != nil || !isOfType(v, entry.Type) {
+	v, err := f.Fit(v, s.boundsOf(f))
+	if err != nil || !isOfType(v, f.Entry()) {
 		return nil
 	}
 	return v
@@ -128,9 +106,10 @@ func (s *restorer) fitItem(f *check.Field, v value.Value) value.Value {
 // boundsOf works out a field's choices, or the ends of its range. It leaves open
 // those that read a field or roll dice. Play checks them only at the moment of a
 // set, so a sound game may be outside: hp in 0..max_hp, after max_hp has dropped.
-func (s *restorer) boundsOf(f *check.Field, formulas []*check.Expr) []value.Value {
+func (s *restorer) boundsOf(f *check.Field) []value.Value {
 	bounds, ok := s.bounds[f]
 	if !ok {
+		formulas := f.Bounds()
 		for _, formula := range formulas {
 			if v := s.fixed(formula); v != value.None || len(formulas) == 2 {
 				bounds = append(bounds, v)
@@ -144,7 +123,7 @@ func (s *restorer) boundsOf(f *check.Field, formulas []*check.Expr) []value.Valu
 // fixed works a bound out, or returns none if it depends on the moment.
 func (s *restorer) fixed(bound *check.Expr) value.Value {
 	varies := bound.Random
-	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) { varies = varies || e.Op == check.Load })
+	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) { varies = varies || e.Op == check.Load || e.Op == check.Get && e.Local.Name == "self" })
 	if varies {
 		return value.None
 	}

@@ -178,7 +178,7 @@ func (s *restorer) settle(o *owner, f *check.Field, p place) (v value.Value, row
 
 // settleEntry finds the value of a plain field or of one row's entry, or returns nil.
 func (s *restorer) settleEntry(o *owner, f *check.Field, p place) value.Value {
-	holdsList := entryType(f).Base == check.List
+	holdsList := f.Entry().Base == check.List
 	chosen, parts := s.pick(o, p, notAllowed, func(v stored) bool {
 		if holdsList {
 			return v.sort == isList && len(v.items) <= stdlib.MaxElements

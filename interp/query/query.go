@@ -6,8 +6,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/big"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -155,9 +157,15 @@ func inParallel(jobs int, newWorker func() func(job int) error) error {
 	var wait sync.WaitGroup
 	var lock sync.Mutex
 	var failure error
-	failed := jobs
+	failed, crashes := jobs, make(chan func(), jobs)
 	for range min(jobs, runtime.GOMAXPROCS(0)) {
 		wait.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					stack := debug.Stack()
+					crashes <- func() { panic(fmt.Sprintf("%v\n%s", cause, stack)) }
+				}
+			}()
 			work := newWorker()
 			for job := int(next.Add(1) - 1); job < jobs; job = int(next.Add(1) - 1) {
 				if err := work(job); err != nil {
@@ -171,7 +179,9 @@ func inParallel(jobs int, newWorker func() func(job int) error) error {
 			}
 		})
 	}
-	wait.Wait()
+	if wait.Wait(); len(crashes) > 0 { // on the caller's goroutine, where a game can still be saved
+		(<-crashes)()
+	}
 	return failure
 }
 

@@ -198,7 +198,7 @@ func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
 func (c *checker) newValue(syntax *lang.Statement, old *Expr, f *Field, whole bool, s *scope) *Expr {
 	want := old.Type
 	if whole && syntax.Op == "=" {
-		want = f.entry()
+		want = f.Entry()
 	}
 	var v *Expr
 	if s.typed {

@@ -33,8 +33,7 @@ func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 	case f == nil:
 		return c.unknownFunction(syntax, s)
 	}
-	n := len(syntax.Args)
-	if n != f.Arity && (n == 0 || f.Form != stdlib.Extreme) && (n != 1 || f.Form != stdlib.Keeping && (f.Form != stdlib.Looping || f.Name == "map")) {
+	if n := len(syntax.Args); !f.Takes(n) {
 		hint := "Write it like " + f.Example + "."
 		if f.Form == stdlib.Adding && n > 1 {
 			hint = "Add numbers with +, or give sum one list, as in " + f.Example + "."

@@ -274,6 +274,22 @@ func store(f *Field, owner, v *Expr) *Stmt {
 	return &Stmt{Verb: Store, Span: v.Span, Owner: owner, Field: f, Expr: checked, IsSafe: isSafe}
 }
 
+// Bounds returns the formulas of a field's choices, or of the two ends of its range.
+func (f *Field) Bounds() []*Expr {
+	bounds := make([]*Expr, len(f.bounds))
+	for i, bound := range f.bounds {
+		bounds[i] = bound.Body
+	}
+	return bounds
+}
+
+// Fit returns a value as the field, or one of its entries, would hold it within some bounds.
+func (f *Field) Fit(v value.Value, bounds []value.Value) (value.Value, error) {
+	entry := f.Domain
+	entry.Type = f.Entry()
+	return entry.runtime(f.Name, true).FitWithin(bounds).One(v)
+}
+
 func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {
 	k := f.Kind
 	if k == nil {
@@ -301,13 +317,13 @@ func (c *checker) standInLine(d *lang.Decl) {
 	for _, arg := range d.Settings {
 		if f := c.fieldSet(arg, k); f != nil {
 			s, params := c.scopeOf(k)
-			k.Defaults[f] = newFunction(f.Name, params, c.conformField(c.argument(arg.Value, f.entry(), s), f))
+			k.Defaults[f] = newFunction(f.Name, params, c.conformField(c.argument(arg.Value, f.Entry(), s), f))
 		}
 	}
 }
 
-// entry is the type of what one writes to set a field: for one kept per row, a single entry.
-func (f *Field) entry() Type {
+// Entry is the type of what one writes to set a field: for one kept per row, a single entry.
+func (f *Field) Entry() Type {
 	if f.Type.Base == List && f.Type.Table != nil {
 		return *f.Type.Elem
 	}
@@ -315,10 +331,10 @@ func (f *Field) entry() Type {
 }
 
 func (c *checker) conformField(e *Expr, f *Field) *Expr {
-	if e.Type.Base == List && f.Type.Base == List && (e.Type.Table != nil || f.entry().Base != List) {
+	if e.Type.Base == List && f.Type.Base == List && (e.Type.Table != nil || f.Entry().Base != List) {
 		return c.conform(e, f.Type, f.Name)
 	}
-	return c.conform(e, f.entry(), f.Name)
+	return c.conform(e, f.Entry(), f.Name)
 }
 
 // fieldSet returns the field that a name=value sets, or nil after an error.

@@ -80,7 +80,7 @@ func (p *planner) newCharacter(cmd *lang.Command) {
 		if f := p.fieldSet(arg, k); f != nil && given[f] != nil {
 			p.errorf(arg.Name.Span, "%s is given twice.", f.Name).Try("Leave one out.")
 		} else if f != nil {
-			given[f] = p.conformField(p.argument(arg.Value, f.entry(), s), f)
+			given[f] = p.conformField(p.argument(arg.Value, f.Entry(), s), f)
 		}
 	}
 	for _, f := range k.Fields {
@@ -143,16 +143,6 @@ func (r *Ruleset) Complete(stage Stage, withWorld bool, characters ...*value.Cha
 			}
 		}
 	})
-}
-
-// Refit plans to store a value in a field, which checks that it is allowed.
-// The owner is nil for a ruling or a field of the world.
-func (r *Ruleset) Refit(f *Field, owner *value.Character, v value.Value, slots int) *Plan {
-	var self *Expr
-	if owner != nil {
-		self = constant(owner, characterOf(f.Kind), lang.Span{})
-	}
-	return &Plan{Slots: slots, Body: []*Stmt{store(f, self, constant(v, unknown, f.Head.Span))}}
 }
 
 // Derived plans to work out a character's values that need no dice or arguments.

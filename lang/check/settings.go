@@ -125,7 +125,7 @@ func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
 		return
 	}
 	f := g.field
-	e := p.conformField(p.setting(name, arg.Value, f.entry(), s), f)
+	e := p.conformField(p.setting(name, arg.Value, f.Entry(), s), f)
 	switch {
 	case f.Ruling:
 		p.plan.Setup = append(p.plan.Setup, store(f, nil, e))
