@@ -1,17 +1,21 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib"
 )
 
 // A need is something that must be worked out: a local, a field, or a column
-// in the rows that rules hold. With faces set, it is a local's faces.
+// in the rows that rules hold. With faces set, it is a local's faces, and with
+// early set, a field as it was before the steps.
 type need struct {
 	local  *check.Local
 	field  *check.Field
 	column *check.Column
 	faces  bool
+	early  bool
 }
 
 // needs finds what a command cannot do without, starting from its results and
@@ -22,18 +26,30 @@ type needs struct {
 	met        map[need]bool
 	waiting    map[need][]func()
 	todo       []func()
-	visited    map[procKey]bool
-	stmts      map[*check.Stmt]bool
+	visited    map[visit]bool
+	// early is set while visiting what runs before any step can have stored a field.
+	early bool
+	// stores has the statements whose field is read afterwards.
+	stores map[*check.Stmt]bool
+	only   *check.Stmt // the plan's step, if it has just one and does it once
+	stmts  map[*check.Stmt]bool
 	// exported has the results that some caller reads, and with faces set, reads the faces of.
 	exported map[need]bool
+}
+
+type visit struct {
+	procKey
+	early bool
 }
 
 func findNeeds(plan *check.Plan, results []check.Result) *needs {
 	n := &needs{
 		replaced: plan.Replaced, met: map[need]bool{}, waiting: map[need][]func(){},
-		visited: map[procKey]bool{}, stmts: map[*check.Stmt]bool{}, exported: map[need]bool{},
+		visited: map[visit]bool{}, stores: map[*check.Stmt]bool{}, only: onlyStep(plan.Body), stmts: map[*check.Stmt]bool{}, exported: map[need]bool{},
 	}
+	n.early = true
 	n.block(plan.Setup, func() {})
+	n.early = false
 	n.block(plan.Body, func() {})
 	for _, r := range results {
 		if r.It != nil {
@@ -49,6 +65,35 @@ func findNeeds(plan *check.Plan, results []check.Result) *needs {
 	}
 	return n
 }
+
+func onlyStep(body []*check.Stmt) (only *check.Stmt) {
+	for _, s := range body {
+		if s.Verb == check.Repeat || s.Verb == check.Do && (only != nil || slices.ContainsFunc(s.Step.Action.Body, does(check.Do))) {
+			return nil
+		} else if s.Verb == check.Do {
+			only = s
+		}
+	}
+	return only
+}
+
+// does returns a test for a statement that has a verb anywhere in it.
+func does(verb check.Verb) func(*check.Stmt) bool {
+	return func(s *check.Stmt) bool { return s.Verb == verb || slices.ContainsFunc(s.Body, does(verb)) }
+}
+
+// asNow returns a function that does some visiting, whenever it is called, as if it were now.
+func (n *needs) asNow(visit func()) func() {
+	early := n.early
+	return func() {
+		outer := n.early
+		n.early = early
+		visit()
+		n.early = outer
+	}
+}
+
+func (n *needs) keeps(store *check.Stmt) bool { return n.everything || n.stores[store] }
 
 func (n *needs) has(x need) bool {
 	return n.met[x] || n.everything && (!x.faces || x.local.Type.Pool)
@@ -66,7 +111,7 @@ func (n *needs) mark(x need) {
 }
 
 func (n *needs) once(x need, then func()) {
-	if n.has(x) {
+	if then = n.asNow(then); n.has(x) {
 		n.todo = append(n.todo, then)
 	} else {
 		n.waiting[x] = append(n.waiting[x], then)
@@ -83,20 +128,24 @@ func (n *needs) define(local *check.Local, e *check.Expr) {
 // block visits statements. keep is called if any of them is needed.
 func (n *needs) block(stmts []*check.Stmt, keep func()) {
 	for _, s := range stmts {
-		needed := func() {
+		needed := n.asNow(func() {
 			if !n.stmts[s] {
 				n.stmts[s] = true
 				n.expr(s.Expr, false)
 				n.expr(s.Owner, false)
 				keep()
 			}
-		}
+		})
 		switch s.Verb {
 		case check.Assign, check.Tally:
 			n.once(need{local: s.Local}, needed)
 			n.define(s.Local, s.Expr)
 		case check.Store:
-			if n.once(need{field: s.Field}, needed); s.Field.Bounded && !s.IsSafe {
+			n.once(need{field: s.Field, early: n.early}, func() {
+				n.stores[s] = true
+				needed()
+			})
+			if s.Field.Bounded && !s.IsSafe {
 				needed()
 			}
 		case check.Say:
@@ -131,16 +180,25 @@ func (n *needs) steps(s *check.Stmt) {
 			})
 		}
 	}
-	if a := s.Step.Action; !n.visited[procKey{action: a}] {
-		n.visited[procKey{action: a}] = true
-		n.todo = append(n.todo, func() {
-			for _, p := range a.Params {
-				n.expr(p.Default, false)
-				n.expr(p.Fit, false)
-			}
-			n.block(a.Body, func() {})
-		})
+	if key := (visit{procKey: procKey{action: s.Step.Action}}); !n.visited[key] {
+		n.visited[key] = true
+		n.todo = append(n.todo, func() { n.action(s.Step.Action, s == n.only) })
 	}
+}
+
+// action visits one. If it is the only step, what it reads before its first
+// store needs none of its stores.
+func (n *needs) action(a *check.Action, isOnly bool) {
+	n.early = isOnly
+	for _, p := range a.Params {
+		n.expr(p.Default, false)
+		n.expr(p.Fit, false)
+	}
+	for i, s := range a.Body {
+		n.early = n.early && !does(check.Store)(s)
+		n.block(a.Body[i:i+1], func() {})
+	}
+	n.early = false
 }
 
 func (n *needs) function(f *check.Function) *check.Function {
@@ -160,7 +218,8 @@ func (n *needs) expr(e *check.Expr, faces bool) {
 			n.mark(need{local: e.Local, faces: true})
 		}
 	case check.Load:
-		n.mark(need{field: e.Field})
+		n.mark(need{field: e.Field, early: true})
+		n.mark(need{field: e.Field, early: n.early})
 	case check.Call:
 		n.call(e, faces)
 	case check.Hold:
@@ -200,8 +259,8 @@ func (n *needs) call(e *check.Expr, faces bool) {
 	for i, param := range f.Params {
 		n.define(param, e.Args[i])
 	}
-	if key := (procKey{function: f, faces: faces}); !n.visited[key] {
+	if key := (visit{procKey{function: f, faces: faces}, n.early}); !n.visited[key] {
 		n.visited[key] = true
-		n.todo = append(n.todo, func() { n.expr(f.Body, faces) })
+		n.todo = append(n.todo, n.asNow(func() { n.expr(f.Body, faces) }))
 	}
 }

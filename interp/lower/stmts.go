@@ -48,7 +48,7 @@ func (b *builder) statement(s *check.Stmt) {
 			b.tally(s.Local).isRead = len(b.loops) > 0 // starting again is as bad as being read
 		}
 	case check.Store:
-		if !b.needs.has(need{field: s.Field}) { // only its range is checked
+		if !b.needs.keeps(s) { // only its range is checked
 			b.copied(b.value(s.Expr))
 			return
 		}
