@@ -22,12 +22,12 @@ type Domain struct {
 // Fit returns the function that checks a value against the domain. After the
 // value it takes a list of choices, or the ends of a range (none where open).
 func (d Domain) Fit() *Func {
-	return &Func{Name: d.Name, Many: func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }}
+	return &Func{Name: d.Name, IsCheck: true, Many: func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }}
 }
 
 // FitWithin is Fit for bounds that are known already, or for none.
 func (d Domain) FitWithin(bounds []value.Value) *Func {
-	return &Func{Name: d.Name, One: func(v value.Value) (value.Value, error) { return d.fit(v, bounds) }}
+	return &Func{Name: d.Name, IsCheck: true, One: func(v value.Value) (value.Value, error) { return d.fit(v, bounds) }}
 }
 
 func (d *Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {

@@ -14,6 +14,7 @@ import (
 var (
 	MakeList    = &Func{Name: "list", Many: func(items []value.Value) (value.Value, error) { return newList(slices.Clone(items)) }}
 	Concatenate = &Func{Name: "text", Many: concatenate}
+	Sorted      = &Func{Name: "sorted", One: sortedUnlessNone}
 	Element     = &Func{Name: "element", Two: element, IsQuick: true}
 	WithElement = &Func{Name: "with element", Many: withElement}
 )
@@ -252,4 +253,11 @@ func extremeOf(sign int) func(value.Value) (value.Value, error) {
 func sorted(list value.Value) (value.Value, error) {
 	items, err := Items(list)
 	return Pool(slices.Clone(items)), err
+}
+
+func sortedUnlessNone(list value.Value) (value.Value, error) {
+	if items, err := Items(list); err == nil && !slices.IsSortedFunc(items, value.Compare) {
+		return sorted(list)
+	}
+	return list, nil
 }

@@ -49,6 +49,8 @@ type Func struct {
 	Help    string
 	// IsQuick is set if the work does not grow with the size of a list given to it.
 	IsQuick bool
+	// IsCheck is set if it only gives back its first argument, or fails.
+	IsCheck bool
 
 	One  func(a value.Value) (value.Value, error)
 	Two  func(a, b value.Value) (value.Value, error)

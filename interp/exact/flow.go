@@ -88,6 +88,9 @@ func (a *activation) branch(c *crowd, step *lower.Step) {
 			if scale != dist.One {
 				factor = a.scratch[1].Mul(factor, scale)
 			}
+			if w := c.weights[i].Weights; a.isCut && len(w) == 1 && a.calc.IsNegligible(w[0].BitLen()+factor.BitLen(), total) {
+				continue
+			}
 			a.restore(c, i)
 			if pc, tag := a.take(o, j, c.pc); tag == nil {
 				a.carryOn(pc, c.weights[i], factor, total)

@@ -101,6 +101,9 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 		if sum := b.randomSum(e); sum != nil {
 			return sum
 		}
+		if gap := b.randomGap(e); gap != nil {
+			return b.Env.apply(e.Func, e.Span, gap, zero)
+		}
 		if e.Op == check.Join {
 			return b.Env.apply(stdlib.Operators["+"], e.Span, b.values(e.Args)...)
 		}
@@ -115,6 +118,11 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 		return b.reading(e)
 	case check.Attempt:
 		return b.attempt(e)
+	case check.Between:
+		b.block(e.Before)
+		result := b.simple(b.value(e.Args[0]))
+		b.block(e.After)
+		return result
 	}
 	return b.sumOrFaces(e, false)
 }

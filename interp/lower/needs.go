@@ -31,8 +31,11 @@ type needs struct {
 	early bool
 	// stores has the statements whose field is read afterwards.
 	stores map[*check.Stmt]bool
-	only   *check.Stmt // the plan's step, if it has just one and does it once
-	stmts  map[*check.Stmt]bool
+	// ordered has the lists whose order is seen, and loose the reads that cannot see it.
+	ordered map[*check.Field]bool
+	loose   map[*check.Expr]bool
+	only    *check.Stmt // the plan's step, if it has just one and does it once
+	stmts   map[*check.Stmt]bool
 	// exported has the results that some caller reads, and with faces set, reads the faces of.
 	exported map[need]bool
 }
@@ -42,10 +45,11 @@ type visit struct {
 	early bool
 }
 
-func findNeeds(plan *check.Plan, results []check.Result) *needs {
+func findNeeds(plan *check.Plan, results []check.Result, only *check.Stmt) *needs {
 	n := &needs{
 		replaced: plan.Replaced, met: map[need]bool{}, waiting: map[need][]func(){},
-		visited: map[visit]bool{}, stores: map[*check.Stmt]bool{}, only: onlyStep(plan.Body), stmts: map[*check.Stmt]bool{}, exported: map[need]bool{},
+		visited: map[visit]bool{}, stores: map[*check.Stmt]bool{}, only: only, loose: map[*check.Expr]bool{}, ordered: map[*check.Field]bool{},
+		stmts: map[*check.Stmt]bool{}, exported: map[need]bool{},
 	}
 	n.early = true
 	n.block(plan.Setup, func() {})
@@ -133,14 +137,15 @@ func (n *needs) block(stmts []*check.Stmt, keep func()) {
 				n.stmts[s] = true
 				n.expr(s.Expr, false)
 				n.expr(s.Owner, false)
-				keep()
 			}
+			keep() // even if it was needed before, as split puts one statement in several places
 		})
 		switch s.Verb {
 		case check.Assign, check.Tally:
 			n.once(need{local: s.Local}, needed)
 			n.define(s.Local, s.Expr)
 		case check.Store:
+			n.loosen(s.Expr, s.Field)
 			n.once(need{field: s.Field, early: n.early}, func() {
 				n.stores[s] = true
 				needed()
@@ -212,12 +217,19 @@ func (n *needs) expr(e *check.Expr, faces bool) {
 	if e == nil {
 		return
 	}
+	if list := unorderedPart(e); list != nil {
+		n.loosen(list, nil)
+	}
 	switch e.Op {
+	case check.Between:
+		n.block(e.Before, func() {})
+		n.block(e.After, func() {})
 	case check.Get:
 		if n.mark(need{local: e.Local}); faces {
 			n.mark(need{local: e.Local, faces: true})
 		}
 	case check.Load:
+		n.ordered[e.Field] = n.ordered[e.Field] || !n.loose[e]
 		n.mark(need{field: e.Field, early: true})
 		n.mark(need{field: e.Field, early: n.early})
 	case check.Call:

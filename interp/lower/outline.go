@@ -39,7 +39,7 @@ func (b *builder) rules(body []*check.Stmt) {
 }
 
 // outlineLength says how many rules to take: up to where no rolled number is
-// needed any more or, failing that, to the last that lets go of one.
+// needed any more, or several have been combined, or failing that, to the last that lets go of one.
 func (b *builder) outlineLength(rules []*check.Stmt, isNeeded func(local *check.Local, after int) bool) (n int) {
 	var rolled []*check.Local
 	for i, s := range rules[:min(len(rules), longestOutline)] {
@@ -57,6 +57,9 @@ func (b *builder) outlineLength(rules []*check.Stmt, isNeeded func(local *check.
 		rolled = slices.DeleteFunc(rolled, func(local *check.Local) bool { return !isNeeded(local, i) })
 		if len(rolled) < before || i == 0 && s.Expr.Op != check.Dice && s.Expr.Op != check.Call {
 			n = i + 1
+		}
+		if before-len(rolled) > 1 { // pairs of rolls have just become one number
+			break
 		}
 		if usesRoll && s.Local.Type.Base == check.Number {
 			rolled = append(rolled, s.Local)

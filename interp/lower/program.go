@@ -164,7 +164,13 @@ func (l *Library) Play(plan *check.Plan) *Program {
 // Ask lowers only the rules that some results need, and any that can refuse,
 // stop or fail a range.
 func Ask(plan *check.Plan, results []check.Result) *Program {
-	p := &Program{Plan: plan, Env: &Env{}, procs: map[procKey]*Proc{}, needs: findNeeds(plan, results)}
+	p := &Program{Plan: plan, Env: &Env{}, procs: map[procKey]*Proc{}, needs: findNeeds(plan, results, onlyStep(plan.Body))}
+	if len(results) == 1 {
+		if rewritten, result := split(plan, results[0], p.needs); rewritten != nil {
+			results = []check.Result{result}
+			p.Plan, p.needs = rewritten, findNeeds(rewritten, results, nil)
+		}
+	}
 	return p.lowered(results)
 }
 

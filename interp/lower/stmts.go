@@ -52,7 +52,10 @@ func (b *builder) statement(s *check.Stmt) {
 			b.copied(b.value(s.Expr))
 			return
 		}
-		b.emit(Step{Op: Store, Field: s.Field, Args: b.values([]*check.Expr{s.Expr, s.Owner}), Span: s.Span})
+		args := b.values([]*check.Expr{s.Expr, s.Owner})
+		b.emit(Step{Op: Store, Field: s.Field, Args: []*Operand{b.stored(s, args[0]), args[1]}, Span: s.Span})
+	case check.Forget:
+		b.emit(Step{Op: Store, Field: s.Field, Args: []*Operand{none, constantOperand(nil)}})
 	case check.Tally:
 		b.add(s.Local, b.value(s.Expr), s)
 	case check.Say:

@@ -58,6 +58,18 @@ func (b *builder) randomSum(e *check.Expr) *Operand {
 	return sum
 }
 
+// randomGap lowers the difference of two rolls that are compared, or returns nil.
+func (b *builder) randomGap(e *check.Expr) *Operand {
+	isRoll := func(side *check.Expr) bool { return side.Op == check.Dice || side.Random && isSum(side) }
+	if e.Op != check.Apply || e.Type.Base != check.YesNo || e.Func != stdlib.Operators[e.Func.Name] || e.Func.Name == "in" ||
+		!isRoll(e.Args[0]) || !isRoll(e.Args[1]) || e.Args[0].Type.Base != check.Number || e.Args[1].Type.Base != check.Number {
+		return nil
+	}
+	gap := *e
+	gap.Func, gap.Type = stdlib.Operators["-"], check.Type{Base: check.Number}
+	return b.randomSum(&gap)
+}
+
 func isPlainRoll(e *check.Expr) bool {
 	return e.Op == check.Dice && !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return arg.Random })
 }
@@ -65,7 +77,7 @@ func isPlainRoll(e *check.Expr) bool {
 // isEntangled reports whether a term cannot be worked out in a procedure of its own.
 func (b *builder) isEntangled(t signed) (entangled bool) {
 	t.Walk(func(e *check.Expr) {
-		entangled = entangled || e.Op == check.Require || b.pooled[e.Local] || b.hoisted[e] != nil && !isPlainRoll(t.Expr)
+		entangled = entangled || e.Op == check.Require || e.Op == check.Between || b.pooled[e.Local] || b.hoisted[e] != nil && !isPlainRoll(t.Expr)
 	})
 	return entangled
 }

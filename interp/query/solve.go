@@ -17,7 +17,7 @@ import (
 
 // Tails are followed to a chance of 2^-precision, and further until what was
 // cut is under the tolerance and the mean has settled to it.
-var precisions = [...]int{64, 128, 256, 512}
+var precisions = [...]int{52, 80, 160, 512}
 
 const tolerance = 1e-12
 

@@ -29,6 +29,7 @@ const (
 	AsPool            // the list Args[0]
 	Read              // a Reading of the pool Args[0]; any Args[1] scores each face, as Local
 	Attempt           // Args[0], or none if a Require within it fails
+	Between           // Args[0], after the statements Before and before those After
 	Require           // Args[1], if Args[0] is yes
 )
 
@@ -43,15 +44,16 @@ type Expr struct {
 	// Shown is the part of a formula whose value this is, if `why` needs to know it.
 	Shown *lang.Expr
 
-	Value    value.Value
-	Local    *Local
-	Field    *Field
-	Func     *stdlib.Func
-	Function *Function
-	Column   *Column
-	Reading  stdlib.Reading
-	Shape    dice.Shape
-	Suffixes []dice.Op
+	Value         value.Value
+	Local         *Local
+	Field         *Field
+	Func          *stdlib.Func
+	Function      *Function
+	Column        *Column
+	Reading       stdlib.Reading
+	Shape         dice.Shape
+	Suffixes      []dice.Op
+	Before, After []*Stmt
 }
 
 // Walk visits e and its parts, but not the functions that they call. e may be nil.
@@ -84,6 +86,7 @@ type Verb uint8
 const (
 	Assign Verb = iota // Local = Expr
 	Store              // Owner's Field = Expr
+	Forget             // Field, which is a bare slot, is never read again
 	Tally              // Local += Expr, unless that is none
 	Say                // Expr
 	Refuse             // Expr

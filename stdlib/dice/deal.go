@@ -15,13 +15,14 @@ import (
 // dice have been given the current face.
 type dealer struct {
 	*dist.Calc
-	joint    *Joint
-	readings []Reading
-	size     int
-	matter   int        // how many dice, from the start, any reading looks at
-	rest     []*big.Int // for each group, the weight of the faces still to come
-	runs     map[run]int64
-	done     tally
+	joint       *Joint
+	readings    []Reading
+	size        int
+	matter      int        // how many dice, from the start, any reading looks at
+	rest        []*big.Int // for each group, the weight of the faces still to come
+	runs        map[run]int64
+	done, spare tally
+	isCut       bool // the dice have lost their tails already, so rare states may go too
 }
 
 func (p Pool) deal(c *dist.Calc, readings []Reading) *Joint {
@@ -48,7 +49,7 @@ func (p Pool) deal(c *dist.Calc, readings []Reading) *Joint {
 		for _, w := range g.Law.Weights {
 			rest.Add(rest, w)
 		}
-		d.rest = append(d.rest, rest)
+		d.rest, d.isCut = append(d.rest, rest), d.isCut || rest.Cmp(g.Law.Total) < 0
 		d.joint.Total.Mul(d.joint.Total, c.Pow(g.Law.Total, g.Count))
 	}
 	var states tally
@@ -86,7 +87,10 @@ func (d *dealer) dealFace(groups []Group, face int64, states tally) tally {
 
 // dealGroup gives a face to each possible number of one group's dice. The
 // last group to have that face also brings the readings up to date.
-func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, last bool) (next tally) {
+func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, last bool) tally {
+	next := d.spare
+	next.clear()
+	defer func() { d.spare = states }()
 	n := len(d.readings)
 	key := make([]int64, states.width)
 	shownAt := len(key) - 1
@@ -97,11 +101,10 @@ func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, 
 		for _, dice := range state[n:shownAt] {
 			dealt -= int(dice)
 		}
-		enough := left + 1
-		if last {
-			enough = max(d.matter-dealt, 0)
+		if d.isCut && d.isNegligible(weight, state[n:shownAt], group, shares.face) {
+			continue
 		}
-		fewest := 0
+		enough, fewest := max(d.matter-dealt, 0), 0
 		if shares.rest.Sign() == 0 { // no later face can take the others
 			fewest = left
 		}
@@ -124,6 +127,19 @@ func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, 
 		d.Meter.Expect(0, float64(perState*(len(states.weights)+len(next.weights)+len(d.done.weights))+96*len(d.runs)))
 	}
 	return next
+}
+
+// isNegligible goes by the lengths of the numbers, rounding the chance of a state up.
+func (d *dealer) isNegligible(weight *big.Int, left []int64, group int, face *big.Int) bool {
+	bits := weight.BitLen()
+	for g, n := range left {
+		each := d.rest[g].BitLen()
+		if g == group {
+			each = max(each, face.BitLen()) + 1
+		}
+		bits += int(n) * each
+	}
+	return d.Calc.IsNegligible(bits, d.joint.Total)
 }
 
 // withOtherGroups lets the dice left in every other group show any later face.
@@ -208,35 +224,4 @@ func (s *shares) atLeast(n, k int) *big.Int {
 	}
 	s.tails[[2]int{n, k}] = tail
 	return tail
-}
-
-// A tally keeps a weight for each key of a fixed width, in order of arrival.
-type tally struct {
-	width   int
-	keys    []int64
-	weights []*big.Int
-	first   map[uint64]int32 // by hash; a collision moves on to the next hash
-}
-
-func (t *tally) key(i int) []int64 { return t.keys[i*t.width:][:t.width:t.width] }
-
-func (t *tally) at(key []int64) *big.Int {
-	if t.first == nil {
-		t.width, t.first = len(key), map[uint64]int32{}
-	}
-	var hash uint64
-	for _, n := range key {
-		hash = (hash + uint64(n)) * 0x9E3779B97F4A7C15
-	}
-	for ; ; hash++ {
-		i, taken := t.first[hash]
-		if !taken {
-			t.first[hash] = int32(len(t.weights))
-			t.keys, t.weights = append(t.keys, key...), append(t.weights, new(big.Int))
-			return t.weights[len(t.weights)-1]
-		}
-		if slices.Equal(t.key(int(i)), key) {
-			return t.weights[i]
-		}
-	}
 }

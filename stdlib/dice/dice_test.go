@@ -184,3 +184,25 @@ func TestLargeSumsAgreeWithTheClosedForm(t *testing.T) {
 		}
 	}
 }
+
+// Asking for a second reading beside it makes the pool be dealt out face by face instead.
+func TestDroppingAFewAgreesWithDealing(t *testing.T) {
+	c := newCalc(t)
+	for _, suffixes := range [][]dice.Suffix{{{Op: dice.DropLowest, N: 3}}, {{Op: dice.Reroll, N: 2}, {Op: dice.DropHighest, N: 2}}} {
+		pool := dice.Spec{Count: 14, Die: dice.Die{Sides: 4}, Suffixes: suffixes}.Pools(c)[0].Pool
+		for _, scores := range []map[int64]int64{nil, {1: -1, 3: 5, 4: 2}} {
+			reading := dice.Reading{Kept: pool.Kept, Scores: scores}
+			short, dealt := pool.Read(c, []dice.Reading{reading}), pool.Read(c, []dice.Reading{reading, reading})
+			chances := func(j *dice.Joint) map[int64]string {
+				m := map[int64]string{}
+				for _, o := range j.Outcomes {
+					m[o.Results[0]] = new(big.Rat).SetFrac(o.Weight, j.Total).String()
+				}
+				return m
+			}
+			if got, want := fmt.Sprint(chances(short)), fmt.Sprint(chances(dealt)); got != want {
+				t.Errorf("%v scoring %v:\ngot  %s\nwant %s", suffixes, scores, got, want)
+			}
+		}
+	}
+}

@@ -66,6 +66,9 @@ func (p Pool) scoresAll(r Reading) bool { return r.What == Score && r.Kept == Wi
 
 // Sum returns the distribution of one Score reading.
 func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
+	if p.dropsFew(r) {
+		return p.sumDropping(c, r)
+	}
 	if !p.scoresAll(r) {
 		joint := p.deal(c, []Reading{r})
 		sum := dist.Sum{Total: joint.Total}
@@ -83,10 +86,11 @@ func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
 
 // Read returns the joint distribution of some readings.
 func (p Pool) Read(c *dist.Calc, readings []Reading) *Joint {
-	if slices.ContainsFunc(readings, func(r Reading) bool { return !p.scoresAll(r) }) {
+	switch {
+	case len(readings) == 1 && p.dropsFew(readings[0]):
+	case slices.ContainsFunc(readings, func(r Reading) bool { return !p.scoresAll(r) }):
 		return p.deal(c, readings)
-	}
-	if len(readings) > 1 || p.isSparse(readings[0]) {
+	case len(readings) > 1 || p.isSparse(readings[0]):
 		return p.mergingAlike(c, readings).deal(c, readings)
 	}
 	sum := p.Sum(c, readings[0])

@@ -5,6 +5,7 @@ package dist
 
 import (
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/houserule/houserule/stdlib/budget"
@@ -86,11 +87,44 @@ const Guard = 40
 func (c *Calc) AddProduct(sum, a, b *big.Int) {
 	x, y := len(a.Bits()), len(b.Bits())
 	c.Meter.Spend(2 + (x*y+2*(x+y))/12)
-	if sum.Sign() == 0 {
-		sum.Mul(a, b)
-		return
+	if x < y {
+		a, b, x, y = b, a, y, x
 	}
-	sum.Add(sum, c.product.Mul(a, b))
+	switch {
+	case y == 1 && x <= mostFused && sum.Sign() >= 0 && a.Sign() == b.Sign():
+		sum.SetBits(addMultiple(sum.Bits(), a.Bits(), b.Bits()[0]))
+	case sum.Sign() == 0:
+		sum.Mul(a, b)
+	default:
+		sum.Add(sum, c.product.Mul(a, b))
+	}
+}
+
+// Up to this many words, one pass here beats the two calls that math/big would need.
+const mostFused = 24
+
+// addMultiple adds x*y to z, word by word.
+func addMultiple(z, x []big.Word, y big.Word) []big.Word {
+	if short := len(x) - len(z); short > 0 {
+		z = slices.Grow(z, short+1)[:len(x)]
+		clear(z[len(x)-short:])
+	}
+	var carry uint
+	for i, word := range x {
+		high, low := bits.Mul(uint(word), uint(y))
+		low, over := bits.Add(low, carry, 0)
+		low, more := bits.Add(low, uint(z[i]), 0)
+		z[i], carry = big.Word(low), high+over+more
+	}
+	for i := len(x); carry != 0; i++ {
+		if i == len(z) {
+			z = append(z, 0)
+		}
+		var low uint
+		low, carry = bits.Add(uint(z[i]), carry, 0)
+		z[i] = big.Word(low)
+	}
+	return z
 }
 
 // AddScaled adds p, moved up by shift and multiplied by factor, to sum.
@@ -223,6 +257,12 @@ func (c *Calc) Reduce(polys []Poly, total *big.Int) *big.Int {
 		}
 	}
 	return c.Quo(total, common)
+}
+
+// IsNegligible reports whether a weight of this many bits may be dropped from
+// an answer that is not exact anyway. Thousands of them come to less than a tail.
+func (c *Calc) IsNegligible(bits int, total *big.Int) bool {
+	return total.BitLen()-bits > c.Precision+12
 }
 
 // Unit is the denominator of rounded weights.

@@ -92,3 +92,26 @@ func TestFractionsAndRatiosAgreeWithBigRat(t *testing.T) {
 		}
 	}
 }
+
+func TestAddProductAgreesWithBigInt(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	random := func() *big.Int {
+		words := make([]big.Word, r.IntN(4))
+		for i := range words {
+			words[i] = []big.Word{0, 1, ^big.Word(0), big.Word(r.Uint())}[r.IntN(4)]
+		}
+		n := new(big.Int).SetBits(words)
+		if r.IntN(5) == 0 {
+			n.Neg(n)
+		}
+		return n
+	}
+	c := &dist.Calc{Meter: budget.New(t.Context(), budget.DefaultWork, 0)}
+	for range 20_000 {
+		sum, a, b := random(), random(), random()
+		want := new(big.Int).Add(sum, new(big.Int).Mul(a, b))
+		if c.AddProduct(sum, a, b); sum.Cmp(want) != 0 {
+			t.Fatalf("adding %v * %v gave %v, want %v", a, b, sum, want)
+		}
+	}
+}
