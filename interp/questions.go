@@ -42,7 +42,7 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	if len(names) == 1 {
 		a.Settings = append(a.Settings, answer.Named{Name: "ruleset", Value: value.NewText(subjects[0].rules.Name())})
 	}
-	if odds.MeanOnly = cmd.Verb == "mean"; cmd.Given != nil {
+	if odds.MeanOnly, odds.Named = cmd.Verb == "mean", len(cmd.Exprs) > 0; cmd.Given != nil {
 		odds.Given = cmd.Given[0].String()
 		for _, more := range cmd.Given[1:] {
 			odds.Given += " and " + more.String()

@@ -132,9 +132,15 @@ func (a *app) explain(err error) error {
 	return usageError{lang.Errorf("There is no flag %s.", name).Try("%s", spelling.Hint(name, "The flags are", known))}
 }
 
+// flagList leaves out the [=true|false] that pflag puts after a plain switch.
+func (a *app) flagList() string {
+	const optional = "[=true|false]"
+	return strings.ReplaceAll(a.flags.FlagUsages(), optional, strings.Repeat(" ", len(optional)))
+}
+
 func (a *app) usage() string {
 	if t := a.tool; t != nil {
-		return fmt.Sprintf("Usage: houserule %s\n\n%s\n\nFlags:\n%s", t.call(), t.summary, a.flags.FlagUsages())
+		return fmt.Sprintf("Usage: houserule %s\n\n%s\n\nFlags:\n%s", t.call(), t.summary, a.flagList())
 	}
 	var list strings.Builder
 	for _, t := range tools() {
@@ -154,7 +160,7 @@ Examples:
   houserule help
 
 Tools:
-` + list.String() + "\nFlags:\n" + a.flags.FlagUsages() + `
+` + list.String() + "\nFlags:\n" + a.flagList() + `
 The exit status is 0, or 1 for an error or a failed test, or 2 for wrong usage.
 `
 }

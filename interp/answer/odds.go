@@ -12,6 +12,7 @@ import (
 type Odds struct {
 	MeanOnly bool     // it was asked with mean
 	Results  []string // the expressions, as typed
+	Named    bool     // the results were asked for by name, so even one that is always 0 matters
 	Given    string   // the condition, as typed
 	Sweeps   []Sweep
 	// Cases has every combination of the sweeps, the last varying fastest.

@@ -32,8 +32,7 @@ type Machine struct {
 	// At is the last step that could loop or recurse, to blame for running too long.
 	At lang.Span
 
-	story    *Story
-	suffixes []dice.Suffix
+	story *Story
 }
 
 // New returns a machine over its own copy of a state.
@@ -219,16 +218,15 @@ func (m *Machine) Reading(step *lower.Step) (keeps []dice.Suffix, scores stdlib.
 	return keeps, scores
 }
 
-// Spec reads one term of a Roll from the front of its numbers, and returns
-// the rest. The Spec is good until the next call.
+// Spec reads one term of a Roll from the front of its numbers, and returns the rest.
 func (m *Machine) Spec(step *lower.Step, term lower.Term, numbers []value.Value) (dice.Spec, []value.Value) {
 	count := Must(stdlib.Count(numbers[0], "dice")).At(step)
 	sides := Must(stdlib.Count(numbers[1], "sides")).At(step)
-	m.suffixes = m.suffixes[:0]
+	suffixes := make([]dice.Suffix, len(term.Suffixes))
 	for i, op := range term.Suffixes {
-		m.suffixes = append(m.suffixes, dice.Suffix{Op: op, N: Must(stdlib.Count(numbers[2+i], "dice")).At(step)})
+		suffixes[i] = dice.Suffix{Op: op, N: Must(stdlib.Count(numbers[2+i], "dice")).At(step)}
 	}
-	spec := dice.Spec{Count: int(count), Die: dice.Die{Shape: term.Shape, Sides: sides}, Suffixes: m.suffixes}
+	spec := dice.Spec{Count: int(count), Die: dice.Die{Shape: term.Shape, Sides: sides}, Suffixes: suffixes}
 	return Must(spec, spec.Check()).At(step), numbers[2+len(term.Suffixes):]
 }
 

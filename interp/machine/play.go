@@ -31,6 +31,10 @@ type Player struct {
 	top    int
 	depth  int
 	faces  []int64
+	terms  []term
+
+	paths    *Paths // nil unless it is playing for them
+	replayed int
 }
 
 // NewPlayer returns a player. The story is nil unless the program came from lower.Library.Play.
@@ -129,27 +133,45 @@ func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Va
 }
 
 func (p *Player) roll(step *lower.Step) value.Value {
+	if p.paths != nil && p.replayed < len(p.paths.sums) {
+		p.replayed++
+		return value.Int(p.paths.sums[p.replayed-1])
+	}
+	p.terms = p.terms[:0]
 	numbers := p.args(step)
-	var sum int64
-	for _, term := range step.Terms {
+	for _, t := range step.Terms {
 		var spec dice.Spec
-		spec, numbers = p.Spec(step, term, numbers)
-		p.Meter.Spend(2 + spec.Count*(1+4*len(spec.Suffixes)))
-		if p.story != nil {
-			p.story.beginRoll(p.Machine, spec, step)
-		}
-		if p.faces = spec.Roll(p.source, p.faces); step.Faces {
-			p.Meter.Spend(32 * len(p.faces))
-			return stdlib.PoolOf(p.faces)
-		}
+		spec, numbers = p.Spec(step, t, numbers)
+		p.terms = append(p.terms, term{spec, t.Subtract})
+	}
+	if p.story != nil { // its program rolls one term at a time
+		p.story.beginRoll(p.Machine, p.terms[0].Spec, step)
+	}
+	sum := p.sum(p.terms)
+	if p.paths != nil {
+		p.paths.remember(step, p.terms, sum)
+	}
+	if step.Faces {
+		p.Meter.Spend(40 * len(p.faces))
+		return stdlib.PoolOf(p.faces)
+	}
+	return value.Int(sum)
+}
+
+// sum rolls some dice, and leaves the faces of the last in p.faces.
+func (p *Player) sum(terms []term) (sum int64) {
+	for i := range terms {
+		t := &terms[i]
+		p.Meter.Spend(4 + t.Count*(1+4*len(t.Suffixes)))
+		p.faces = t.Roll(p.source, p.faces)
 		for _, face := range p.faces {
-			if term.Subtract {
+			if t.subtract {
 				face = -face
 			}
 			sum += face
 		}
 	}
-	return value.Int(sum)
+	return sum
 }
 
 func (p *Player) rolls(step *lower.Step) value.Value {

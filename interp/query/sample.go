@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"sync/atomic"
@@ -42,26 +43,43 @@ func (c counts) add(result int, key []value.Value, n int64) (added bool) {
 type sampler struct {
 	*question
 	program *lower.Program
+	paths   *machine.Paths
+	last    *answer.Case // that the paths are of
 }
 
 // draw plays one batch, and returns the work that it took.
-func (s sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (counts, int64, error) {
+func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (counts, int64, error) {
 	meter := budget.New(s.ctx, work, s.Memory/2)
 	m := machine.New(s.program, s.state, meter)
 	player := machine.NewPlayer(m, machine.NewRandom(s.Seed, stream), nil)
 	tally := make(counts, len(s.plan.Results))
+	if s.paths == nil || s.last != c {
+		s.paths, s.last = &machine.Paths{}, c
+	}
 	err := m.Guard(func() {
+		var ends []*machine.Fork
 		key := make([]value.Value, 2)
-		for range samples {
-			ending := player.Run(c.With)
-			for i, result := range ending[1:] {
-				if key[0], key[1] = ending[0], result; tally.add(i, key, 1) {
+		count := func(end *machine.Fork, n int64) {
+			for i, result := range end.Ending[1:] {
+				if key[0], key[1] = end.Ending[0], result; tally.add(i, key, n) {
 					meter.Hold(100 + value.Bytes(result))
 					meter.Spend(100 + value.Bytes(result))
 				}
 			}
-			meter.Spend(4 * len(ending))
-			m.Undo(0)
+			meter.Spend(4 * len(end.Ending))
+		}
+		for range samples {
+			end := s.paths.Play(player, c.With)
+			if end.Count++; end.Count == 1 { // at once, so that the order is the same whatever is remembered
+				count(end, 1)
+			}
+			if end.Count == 1 && end.IsRemembered {
+				ends = append(ends, end)
+			}
+		}
+		for _, end := range ends {
+			count(end, end.Count-1)
+			end.Count = 0
 		}
 	})
 	reads := map[int]bool{}
@@ -73,7 +91,9 @@ func (s sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (c
 	return tally, meter.Spent(), s.inCase(err, c.With)
 }
 
-func (q *question) sampler() sampler { return sampler{q, lower.Ask(q.plan, q.plan.Results)} }
+func (q *question) sampler() *sampler {
+	return &sampler{question: q, program: lower.Ask(q.plan, q.plan.Results)}
+}
 
 // cost finds about how much work one sample takes, from a few of some cases.
 func (q *question) cost(cases []*answer.Case, allowed int64) (int64, error) {
@@ -83,7 +103,7 @@ func (q *question) cost(cases []*answer.Case, allowed int64) (int64, error) {
 		if _, _, err := s.draw(cases[i], 0, 1, allowed/3); err != nil { // the first also pays for lowering
 			return 0, err
 		}
-		_, work, err := s.draw(cases[i], 0, trial, allowed/3)
+		_, work, err := s.draw(cases[i], math.MaxUint64, trial, allowed/3)
 		if err != nil {
 			return 0, err
 		}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
@@ -24,6 +25,9 @@ func (p *planner) makeMissing() {
 	for _, k := range p.standIns {
 		if len(k.Fields) == 0 || !p.afresh && p.State[k.StandIn.Base] != nil {
 			continue
+		}
+		if p.State[k.StandIn.Base] != nil { // the one that has played is not the one asked about
+			p.plan.Actor = strings.Replace(p.plan.Actor, "the stand-in "+k.Name, "a fresh stand-in "+k.Name, 1)
 		}
 		self := p.refer(k.StandIn, p.plan.Span)
 		for _, f := range k.Fields {

@@ -99,6 +99,8 @@ func (p *panel) draw(canvas *charts.Painter) error {
 	}
 	switch p.shape {
 	case lines:
+		// With many points the library takes the gap from the line alone, leaving it off its labels.
+		across.BoundaryGap = new(len(p.labels) <= 16)
 		return canvas.LineChart(charts.LineChartOption{
 			Padding: padding, Title: title, Legend: legend, XAxis: across, YAxis: p.valueAxis(),
 			SeriesList: charts.NewSeriesListLine(p.values()), LineStrokeWidth: 2.5,

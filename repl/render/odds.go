@@ -87,7 +87,7 @@ func neverMet(odds *answer.Odds, method answer.Method) string {
 }
 
 // sortResults returns the results that are worth a table, and phrases for those
-// that have only one value. Those that are only ever 0 or none are in neither.
+// that have only one value. Those that are only ever 0 or none are in neither, unless asked for by name.
 func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 	if !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Results != nil }) {
 		return nil, nil
@@ -100,7 +100,7 @@ func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 		case v == value.None && mishap:
 		case v == nil, v != value.None && (hasOwnNone(odds, i) || len(odds.Results) == 1 && wantsFigure(odds, v)):
 			varying = append(varying, i)
-		case figure.IsNothing(v) && method != answer.Estimate:
+		case figure.IsNothing(v) && !odds.Named && method != answer.Estimate:
 			nothing = append(nothing, name+" "+v.String())
 		default:
 			constant = append(constant, name+" "+v.String())
