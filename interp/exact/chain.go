@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/houserule/houserule/interp/lower"
@@ -13,11 +12,12 @@ import (
 // its head, and where one repetition takes each.
 type explorer struct {
 	*activation
-	head   *crowd // the states
-	end    int    // the first step after the loop
-	chain  dist.Chain
-	exits  value.Index // a step, then the key of a world that waits there
-	trails []*trail    // of the exits
+	head    *crowd // the states
+	end     int    // the first step after the loop
+	chain   dist.Chain
+	exits   value.Index // a step, then the key of a world that waits there
+	trails  []*trail    // of the exits
+	weights []dist.Poly
 }
 
 // A loop is explored to at least this many states before any is cut off as too
@@ -75,12 +75,11 @@ func (x *explorer) explore(state int) {
 	x.restore(x.head, state)
 	x.carryOn(x.head.pc+1, unit, dist.One, dist.One)
 	x.flow(x.head.pc, x.end)
-	total := dist.One
+	total, count := dist.One, 0
 	for _, c := range x.waiting {
-		total = x.calc.LCM(total, c.total)
+		total, count = x.calc.LCM(total, c.total), count+len(c.weights)
 	}
-	var edges []dist.Edge
-	var weights []dist.Poly
+	edges, weights := make([]dist.Edge, 0, count), x.weights[:0]
 	for _, c := range x.waiting {
 		scale := x.calc.Quo(total, c.total)
 		for i, weight := range c.weights {
@@ -90,9 +89,11 @@ func (x *explorer) explore(state int) {
 			edges, weights = append(edges, dist.Edge{To: x.place(c, i), Weight: weight}), append(weights, weight)
 			x.hold(x.head, 48+weight.Bytes())
 		}
-		x.Meter.Release(c.bytes)
+		clear(c.weights) // the edges have them now
+		x.retire(c)
 	}
-	x.chain.States = append(x.chain.States, dist.State{Edges: edges, Total: x.calc.Reduce(weights, new(big.Int).Set(total))})
+	x.weights = weights
+	x.chain.States = append(x.chain.States, dist.State{Edges: edges, Total: x.calc.Reduce(weights, total)})
 }
 
 // place numbers a world that has finished a repetition, as a state or as an exit.

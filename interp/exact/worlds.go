@@ -118,12 +118,13 @@ func (a *activation) capture(pc int, tag value.Value) (key []value.Value, at int
 // or what Main will not read again.
 func (a *activation) appendStored(key []value.Value, pc int) []value.Value {
 	fixed := len(key)
+	state, original := a.State, a.original
 	for j, slot := range a.stored {
-		v := a.State[slot]
+		v := state[slot]
 		switch {
 		case a.isMain && a.lastReads[slot] < pc:
 			v = nil
-		case value.Same(v, a.original[j]):
+		case value.Same(v, original[j]):
 			if v = nil; !a.isMain { // "unchanged" may hold only for this starting value
 				a.MarkRead(slot)
 			}

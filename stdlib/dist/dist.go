@@ -77,6 +77,8 @@ type Calc struct {
 	Precision int
 
 	product, remainder big.Int
+	unused             []big.Int
+	blockSize          int
 }
 
 // Guard is how many bits rounded weights keep beyond the precision, so that
@@ -85,14 +87,23 @@ const Guard = 40
 
 // AddProduct adds a*b to sum.
 func (c *Calc) AddProduct(sum, a, b *big.Int) {
+	c.Meter.Spend(productCost(a, b))
+	c.addProduct(sum, a, b)
+}
+
+func productCost(a, b *big.Int) int {
 	x, y := len(a.Bits()), len(b.Bits())
-	c.Meter.Spend(2 + (x*y+2*(x+y))/12)
-	if x < y {
-		a, b, x, y = b, a, y, x
+	return 2 + (x*y+2*(x+y))/12
+}
+
+func (c *Calc) addProduct(sum, a, b *big.Int) {
+	x, y := a.Bits(), b.Bits()
+	if len(x) < len(y) {
+		x, y = y, x
 	}
 	switch {
-	case y == 1 && x <= mostFused && sum.Sign() >= 0 && a.Sign() == b.Sign():
-		sum.SetBits(addMultiple(sum.Bits(), a.Bits(), b.Bits()[0]))
+	case len(y) == 1 && len(x) <= mostFused && sum.Sign()|a.Sign()|b.Sign() >= 0:
+		sum.SetBits(addMultiple(sum.Bits(), x, y[0]))
 	case sum.Sign() == 0:
 		sum.Mul(a, b)
 	default:
@@ -106,7 +117,10 @@ const mostFused = 24
 // addMultiple adds x*y to z, word by word.
 func addMultiple(z, x []big.Word, y big.Word) []big.Word {
 	if short := len(x) - len(z); short > 0 {
-		z = slices.Grow(z, short+1)[:len(x)]
+		if cap(z) < len(x) {
+			z = append(make([]big.Word, 0, len(x)+2), z...)
+		}
+		z = z[:len(x)]
 		clear(z[len(x)-short:])
 	}
 	var carry uint
@@ -133,11 +147,14 @@ func (c *Calc) AddScaled(sum *Poly, p Poly, shift int64, factor *big.Int) {
 		return
 	}
 	into := c.cover(sum, p.Min+shift, len(p.Weights))
-	for i := range p.Weights {
-		if p.Weights[i].Sign() != 0 {
-			c.AddProduct(&into[i], &p.Weights[i], factor)
+	work := len(into) / 8
+	for i := range into {
+		if w := &p.Weights[i]; len(w.Bits()) > 0 {
+			work += productCost(w, factor)
+			c.addProduct(&into[i], w, factor)
 		}
 	}
+	c.Meter.Spend(work)
 }
 
 // AddConvolved adds the product of two polynomials to sum.
@@ -156,7 +173,9 @@ func (c *Calc) AddConvolved(sum *Poly, a, b Poly) {
 // cover widens p to hold n weights from low, and returns those.
 func (c *Calc) cover(p *Poly, low int64, n int) []big.Int {
 	if len(p.Weights) == 0 {
-		p.Min = low
+		if p.Min = low; n == 1 && cap(p.Weights) == 0 {
+			p.Weights = c.newWeight()
+		}
 	}
 	start := min(p.Min, low)
 	width := max(p.Min+int64(len(p.Weights)), low+int64(n)) - start
@@ -177,6 +196,23 @@ func (c *Calc) cover(p *Poly, low int64, n int) []big.Int {
 		}
 	}
 	return p.Weights[low-start:][:n]
+}
+
+// newWeight returns room for one weight of a word or two. Most worlds need no
+// more, and allocating for each would take longer than all their arithmetic.
+func (c *Calc) newWeight() []big.Int {
+	const words = 2
+	if len(c.unused) == 0 {
+		c.blockSize = min(2*c.blockSize+16, 256)
+		c.unused = make([]big.Int, c.blockSize)
+		storage := make([]big.Word, words*c.blockSize)
+		for i := range c.unused {
+			c.unused[i].SetBits(storage[words*i : words*i : words*(i+1)])
+		}
+	}
+	weight := c.unused[:1:1]
+	c.unused = c.unused[1:]
+	return weight
 }
 
 // Scale multiplies p's weights in place.

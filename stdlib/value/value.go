@@ -23,7 +23,16 @@ type Value interface {
 }
 
 // Same is Value.Same for values that may be nil.
-func Same(a, b Value) bool { return a == b || a != nil && b != nil && a.Same(b) }
+func Same(a, b Value) bool {
+	switch x := a.(type) {
+	case nil:
+		return b == nil
+	case *Number: // the commonest, and quicker without comparing interfaces
+		y, ok := b.(*Number)
+		return ok && (x == y || x.Num == y.Num || x.IsLarge() && x.Cmp(y.Num) == 0)
+	}
+	return a == b || b != nil && a.Same(b)
+}
 
 var seed = maphash.MakeSeed()
 
