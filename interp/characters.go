@@ -3,7 +3,6 @@ package interp
 import (
 	"context"
 	"maps"
-	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
@@ -22,11 +21,7 @@ func (s *Session) Current() string {
 }
 
 func (s *Session) newCharacter(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	plan, err := s.check(cmd)
-	if err != nil {
-		return err
-	}
-	r, err := s.run(ctx, plan, s.game, &s.table, nil, nil)
+	plan, r, err := s.perform(ctx, cmd, nil)
 	if err != nil {
 		return err
 	}
@@ -35,11 +30,7 @@ func (s *Session) newCharacter(ctx context.Context, cmd *lang.Command, a *answer
 }
 
 func (s *Session) set(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	plan, err := s.check(cmd)
-	if err != nil {
-		return err
-	}
-	r, err := s.run(ctx, plan, s.game, &s.table, nil, nil)
+	plan, r, err := s.perform(ctx, cmd, nil)
 	if err != nil {
 		return err
 	}
@@ -146,7 +137,7 @@ func (s *Session) sheet(ctx context.Context, game campaign.Game, who *value.Char
 	// The derived values are a courtesy: if one cannot be worked out just now, the sheet goes without them.
 	if plan, err := game.Rules.Derived(s.stage(game), who); err == nil && len(plan.Results) > 0 {
 		if r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil); err == nil {
-			for i, v := range slices.Clone(r.results) {
+			for i, v := range r.results {
 				sheet.Derived = append(sheet.Derived, answer.Named{Name: plan.Results[i].Text, Value: value.Plain(v)})
 			}
 		}

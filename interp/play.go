@@ -63,12 +63,8 @@ func (n *narrator) total(result answer.Named) {
 
 // play carries out steps, for good or as a what-if.
 func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	plan, err := s.check(cmd)
-	if err != nil {
-		return err
-	}
 	n := narrator{play: answer.Play{WhatIf: cmd.Verb == "try"}}
-	r, err := s.run(ctx, plan, s.game, &s.table, nil, n.hear)
+	plan, r, err := s.perform(ctx, cmd, n.hear)
 	if err != nil {
 		return err
 	}
@@ -97,11 +93,7 @@ func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 
 // workOut works a command's expression out.
 func (s *Session) workOut(ctx context.Context, cmd *lang.Command) (*check.Plan, run, error) {
-	plan, err := s.check(cmd)
-	if err != nil {
-		return nil, run{}, err
-	}
-	r, err := s.run(ctx, plan, s.game, &s.table, nil, nil)
+	plan, r, err := s.perform(ctx, cmd, nil)
 	if err == nil && len(cmd.Settings) == 0 && len(r.reads) > 0 {
 		s.game = r.game // a stand-in or a world that has been looked at stays as it was seen
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/value"
@@ -49,6 +50,16 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	s.spent += meter.Spent()
 	r.reads, r.written = m.Reads, m.Journal
 	return r, err
+}
+
+// perform checks a command and plays it with the table's dice. The game is not changed.
+func (s *Session) perform(ctx context.Context, cmd *lang.Command, onAct func(*machine.Event, campaign.Game)) (*check.Plan, run, error) {
+	plan, err := s.check(cmd)
+	if err != nil {
+		return nil, run{}, err
+	}
+	r, err := s.run(ctx, plan, s.game, &s.table, nil, onAct)
+	return plan, r, err
 }
 
 // complete gives every field that has no value its default: the rulings', the

@@ -113,6 +113,18 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestHashAndTabStartAHeaderOrAComment(t *testing.T) {
+	for _, text := range []string{
+		"table t\n#\tv\n1\tten\n2\tsix",
+		"table t\n#\tthe\tcomment\n| k | v |\n| 1 | ten |\n| 2 | six |",
+	} {
+		if rows := mustParse(t, text).Decls[0].Rows; len(rows) != 2 || rows[0].Cells[1].Expr.String() != `"ten"` {
+			t.Errorf("%q: got %d rows", text, len(rows))
+		}
+	}
+	mustParse(t, "change\tcast\n#\tthe\tcomment\n\tlet\tcost\t=\t1")
+}
+
 func TestSlips(t *testing.T) {
 	for text, want := range map[string]string{
 		"value a = b && c":                      "1:13: `&&` means nothing here. Write `and`.",

@@ -25,7 +25,7 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 	}
 	word := strings.ToLower(text[:wordLength(text)])
 	isKeyword := slices.Contains(TopLevelWords, word) || slices.Contains(SectionWords, word) || word == "replace" || word == "remove"
-	isComment := text[0] == '#' && (table != notRow || !strings.HasPrefix(text, "#\t"))
+	isComment := text[0] == '#' && (table != notRow || !headsNumberedRows(line))
 	hasTab := strings.Contains(text, "\t")
 	switch {
 	case strings.HasPrefix(text, "{|") || table == wikiRow && (text[0] == '|' || text[0] == '!'):
@@ -51,6 +51,11 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 		return spaceRow
 	}
 	return notRow
+}
+
+// headsNumberedRows tells a pasted header whose first cell is # from a comment.
+func headsNumberedRows(line Span) bool {
+	return strings.HasPrefix(line.Text(), "#\t") && digits(strings.TrimLeft(line.Source.Text[line.End:], " \t\n")) > 0
 }
 
 // startsSectionLine tells a line of a change that happens to hold a tab from a header.

@@ -123,7 +123,9 @@ func (s *restorer) boundsOf(f *check.Field) []value.Value {
 // fixed works a bound out, or returns none if it depends on the moment.
 func (s *restorer) fixed(bound *check.Expr) value.Value {
 	varies := bound.Random
-	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) { varies = varies || e.Op == check.Load || e.Op == check.Get && e.Local.Name == "self" })
+	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
+		varies = varies || e.Op == check.Load || e.Op == check.Get && e.Local.Name == "self"
+	})
 	if varies {
 		return value.None
 	}

@@ -171,11 +171,12 @@ var errNoFaces = errors.New("This needs dice, but their faces were not kept. A f
 // Faces reads a pool whose faces are known.
 func Faces(v value.Value, step *lower.Step) *value.List {
 	pool, ok := v.(*value.List)
-	if value.Same(v, value.Int(0)) { // the 0 of "2d6 when hit otherwise 0" is no dice
+	switch {
+	case value.Same(v, value.Int(0)): // the 0 of "2d6 when hit otherwise 0" is no dice
 		return value.Empty
-	} else if v == value.None {
+	case v == value.None:
 		Must(stdlib.Items(v)).At(step)
-	} else if !ok {
+	case !ok:
 		lower.Fail(step.Span, errNoFaces)
 	}
 	return pool

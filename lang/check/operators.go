@@ -205,11 +205,12 @@ func (c *checker) canMeet(a, b *Expr) {
 	case y.blame != nil && x.isAmount(), fits(x, y), fits(y, x):
 	case b.Op == Const && a.Op != Const || a.Span.Start < b.Span.Start && (a.Op == Const) == (b.Op == Const):
 		hint := "Compare like with like."
-		if x.Base == Row || y.Base == Row {
+		switch {
+		case x.Base == Row || y.Base == Row:
 			hint = "Compare one of the row's columns, or name the row in quotes."
-		} else if x.Base == YesNo && y.Base == Text {
+		case x.Base == YesNo && y.Base == Text:
 			hint = "Write yes or no without quotes."
-		} else if x.Base == List {
+		case x.Base == List:
 			hint = "To look for something in a list, write: x in list"
 		}
 		c.errorf(b.Span, "`%s` is %s and `%s` is %s, so they can never be equal.", quote(a.Span), x, quote(b.Span), y).Try("%s", hint)

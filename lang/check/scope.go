@@ -265,7 +265,14 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 	case s.steps != nil && len(s.steps.steps) > 0:
 		return spelling.List("The step's results are", s.steps.mainResults())
 	case s.typed && len(c.File.Decls) == 0:
-		return "No ruleset is loaded, so only dice and numbers work. Load one with: load NAME"
+		return c.emptyHint()
 	}
 	return "Check the spelling, declare it first, or put it in quotes if it is text."
+}
+
+func (c *checker) emptyHint() string {
+	if c.File.Name != "" {
+		return "The ruleset " + c.File.Name + " is empty. Check that its file was saved."
+	}
+	return "No ruleset is loaded, so only dice and numbers work. Load one with: load NAME"
 }

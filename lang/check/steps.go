@@ -191,7 +191,7 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 	if verb := spelling.Nearest(quote(arg.Span), lang.Verbs); s.typed && verb != "" && verb != arg.Value.Text && spelling.Nearest(quote(arg.Span), names) == "" {
 		hint = "Did you mean " + verb + "?"
 	} else if len(c.File.Decls) == 0 {
-		hint = "No ruleset is loaded. Load one with: load NAME"
+		hint = c.emptyHint()
 	}
 	c.errorf(arg.Span, "There is no action called %s.", quote(arg.Span)).Try("%s", hint)
 }

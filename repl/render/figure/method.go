@@ -30,10 +30,10 @@ func Terms(odds *answer.Odds) []string {
 
 func methodPhrases(odds *answer.Odds) []string {
 	method, samples := Method(odds)
-	switch {
-	case method == answer.Exact:
+	switch method {
+	case answer.Exact:
 		return []string{"exact"}
-	case method == answer.Bounded:
+	case answer.Bounded:
 		return []string{"bounded: what was cut off has a chance under 1e-12"}
 	}
 	lead := "an estimate"
