@@ -1,9 +1,12 @@
 package interp_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/lang/lint"
 )
 
 const day = "cast fireball 2 times then cast ice storm 2 times then cast teleport 2 times then sleep 8"
@@ -38,6 +41,32 @@ func BenchmarkPlay(b *testing.B) {
 func BenchmarkLoad(b *testing.B) {
 	for b.Loop() {
 		load(b, "risky-magic")
+	}
+}
+
+func BenchmarkLoadAndCheck(b *testing.B) {
+	for _, lines := range []int{1000, 10_000} {
+		var text strings.Builder
+		text.WriteString("extends spell-points\n")
+		for _, section := range [][2]string{
+			{"", "value v%d = success_cost + 2d6\n"},
+			{"change cast\n", "rule r%d before pay = v%[1]d * at\n"},
+			{"change spells\n|spell|level|\n", "|s%d|1|\n"},
+		} {
+			text.WriteString(section[0])
+			for i := range lines / 3 {
+				fmt.Fprintf(&text, section[1], i)
+			}
+		}
+		b.Run(fmt.Sprint(lines), func(b *testing.B) {
+			for b.Loop() {
+				rules, err := interp.Parse("long.rules", text.String())
+				if err != nil {
+					b.Fatal(err)
+				}
+				_ = lint.Warnings(rules.Checked)
+			}
+		})
 	}
 }
 

@@ -310,20 +310,3 @@ func TestDiff(t *testing.T) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}
 }
-
-func BenchmarkLoad(b *testing.B) {
-	for _, lines := range []int{1000, 10_000} {
-		text := "extends base\n"
-		for _, section := range [][2]string{{"", "value v%d = cost + 2d6\n"}, {"change cast\n", "rule r%d before pay = n * 2\n"}, {"change spells\n|spell|level|\n", "|s%d|1|\n"}} {
-			text += section[0]
-			for i := range lines / 3 {
-				text += fmt.Sprintf(section[1], i)
-			}
-		}
-		b.Run(fmt.Sprint(lines), func(b *testing.B) {
-			for b.Loop() {
-				merged(b, load(b, text, nil))
-			}
-		})
-	}
-}
