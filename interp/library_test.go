@@ -132,6 +132,13 @@ func TestMethodsAndEstimatesDoNotDependOnTheCores(t *testing.T) {
 	}
 }
 
+func TestSamplesSubtractDice(t *testing.T) {
+	s := interp.NewSession(nil, interp.Options{Seed: new(uint64(1)), Samples: 1000})
+	if got := gist(s.Exec(t.Context(), "mean 3d1 - 2d1 + 5d1 - d1")); got != "estimate 5" {
+		t.Errorf("got %s, want estimate 5", got)
+	}
+}
+
 func TestCancellingEndsTheCommandAndKeepsTheGame(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	s := interp.NewSession(load(t, "spell-points"), interp.Options{Progress: func(answer.Method, float64) { cancel() }})

@@ -88,6 +88,9 @@ func (t *table) askFor(die dice.Die, count int) []int64 {
 			return dice.Spec{Count: count, Die: die}.Roll(t.random, nil)
 		case bad != "":
 			slip = fmt.Sprintf("A %s shows %d to %d, not %s. ", die, die.Low(), die.High(), bad)
+			if faces == nil {
+				slip += "Ctrl-C cancels. "
+			}
 		case len(faces) != count:
 			slip = fmt.Sprintf("Give one number for each die: %d in all. ", count)
 		default:
@@ -131,7 +134,7 @@ func (s *Session) useDice(cmd *lang.Command, a *answer.Answer) error {
 	case len(t.queue) > 0:
 		a.Notes = []string{"The next dice will show " + strings.Trim(fmt.Sprint(t.queue), "[]") + "."}
 	case t.ask != nil:
-		a.Notes = []string{"You will be asked for each roll. Enter alone rolls it for you, and `dice off` stops the asking."}
+		a.Notes = []string{"You will be asked for each roll. Enter alone rolls it for you, and Ctrl-C cancels. Between commands, `dice off` stops the asking."}
 	default:
 		a.Notes = []string{"Dice are rolled for you."}
 	}

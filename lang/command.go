@@ -19,7 +19,7 @@ var commandUsage = map[string]string{
 	"do":     "cast fireball 2 times then sleep",
 	"roll":   "roll 3d6 + 2",
 	"new":    "new caster Mira level=3",
-	"set":    "set level = 4",
+	"set":    "set level = 4, or: set Mira.level = 4",
 	"expect": "expect points == 18, or: expect odds works after cast web is 85%",
 }
 
@@ -110,6 +110,10 @@ func (b *builder) command(span Span, tokens []token, words Vocabulary) *Command 
 		}
 	} else if startsSteps(tokens, words) {
 		c.Verb = "do"
+	}
+	if c.Verb == "roll" && c.Rest == span && slices.ContainsFunc(tokens, func(t token) bool { return t.is(tMark, "+=") || t.is(tMark, "-=") }) {
+		b.fail(span.Errorf("To change a field, start with `set`.").Try("Write: set %s", span.Text()))
+		return c
 	}
 	if b.usage = commandUsage[c.Verb]; b.usage == "" {
 		return c

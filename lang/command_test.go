@@ -75,6 +75,7 @@ func TestParseCommand(t *testing.T) {
 func TestCommandErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"try ,":                            "does not belong",
+		"Mira.points -= 3":                 "start with `set`",
 		"odds":                             "missing after `odds`",
 		"cast web then":                    "missing after `then`",
 		"cast web at=n + 1":                "cannot have spaces",

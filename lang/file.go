@@ -57,6 +57,9 @@ type fileParser struct {
 // Parse reads a ruleset. The File holds all that made sense, even with errors.
 func Parse(source *Source) (*File, Errors) {
 	p := fileParser{file: &File{Source: source, Name: Stem(source.Name), Broken: map[string]bool{}}}
+	if strings.HasPrefix(source.Text, "{") {
+		return p.file, Errors{Span{source, 0, 1}.Errorf("This looks like a saved campaign, not a ruleset.").Try("To play it, use the flag --campaign, or `open` at the prompt.")}
+	}
 	for line := range readLines(source) {
 		if p.givesUp() {
 			break
@@ -127,7 +130,7 @@ var lineHints = map[string]string{
 	"let": "Write `rule` in an action, or `value` outside one.", "var": "Write `has` in a kind, or `rule` in an action.",
 	"const": "Write `value`.", "function": "Write `value NAME(a, b) = …`.", "def": "Write `value NAME(a, b) = …`.",
 	"output": "Ask for odds at the prompt, or in a test: expect odds … is …", "import": "Write `extends`.", "include": "Write `extends`.",
-	"class": "Write `kind`.", "end": "Sections need no end: each runs to the next.", "expect": "Put a line such as test \"a title\" above it.",
+	"class": "Write `kind`.", "character": "Write `kind`.", "end": "Sections need no end: each runs to the next.", "expect": "Put a line such as test \"a title\" above it.",
 	"and": "To go on, end the line above with `and` instead.", "or": "To go on, end the line above with `or` instead.",
 	"+": "To go on, end the line above with + instead.", "-": "To go on, end the line above with - instead. A comment starts with #.",
 	"|": "Put a line such as `table spells` right above the rows.", "//": "A comment starts with #.", "/*": "A comment starts with #.",
@@ -159,8 +162,11 @@ func (p *fileParser) strange(tokens []token) *Error {
 
 func (p *fileParser) closeRule() {
 	if r := p.rule; r != nil && len(r.Statements) == 0 && !p.lenient && r.Edit == "" {
-		p.errs.Add(r.Name.Span.Errorf("The rule %s does nothing.", r.Name).
-			Try("Give it a formula with =, or put set, say, refuse, do or stop on the lines below."))
+		hint := "Give it a formula with =,"
+		if r.When != nil {
+			hint = "For a yes or no, write = in place of `when`;"
+		}
+		p.errs.Add(r.Name.Span.Errorf("The rule %s does nothing.", r.Name).Try("%s or put set, say, refuse, do or stop on the lines below.", hint))
 	}
 	p.rule = nil
 	p.lenient = p.lenient && p.decl == nil

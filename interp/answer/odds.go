@@ -62,10 +62,20 @@ type Case struct {
 	Endless Chance
 }
 
-// A Refusal is one rule's refusal. Where its words vary, Reason is an example.
+// A Refusal is one rule's refusal.
 type Refusal struct {
 	Reason string
-	Chance Chance
+	// IsExample is set if the words can vary, so that Chance covers others like them.
+	IsExample bool
+	Chance    Chance
+}
+
+// String is the reason, marked if it is only an example.
+func (r Refusal) String() string {
+	if r.IsExample {
+		return r.Reason + " (or the like)"
+	}
+	return r.Reason
 }
 
 // A Chance is Weight out of Total, not in lowest terms. The zero Chance is 0.

@@ -101,7 +101,11 @@ func (f *File) Release() error {
 // from then on may Write replace it.
 func (f *File) Read() (r Record, accept func(), err error) {
 	if !f.Exists() {
-		return r, nil, f.withBackup(lang.Errorf("There is no campaign called %s.", f.Name).Try("Check the name, or start it with: save %s", f.Name))
+		missing := lang.Errorf("There is no campaign called %s.", f.Name).Try("Check the name, or start it with: save %s", f.Name)
+		if exists(f.Path + ".json") {
+			missing.Try("Did you mean %s.json?", f.Name)
+		}
+		return r, nil, f.withBackup(missing)
 	}
 	if err := f.Claim(); err != nil {
 		return r, nil, err

@@ -127,9 +127,20 @@ func (e entry) source() []string {
 	case e.row != nil:
 		return lang.AlignRows([][]string{cellTexts(e.decl.Header), cellTexts(e.decl.Rows[e.row.Index].Cells)})
 	case e.line != nil:
-		return strings.Split(e.line.String(), "\n")
+		return linesOf(e.line.String())
 	}
-	return strings.Split(e.decl.String(), "\n")
+	return linesOf(e.decl.String())
+}
+
+// linesOf also starts a new line at each `otherwise` of a long one.
+func linesOf(source string) (lines []string) {
+	for line := range strings.SplitSeq(source, "\n") {
+		if len(line) > 76 && !strings.HasPrefix(strings.TrimSpace(line), "|") {
+			line = strings.ReplaceAll(line, " otherwise ", "\n    otherwise ")
+		}
+		lines = append(lines, strings.Split(line, "\n")...)
+	}
+	return lines
 }
 
 func cellTexts(cells []*lang.Cell) []string {

@@ -185,6 +185,7 @@ func (p *Program) lowered(results []check.Result) *Program {
 type Refusal struct {
 	Site   lang.Span
 	Reason string
+	Varies bool // the words have formulas in them
 }
 
 func (r *Refusal) String() string { return r.Reason }

@@ -61,7 +61,8 @@ func (b *builder) statement(s *check.Stmt) {
 	case check.Say:
 		b.emit(Step{Op: Say, Args: []*Operand{b.value(s.Expr)}, Span: s.Span})
 	case check.Refuse:
-		refusal := &stdlib.Func{One: func(v value.Value) (value.Value, error) { return &Refusal{s.Span, v.String()}, nil }}
+		varies := s.Expr.Op != check.Const
+		refusal := &stdlib.Func{One: func(v value.Value) (value.Value, error) { return &Refusal{s.Span, v.String(), varies}, nil }}
 		b.emit(Step{Op: Refuse, Args: []*Operand{b.Env.apply(refusal, s.Span, b.value(s.Expr))}, Span: s.Span})
 	case check.Stop:
 		b.finish(s.Span)

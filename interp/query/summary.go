@@ -138,7 +138,7 @@ func (sum *summary) fill(c *answer.Case) {
 	c.Refused.Weight = new(big.Int)
 	for _, r := range sum.refusals {
 		c.Refused.Weight.Add(c.Refused.Weight, r.weight)
-		c.Refusals = append(c.Refusals, answer.Refusal{Reason: r.Reason, Chance: answer.Chance{Weight: r.weight, Total: sum.Total}})
+		c.Refusals = append(c.Refusals, answer.Refusal{Reason: r.Reason, IsExample: r.Varies, Chance: answer.Chance{Weight: r.weight, Total: sum.Total}})
 	}
 }
 

@@ -93,7 +93,9 @@ func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 	items := make([]*Expr, len(syntax.Args))
 	constants := make([]value.Value, 0, len(items))
 	for i, arg := range syntax.Args {
-		items[i] = check(arg)
+		if items[i] = check(arg); items[i].Type.Base == Number {
+			c.reportDashedRange(arg)
+		}
 		if elem = c.merge(elem, items[i], "This list"); items[i].Op == Const && !items[i].Type.Pool {
 			constants = append(constants, items[i].Value)
 		}
@@ -157,7 +159,9 @@ func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 		Number: "Compare it, as in " + written + " > 0.", Percent: "Roll against it, as in d100 <= " + written + ".",
 		List: "Test it, as in len(" + written + ") > 0.", Text: "Compare in full each time, as in x == \"a\" or x == \"b\".",
 	}[e.Type.Base]
-	if hint == "" {
+	if syntax.Form == lang.Literal && e.Type.Base == Number {
+		hint = "Compare in full each time, as in x == 1 or x == " + written + ", or write x in [1, " + written + "]."
+	} else if hint == "" {
 		hint = "Test it, as in " + written + " != none."
 	}
 	c.errorf(syntax.Span, "A condition must be yes or no, but `%s` is %s.", written, e.Type).Try("%s", hint)

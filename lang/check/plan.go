@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/spelling"
@@ -288,9 +289,13 @@ func (p *planner) names() []string {
 }
 
 func (p *planner) unknownCharacter(at lang.Span, k *Kind) *Expr {
-	hint := spelling.Nearest(at.Text(), namesOf(p.Characters, func(who *value.Character) string { return who.Name }))
+	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
+	hint := spelling.Nearest(at.Text(), names)
 	if hint = "Did you mean " + hint + "?"; hint == "Did you mean ?" {
 		hint = "Make one with: new " + k.Name + " " + quote(at)
+	}
+	if slices.Contains([]string{"all", "everyone", "everybody", "party"}, value.Fold(at.Text())) && len(p.Characters) > 0 {
+		hint = "Go through them with `for`, as in: who ACTION for who in [" + strings.Join(names, ", ") + "]"
 	}
 	p.errorf(at, "There is nobody called %s.", quote(at)).Try("%s", hint)
 	return broken(at)

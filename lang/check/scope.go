@@ -247,13 +247,17 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 		}
 	}
 	for _, a := range c.Actions {
-		if a.results[key] != nil && s.typed {
+		if p := a.param(key); p != nil && s.typed {
+			return "It is a parameter of " + a.Name + ". Give it a value with no spaces: " + p.Name + "=…"
+		} else if a.results[key] != nil && s.typed {
 			return "It is a result of " + a.Name + ". Ask for it with: odds " + written + " after " + a.Name + " …"
 		}
 	}
 	switch nearest := spelling.Nearest(key, c.visible(s)); {
 	case c.actions[key] != nil:
 		return "It is an action. A rule carries one out with `do`, and a question with `after`."
+	case s.typed && c.actionTaking(key) != nil:
+		return "It is a row. An action takes it, as in: " + c.actionTaking(key).Name + " " + written
 	case c.phrases[value.RowKey(key)]:
 		return `Rows and texts go in quotes here: "` + written + `".`
 	case stdlib.Lookup(key) != nil:
@@ -266,8 +270,24 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 		return spelling.List("The step's results are", s.steps.mainResults())
 	case s.typed && len(c.File.Decls) == 0:
 		return c.emptyHint()
+	case s.typed && !c.command.asks && len(c.Actions) > 0:
+		return c.actionsHint() + " Text goes in quotes."
 	}
 	return "Check the spelling, declare it first, or put it in quotes if it is text."
+}
+
+func (c *checker) actionsHint() string {
+	return spelling.List("The actions are", namesOf(c.Actions, func(a *Action) string { return a.Name }))
+}
+
+// actionTaking returns the first action whose first parameter can be a row of this name, or nil.
+func (c *checker) actionTaking(row string) *Action {
+	for _, a := range c.Actions {
+		if len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named[value.RowKey(row)] != nil {
+			return a
+		}
+	}
+	return nil
 }
 
 func (c *checker) emptyHint() string {

@@ -56,7 +56,7 @@ func (p *planner) applySettings(cmd *lang.Command, s *scope) *scope {
 		}
 		switch {
 		case name.Key == "":
-			p.errorf(set.arg.Span, "`%s` is not a setting.", quote(set.arg.Span)).Try("Write name=value, with no spaces in the value. Put `then` between steps.")
+			p.errorf(set.arg.Span, "`%s` is not a setting.", quote(set.arg.Span)).Try("Write name=value, with no spaces in the value; to try several, name=1..5 or name=[1, 3]. Put `then` between steps.")
 		case slices.ContainsFunc(p.settings[:i], isTwin):
 			p.errorf(name.Span, "%s is set twice.", name).Try("A setting covers the whole question. To try several values, list them: %s=[…]", name)
 		case set.arg.Owner.Key == "" && slices.ContainsFunc(actions, func(a *Action) bool { return a.param(name.Key) != nil }):

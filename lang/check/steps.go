@@ -222,7 +222,7 @@ func (c *checker) fill(step *Step, args []*lang.Arg, at lang.Span, s *scope) {
 		}
 	}
 	for i, p := range a.Params {
-		if written[i] == nil && len(inOrder) > 0 {
+		if written[i] == nil && len(inOrder) > 0 && !c.isJustEnglish(inOrder[0].Value, p, s) {
 			written[i], inOrder = c.misspeltRow(p, inOrder, s)
 		}
 		if written[i] != nil {
@@ -235,9 +235,22 @@ func (c *checker) fill(step *Step, args []*lang.Arg, at lang.Span, s *scope) {
 		}
 	}
 	if len(inOrder) > 0 {
-		c.errorf(inOrder[0].Span, "%s has no use for `%s`.", a.Name, quote(inOrder[0].Span)).
+		extra := inOrder[0]
+		err := c.errorf(extra.Span, "%s has no use for `%s`.", a.Name, quote(extra.Span)).
 			Try("%s Put `then` between steps, and quotes round text with spaces.", a.takes())
+		if p := a.param(extra.Value.Text); p != nil && extra.Value.Form == lang.Word {
+			err.Try("Leave the word out, or put it before its value: %s=…", p.Name)
+		}
 	}
+}
+
+// isJustEnglish spots the `on` of "cast web on goblin", which is no misspelt name.
+func (c *checker) isJustEnglish(word *lang.Expr, p *Param, s *scope) bool {
+	if !s.typed || word.Form != lang.Word || !slices.Contains([]string{"on", "at", "to", "against"}, word.Text) {
+		return false
+	}
+	what, _ := c.meaning(word.Text, s)
+	return what == "" && c.command.character(word.Text) == nil && p.Default != nil && slices.Contains([]Base{Number, YesNo, Character}, p.Type.Base)
 }
 
 // misspeltRow takes the next argument, with the words after it where together

@@ -47,6 +47,19 @@ func (r *resolver) expr(e, old *lang.Expr) *lang.Expr {
 	return resolved
 }
 
+// definition is expr for a whole formula, where `original + 2 when C` is meant to leave the other cases alone.
+func (r *resolver) definition(e, old *lang.Expr) *lang.Expr {
+	resolved, last := r.expr(e, old), e
+	for resolved != e && last.Form == lang.When && len(last.Args) == 3 {
+		last = last.Args[2]
+	}
+	if resolved != e && last.Form == lang.When && !last.Args[0].IsWord(original) {
+		r.fail(last.Args[1].Span.Errorf("This does not say what %s is when the condition fails.", r.subject).
+			Try("To leave it as it was, add `otherwise original`. For no value, add `otherwise none`."))
+	}
+	return resolved
+}
+
 // checkSize lets the parser judge its own limits, which no short line can pass.
 func (r *resolver) checkSize(e *lang.Expr) {
 	if text := e.String(); len(text) > lang.MaxNesting {
@@ -120,7 +133,7 @@ func (m *merger) resolveDecl(d, old *lang.Decl) (*lang.Decl, bool) {
 	r := resolver{merger: m, subject: describe(d.Head), params: d.Params}
 	out := *d
 	out.Edit, out.Lines, out.Help = "", nil, cmp.Or(d.Help, old.Help)
-	out.Expr = r.expr(d.Expr, old.Expr)
+	out.Expr = r.definition(d.Expr, old.Expr)
 	stacks := r.used
 	out.Choices = r.expr(d.Choices, old.Choices)
 	if d.Keyword == old.Keyword {
@@ -162,7 +175,7 @@ func (m *merger) resolveLine(line, old *lang.Line) (*lang.Line, bool) {
 	r := resolver{merger: m, subject: describe(line.Head)}
 	out := *line
 	out.Edit, out.Before, out.After, out.Help = "", lang.Name{}, lang.Name{}, cmp.Or(line.Help, old.Help)
-	out.Expr, out.In = r.expr(line.Expr, old.Expr), r.expr(line.In, old.In)
+	out.Expr, out.In = r.definition(line.Expr, old.Expr), r.expr(line.In, old.In)
 	if r.used && line.In == nil && line.Of.Key == "" && line.Per.Key == "" {
 		out.In, out.Of, out.Per = old.In, old.Of, old.Per
 	}

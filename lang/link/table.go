@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -17,6 +18,9 @@ type grid struct {
 	rowAt     map[string]int
 	changed   map[[2]int]*history // by row and column; the header is row -1
 	histories []*history
+
+	began                 int            // how many rows the table came with
+	rowNames, columnNames spelling.Twins // filled in when first needed
 }
 
 func newGrid(table *lang.Decl) *grid {
@@ -27,6 +31,7 @@ func newGrid(table *lang.Decl) *grid {
 	for _, row := range table.Rows {
 		g.add(&lang.Row{Span: row.Span, Keys: row.Keys, Cells: slices.Clone(row.Cells)})
 	}
+	g.began = len(g.rows)
 	return g
 }
 
@@ -96,6 +101,8 @@ func (m *merger) changeTable(e *entry, d *lang.Decl) {
 			m.errs.Add(row.Cells[0].Span.Errorf("The row %s is listed twice in this change.", row.Cells[0].Text)).
 				Try("Keep one of the two.").Note(listed[at].Span, "The first is here.")
 			continue
+		case !exists && m.isMisspeltRow(e.grid, row, columns):
+			continue
 		case !exists:
 			if at = len(e.grid.rows); !m.addRow(e.grid, row) {
 				return
@@ -128,7 +135,7 @@ func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
 	for _, cell := range d.Header[1:] {
 		at, exists := g.columnAt[value.RowKey(cell.Text)]
 		if !exists {
-			if !m.affordCells(len(g.rows), cell.Span) {
+			if !m.affordCells(len(g.rows), cell.Span) || m.isMisspeltColumn(g, cell) {
 				return nil
 			}
 			at = len(g.header)

@@ -31,6 +31,8 @@ func (w diceWatch) formula(formula *lang.Expr) {
 		switch e.Form {
 		case lang.Dice:
 			w.rolledAgain(e)
+		case lang.Binary:
+			w.comparedTwice(e)
 		case lang.When:
 			w.under(e.Args[1], func() {
 				if w.formula(e.Args[0]); len(e.Args) > 2 {
@@ -40,6 +42,18 @@ func (w diceWatch) formula(formula *lang.Expr) {
 		}
 		return e.Form != lang.When
 	})
+}
+
+// comparedTwice finds `d6 == 1 or d6 == 2`. With the same number twice, it is plainly two rolls.
+func (w diceWatch) comparedTwice(e *lang.Expr) {
+	isTest := func(e *lang.Expr) bool {
+		return e.Form == lang.Binary && e.Text == "==" && e.Args[0].Form == lang.Dice && e.Args[1].Form == lang.Literal
+	}
+	a, b := e.Args[0], e.Args[1]
+	if e.Text == "or" && isTest(a) && isTest(b) && diceKey(a.Args[0]) == diceKey(b.Args[0]) && !value.Same(a.Args[1].Value, b.Args[1].Value) {
+		w.warn(b.Args[0].Span, "%s is rolled again here, so the two sides of `or` see different rolls.", b.Args[0]).
+			Try("Give the roll a name, as in `rule natural = %s`, and use that name in both places. If two rolls are meant, name just one.", b.Args[0])
+	}
 }
 
 // under looks at the branches of a condition, which may be nil.

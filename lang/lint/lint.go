@@ -19,6 +19,8 @@ func Warnings(rules *check.Ruleset) lang.Errors {
 		formulas(d, l.noteChoices)
 		l.diceRolledTwice(d)
 		l.hiddenName(d)
+		l.outdents(d)
+		l.oddCells(d)
 	}
 	uses := usesIn(rules.File)
 	l.unusedNames(uses)

@@ -190,12 +190,12 @@ func tellMishaps(d document, c *answer.Case) {
 	chance := func(of answer.Chance) string { return figure.Chance(of, c.Method).String() }
 	switch {
 	case len(c.Refusals) == 1:
-		d.line(wary, "Refused "+chance(c.Refused)+" of the time: "+c.Refusals[0].Reason)
+		d.line(wary, "Refused "+chance(c.Refused)+" of the time: "+c.Refusals[0].String())
 	case !c.Refused.IsZero():
 		d.line(wary, "Refused "+chance(c.Refused)+" of the time")
 		var t table
 		for _, refusal := range c.Refusals {
-			t.add(cell{text: chance(refusal.Chance), number: true}, cell{text: refusal.Reason})
+			t.add(cell{text: chance(refusal.Chance), number: true}, cell{text: refusal.String()})
 		}
 		d.nest(func() { d.table(t) })
 	}

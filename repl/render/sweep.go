@@ -167,8 +167,8 @@ func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
 	var leftOut, moving bool
 	for _, c := range odds.Cases {
 		for _, refusal := range c.Refusals {
-			if len(reasons) <= mostReasons && !slices.Contains(reasons, refusal.Reason) {
-				reasons = append(reasons, refusal.Reason)
+			if len(reasons) <= mostReasons && !slices.Contains(reasons, refusal.String()) {
+				reasons = append(reasons, refusal.String())
 			}
 		}
 		if c.Results == nil {
