@@ -41,11 +41,36 @@ func (g Guide) stepOf(actions ...*check.Action) string {
 		if i := slices.IndexFunc(g.Game.Characters, isOther); i >= 0 {
 			step = strings.Replace(step, "default", g.Game.Characters[i].Name, 1)
 		}
+		if row := g.heldRow(action); row != nil {
+			steps = append(steps, withRow(step, row))
+		}
 		if steps = append(steps, step); g.Game.Current != nil && action.Kind != nil {
 			steps = append(steps, "default "+step) // whoever acts may be of another kind
 		}
 	}
 	return g.workingStep(steps...)
+}
+
+// heldRow returns a row that an action must be given and that the current character has in a list, or nil.
+func (g Guide) heldRow(action *check.Action) *value.Row {
+	who := g.Game.Current
+	if who == nil || len(action.Params) == 0 || action.Params[0].Type.Base != check.Row || action.Params[0].Default != nil {
+		return nil
+	}
+	for _, v := range g.Game.State[who.Base:][:len(g.Game.Rules.Kind(who.Kind).Fields)] {
+		if list, ok := v.(*value.List); ok && len(list.Items) > 0 {
+			if row, ok := list.Items[0].(*value.Row); ok && row.Table == action.Params[0].Type.Table.Table {
+				return row
+			}
+		}
+	}
+	return nil
+}
+
+// withRow puts a row in place of its table's first, in an action's example.
+func withRow(step string, row *value.Row) string {
+	name, rest, _ := strings.Cut(step, " ")
+	return name + " " + strings.Replace(rest, strings.ToLower(row.Table.Rows[0].Name), spoken(row.Name), 1)
 }
 
 // targetOf returns the kind of character that an action must be given, or "".
@@ -134,13 +159,11 @@ func (g Guide) rowExamples(row *value.Row) []string {
 			if p.Type.Base != check.Row || p.Type.Table.Table != row.Table {
 				continue
 			}
-			name, rest, _ := strings.Cut(action.Example(), " ")
 			if p.Default == nil {
-				rest = strings.Replace(rest, strings.ToLower(row.Table.Rows[0].Name), spoken(row.Name), 1)
+				steps = append(steps, withRow(action.Example(), row))
 			} else {
-				rest += " " + p.Name + "=" + spoken(row.Name)
+				steps = append(steps, action.Example()+" "+p.Name+"="+spoken(row.Name))
 			}
-			steps = append(steps, name+" "+strings.TrimSpace(rest))
 		}
 	}
 	if step := g.workingStep(steps...); step != "" {

@@ -96,6 +96,13 @@ func TestEveryExampleForABundledRulesetRuns(t *testing.T) {
 	}
 }
 
+func TestTheWelcomeOffersWhatTheCharacterKnows(t *testing.T) {
+	s := helpSession(t, bundledRules(t, "risky-magic"), "new caster Wren level=3 known=[web]")
+	if ideas := examplesIn(s.Guide().Welcome()); ideas[0] != "cast web" {
+		t.Errorf("the welcome offers %q", ideas)
+	}
+}
+
 func TestTheWelcomeSuitsAwkwardRulesets(t *testing.T) {
 	for text, first := range map[string]string{
 		"value x = 1":                         "roll 3d6",
