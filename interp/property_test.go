@@ -171,6 +171,8 @@ func TestExactPlayAndSamplerAgreeOnGeneratedRulesets(t *testing.T) {
 		q := trial{rules: rules, setup: []string{"new hero Bob a=2", "new hero Ann", "set mode = " + w.pick("on", "off")}}
 		q.steps = w.pick("act", "act Bob", "jab then act Bob", "jab 2 times", "jab Bob 3 times until b > 1", "(jab then Bob jab Ann) 2 times until refused",
 			"(Ann jab then Bob jab) 2 times", "Ann act then Bob jab then Ann jab", "(Bob jab 2 times until r > 1) then Ann act",
+			"who jab for who in [Ann, Bob]", "(who jab for who in [Bob, Ann]) 2 times", "(who jab 2 times until r > 1) for who in [Bob, Ann]",
+			"act who for who in [Ann, Bob]", "jab 3 times until sum(bag) > 1",
 			"jab k=n for n in 1..2", "act 2 times until total(r) >= 2", "(jab then tick) until clock >= 2", "((jab 2 times until r > 0) then tick) until refused")
 		q.asked = w.pick("total(r)", "total(r)", "last(r)", "Ann.a + Bob.a", "Ann.b", "Ann.bag", "total(r > 1) + Ann.b", "Ann.marks", "clock",
 			"count([Ann, Bob], it.b > 0)", "Ann.a > 1 and Bob.b > 0", "sum([Ann.a, Ann.b, Bob.b]) + len(Ann.bag)", "all([Ann, Bob], it.edge > 0) or total(r) > 2", "sum(Ann.bag) - Bob.a")

@@ -37,6 +37,8 @@ func (n *needs) loosen(e *check.Expr, only *check.Field) {
 		parts = e.Args[1:]
 	case isSum(e):
 		parts = e.Args
+	case e.Op == check.Let && e.Args[1].Op == check.Require && e.Args[1].Args[1].Local == e.Local: // only a test for none
+		parts = e.Args[:1]
 	case e.Op == check.Each && e.Func.Name != "first", e.Op == check.Apply && e.Func.IsCheck:
 		parts = e.Args[:1]
 	}

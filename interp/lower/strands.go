@@ -230,7 +230,15 @@ func (s *sorter) loop(stmt *check.Stmt, in setting, own *strand) *strand {
 	if loop.Until != nil || loop.UntilRefused || s.needs.has(need{local: loop.Tries}) || s.refusesByChance(stmt.Body) {
 		own = join(own, &strand{isFelt: true})
 	}
+	if s.needs.has(need{local: loop.Tries}) { // the parts of a `for` share their count
+		own = join(own, in.strands[loop.Tries])
+	}
 	in.strands[loop.Tries] = own
+	if in.who[loop.For] = nil; loop.In != nil {
+		if list, ok := loop.In.Value.(*value.List); ok && len(list.Items) == 1 {
+			in.who[loop.For], _ = list.Items[0].(*value.Character)
+		}
+	}
 	s.block(stmt.Body, in, own)
 	return s.tie(own, in, loop.Until)
 }

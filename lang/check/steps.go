@@ -45,31 +45,20 @@ func (r *run) counter(name string, t Type, start value.Value) *Local {
 
 func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope, untils *[]func()) (stmts []*Stmt) {
 	for _, step := range syntax {
-		inner, within := s, loops
-		var loop *Loop
-		if step.Times != nil || step.Until != nil || step.UntilRefused || step.In != nil {
-			loop, inner = c.loop(r, step, s)
-			if within = append(slices.Clip(loops), loop); loops == nil {
-				r.tries = loop.Tries
-			}
-		}
-		body := c.sequence(r, step.Group, within, inner, untils)
-		if step.Group == nil {
-			if stmt := c.step(step, inner); stmt != nil {
-				stmt.Step.Ran = r.counter("", yesNo, value.No)
-				body, r.steps = []*Stmt{stmt}, append(r.steps, &stepInfo{stmt, within, inner})
-			} else {
-				r.broken = true
-			}
-		}
-		if loop == nil {
-			stmts = append(stmts, body...)
+		if step.Times == nil && step.Until == nil && !step.UntilRefused && step.In == nil {
+			stmts = append(stmts, c.once(r, step, loops, s, untils)...)
 			continue
 		}
-		if loops != nil {
+		loop, inner := c.loop(r, step, s)
+		if loops == nil {
+			r.tries = loop.Tries
+		} else {
 			stmts = append(stmts, assign(loop.Tries, constant(value.Int(0), number, step.Span)))
 		}
-		stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: loop, Body: body})
+		for _, part := range c.eachApart(r, loop, step, s) {
+			body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
+			stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: part, Body: body})
+		}
 		if step.Until != nil {
 			*untils = append(*untils, func() {
 				after := *inner
@@ -79,6 +68,37 @@ func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope,
 		}
 	}
 	return stmts
+}
+
+// once checks a step or a group, without its repetition.
+func (c *checker) once(r *run, step *lang.Step, loops []*Loop, s *scope, untils *[]func()) []*Stmt {
+	if step.Group != nil {
+		return c.sequence(r, step.Group, loops, s, untils)
+	}
+	stmt := c.step(step, s)
+	if stmt == nil {
+		r.broken = true
+		return nil
+	}
+	stmt.Step.Ran, r.steps = r.counter("", yesNo, value.No), append(r.steps, &stepInfo{stmt, loops, s})
+	return []*Stmt{stmt}
+}
+
+// eachApart turns a question's `for` over a few characters into a loop for
+// each, so that those who never meet can be worked out apart.
+func (c *checker) eachApart(r *run, loop *Loop, step *lang.Step, s *scope) (parts []*Loop) {
+	const most = 32
+	if !s.typed || !c.command.asks || step.Times != nil || step.Until != nil || step.UntilRefused || loop.For.Type.Base != Character {
+		return []*Loop{loop}
+	}
+	party, ok := loop.In.Value.(*value.List)
+	if !ok || len(party.Items) == 0 || len(r.steps)+len(party.Items) > most {
+		return []*Loop{loop}
+	}
+	for _, who := range party.Items {
+		parts = append(parts, &Loop{For: loop.For, Tries: loop.Tries, In: constant(value.NewList([]value.Value{who}), loop.In.Type, loop.In.Span)})
+	}
+	return parts
 }
 
 func (c *checker) loop(r *run, step *lang.Step, s *scope) (*Loop, *scope) {
