@@ -170,13 +170,13 @@ func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 
 // amount checks something that must be a number or a percentage.
 func (c *checker) amount(e *Expr) *Expr {
-	written := quote(e.Span)
 	switch t := e.Type; {
 	case t.isAmount() || t.vague():
 		return e
 	case t.blame != nil:
 		c.blameCell(e)
 	default:
+		written := quote(e.Span)
 		hint := map[Base]string{
 			YesNo: "To count it, write (1 when " + written + " otherwise 0).", List: "Use sum(…), len(…) or one element, such as " + written + "[1].",
 			Text: "Leave the quotes off a number. To build a text, use braces: \"level {level}\".", Row: "Read one of its columns, as in " + written + ".COLUMN.",
