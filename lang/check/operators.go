@@ -76,11 +76,10 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	switch {
 	case adds:
 		t = c.alike(a, b, at)
-	case x <= Pending || y <= Pending:
-		t = Type{Base: min(max(x, y), Pending)}
-		if x == Unknown || y == Unknown {
-			t = unknown
-		}
+	case x == Unknown || y == Unknown:
+		t = unknown
+	case x == Pending || y == Pending:
+		t = pending
 	case op == "^" && y == Percent:
 		c.errorf(b.Span, "A power must be a whole number, but `%s` is a percentage.", quote(b.Span)).Try("Leave off the %% sign.")
 	case op == "*" && (x == Percent || y == Percent), op == "of" && y == Percent, op == "^" && x == Percent, op == "/" && x == Percent && y == Number:

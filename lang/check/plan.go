@@ -290,9 +290,9 @@ func (p *planner) names() []string {
 
 func (p *planner) unknownCharacter(at lang.Span, k *Kind) *Expr {
 	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
-	hint := spelling.Nearest(at.Text(), names)
-	if hint = "Did you mean " + hint + "?"; hint == "Did you mean ?" {
-		hint = "Make one with: new " + k.Name + " " + quote(at)
+	hint := "Make one with: new " + k.Name + " " + quote(at)
+	if nearest := spelling.Nearest(at.Text(), names); nearest != "" {
+		hint = "Did you mean " + nearest + "?"
 	}
 	if slices.Contains([]string{"all", "everyone", "everybody", "party"}, value.Fold(at.Text())) && len(p.Characters) > 0 {
 		hint = "Go through them with `for`, as in: who ACTION for who in [" + strings.Join(names, ", ") + "]"

@@ -68,14 +68,12 @@ func formulas(d *lang.Decl, visit func(*lang.Expr)) {
 			}
 		}
 	}
-	var steps func([]*lang.Step)
-	steps = func(all []*lang.Step) {
+	steps := func(all []*lang.Step) {
 		for _, step := range all {
-			for _, arg := range step.Args {
-				each(arg.Value)
-			}
-			each(step.Times, step.Until, step.In)
-			steps(step.Group)
+			step.Walk(func(e *lang.Expr) bool {
+				visit(e)
+				return false
+			})
 		}
 	}
 	each(d.Expr, d.Choices)
