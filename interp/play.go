@@ -102,7 +102,9 @@ func (s *Session) workOut(ctx context.Context, cmd *lang.Command) (*check.Plan, 
 
 func (s *Session) roll(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
 	plan, r, err := s.workOut(ctx, cmd)
-	if err != nil {
+	if name := cmd.Span.Text(); err != nil && isBundled(name) {
+		return cmd.Span.Errorf("%s is a ruleset.", name).Try("To play it, type: load %s", name)
+	} else if err != nil {
 		return err
 	}
 	a.Roll = &answer.Roll{Value: value.Plain(r.results[0]), Rolls: explain.Rolls(r.story.Root.AllRolls)}

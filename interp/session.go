@@ -98,9 +98,7 @@ func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, err
 		return nil, err
 	}
 	a := &answer.Answer{Command: cmd.Verb, Typed: span.Text()}
-	if err := s.carryOut(ctx, cmd, a); err != nil && cmd.Verb == "roll" && isBundled(span.Text()) {
-		return nil, span.Errorf("%s is a ruleset.", span.Text()).Try("To play it, type: load %s", span.Text())
-	} else if err != nil {
+	if err := s.carryOut(ctx, cmd, a); err != nil {
 		return nil, err
 	}
 	return a, nil

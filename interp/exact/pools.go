@@ -89,9 +89,10 @@ func (h *history) score(reading *dice.Reading, given stdlib.Scores) bool {
 	if given.Faces == nil && h.labels == nil {
 		return true
 	}
-	scores := given.Of(h.faces(h.pool.Faces()).Items)
+	faces := h.pool.Faces()
+	scores := given.Of(h.faces(faces).Items)
 	reading.Scores = map[int64]int64{}
-	for i, face := range h.pool.Faces() {
+	for i, face := range faces {
 		var ok bool
 		if reading.Scores[face], ok = smallWhole(stdlib.Addend(scores[i])); !ok {
 			return false

@@ -18,7 +18,7 @@ func (b *builder) block(stmts []*check.Stmt) {
 		} else if s.Verb == check.Store && b.proc == b.Main {
 			b.rule = s.Field.Name
 		}
-		isShown := b.traced && (s.Rule != nil || s.Syntax != nil)
+		isShown := b.shows(s)
 		if isShown {
 			b.emit(Step{Op: Begin, Stmt: s})
 		}
@@ -29,9 +29,12 @@ func (b *builder) block(stmts []*check.Stmt) {
 	}
 }
 
+// shows reports whether the trace has an event for a statement.
+func (b *builder) shows(s *check.Stmt) bool { return b.traced && (s.Rule != nil || s.Syntax != nil) }
+
 // settle tells the trace what a rule or its condition came to.
 func (b *builder) settle(s *check.Stmt, o *Operand) *Operand {
-	if b.traced && (s.Rule != nil || s.Syntax != nil) {
+	if b.shows(s) {
 		o = b.simple(o)
 		b.emit(Step{Op: Settle, Args: []*Operand{o}})
 	}

@@ -16,6 +16,13 @@ type signed struct {
 	subtract bool
 }
 
+func (t signed) operator() *stdlib.Func {
+	if t.subtract {
+		return stdlib.Operators["-"]
+	}
+	return stdlib.Operators["+"]
+}
+
 func isSum(e *check.Expr) bool {
 	return e.Op == check.Join || e.Op == check.Apply && (e.Func == stdlib.Operators["+"] || e.Func == stdlib.Operators["-"])
 }
@@ -49,11 +56,7 @@ func (b *builder) randomSum(e *check.Expr) *Operand {
 		sum = b.roll(random, false)
 	}
 	for _, term := range fixed {
-		op := stdlib.Operators["+"]
-		if term.subtract {
-			op = stdlib.Operators["-"]
-		}
-		sum = b.Env.apply(op, e.Span, b.simple(sum), b.value(term.Expr))
+		sum = b.Env.apply(term.operator(), e.Span, b.simple(sum), b.value(term.Expr))
 	}
 	return sum
 }
@@ -91,11 +94,7 @@ func (b *builder) asideSum(e *check.Expr, terms []signed) *Operand {
 	inner, proc := c.inner, c.inner.proc
 	total := inner.copied(zero)
 	for _, term := range terms {
-		op := stdlib.Operators["+"]
-		if term.subtract {
-			op = stdlib.Operators["-"]
-		}
-		amount := b.Env.apply(op, term.Span, zero, inner.value(term.Expr))
+		amount := b.Env.apply(term.operator(), term.Span, zero, inner.value(term.Expr))
 		inner.emit(Step{Op: Tally, Args: []*Operand{amount, total}, Dests: []int{total.slot}, Span: term.Span})
 		if term.Op == check.Call && term.Function.Recursive {
 			proc.Recursions++

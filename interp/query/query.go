@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"maps"
 	"math/big"
 	"runtime"
 	"runtime/debug"
@@ -66,12 +68,7 @@ func Ask(ctx context.Context, plan *check.Plan, state []value.Value, options Opt
 	default:
 		err = q.answer(q.odds.Cases)
 	}
-	reply := Reply{Odds: q.odds, Spent: q.spent.Load()}
-	for slot := range q.reads {
-		reply.Reads = append(reply.Reads, slot)
-	}
-	slices.Sort(reply.Reads)
-	return reply, err
+	return Reply{Odds: q.odds, Reads: slices.Sorted(maps.Keys(q.reads)), Spent: q.spent.Load()}, err
 }
 
 // listCases works out the sweeps and the target, and makes an empty case for each combination.
@@ -185,7 +182,7 @@ func inParallel(jobs int, newWorker func() func(job int) error) error {
 	return failure
 }
 
-func (q *question) noteReads(slots map[int]bool) {
+func (q *question) noteReads(slots iter.Seq[int]) {
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	for slot := range slots {

@@ -82,11 +82,7 @@ func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (
 			end.Count = 0
 		}
 	})
-	reads := map[int]bool{}
-	for _, slot := range m.Reads {
-		reads[slot] = true
-	}
-	s.noteReads(reads)
+	s.noteReads(slices.Values(m.Reads))
 	s.spent.Add(meter.Spent())
 	return tally, meter.Spent(), s.inCase(err, c.With)
 }

@@ -2,6 +2,7 @@ package query
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"math/big"
 
@@ -49,7 +50,7 @@ func (s *solver) solveAll(cases []answer.Case) error {
 	defer func() {
 		s.spent.Add(s.meter.Spent() - s.counted)
 		s.counted = s.meter.Spent()
-		s.noteReads(s.reads)
+		s.noteReads(maps.Keys(s.reads))
 	}()
 	for i := 0; i < len(cases) && s.meter.Left() > 0; i++ {
 		if cases[i].Method != "" {
