@@ -91,7 +91,6 @@ func distribution(name string, d *answer.Distribution, method answer.Method) Cha
 		chart.Caption += ": " + figure.Mean(d, method).String() + onAverage
 		if bins = figure.Bins(d, method, mostBars); !figure.None(d).IsZero() {
 			chart.Caption += " when there is any"
-			bins = append(bins, figure.Bin{Label: "none", Chance: figure.None(d)})
 		}
 	}
 	for _, bin := range bins {

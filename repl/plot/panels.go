@@ -115,8 +115,7 @@ func distribution(name string, d *answer.Distribution, c *answer.Case) panel {
 	if d.Sort() >= answer.Numbers {
 		p.shape, bins = bars, figure.Bins(d, c.Method, mostBars)
 		phrases = append(phrases, "mean "+figure.Mean(d, c.Method).String())
-		if none := figure.None(d); !none.IsZero() {
-			bins = append(bins, figure.Bin{Label: value.None.String(), Chance: none})
+		if !figure.None(d).IsZero() {
 			phrases[1] += ", leaving out none"
 		}
 	}

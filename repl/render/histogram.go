@@ -5,7 +5,6 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/repl/render/figure"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 const (
@@ -25,9 +24,6 @@ func tellDistribution(doc document, name string, d *answer.Distribution, method 
 	}
 	doc.line(strong, name, mean, rangeOf(d, method))
 	bins := figure.Bins(d, method, mostBins)
-	if none := figure.None(d); !none.IsZero() {
-		bins = append(bins, figure.Bin{Label: value.None.String(), Chance: none})
-	}
 	t := binTable(bins, method)
 	for _, row := range t.rows {
 		row[0].number = true

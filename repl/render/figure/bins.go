@@ -24,7 +24,8 @@ const (
 	slight = 0.005
 )
 
-// Bins gathers numbers or percentages into about most bins. It leaves none out.
+// Bins gathers numbers or percentages into about most bins. If none can occur
+// it has a bin after them, with no AtLeast.
 func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
 	n := Some(d)
 	starts := binStarts(d, n, most)
@@ -43,6 +44,9 @@ func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
 		chance := sum(d, start, end)
 		atLeast = new(big.Int).Add(atLeast, chance.Weight)
 		bins[i], end = Bin{label, chance, answer.Chance{Weight: atLeast, Total: d.Total}}, start
+	}
+	if none := None(d); !none.IsZero() {
+		bins = append(bins, Bin{Label: value.None.String(), Chance: none})
 	}
 	return bins
 }
