@@ -23,15 +23,17 @@ type group struct {
 func tellSweeps(d document, odds *answer.Odds) {
 	varying, constant := sortResults(odds)
 	axes := figure.Axes(odds)
-	var fixed []int // results that are labels, with no chance in any case
 	if len(axes) == 1 {
-		varying = slices.DeleteFunc(varying, func(result int) bool {
+		var fixed, others []int
+		for _, result := range varying {
 			if isFixedLabel(odds, result) {
 				fixed = append(fixed, result)
+			} else {
+				others = append(others, result)
 			}
-			return slices.Contains(fixed, result)
-		})
+		}
 		d.table(fixedTable(odds, fixed))
+		varying = others
 	}
 	groups := groupMeasures(odds, varying)
 	switch {
@@ -56,6 +58,7 @@ func tellSweeps(d document, odds *answer.Odds) {
 	tellSweepNotes(d, odds, varying)
 }
 
+// isFixedLabel reports whether a result is labels, with no chance in any case.
 func isFixedLabel(odds *answer.Odds, result int) bool {
 	return figure.SortOf(odds, result) == answer.Labels && !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
 		d := figure.Result(&c, result)
