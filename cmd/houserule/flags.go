@@ -16,6 +16,8 @@ import (
 	"github.com/houserule/houserule/stdlib/spelling"
 )
 
+const mostBudget = 1e6
+
 // An app is one run of the program, as its flags set it up.
 type app struct {
 	screen  repl.Screen
@@ -55,7 +57,6 @@ func (a *app) parse(args []string) ([]string, error) {
 			return nil, usageError{err}
 		}
 	}
-	const mostBudget = 1e6
 	switch budget := a.options.Budget; {
 	case parseErr != nil:
 		return nil, a.explain(parseErr)

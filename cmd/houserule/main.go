@@ -76,7 +76,7 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 func tuneCollector(budget float64) []byte {
 	const ballast, limit = 16 << 20, 900 << 20
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(int64(min(max(budget, 1), 1e6) * limit))
+		debug.SetMemoryLimit(int64(min(max(budget, 1), mostBudget) * limit))
 	}
 	return make([]byte, ballast)
 }
