@@ -144,7 +144,7 @@ func explain(text []byte, err error) error {
 		return flaw(misplaced.Field[strings.LastIndex(misplaced.Field, ".")+1:] + " holds the wrong sort of thing")
 	}
 	_, name, _ := strings.Cut(err.Error(), "unknown field ")
-	return flaw("it has an unknown part " + clip(name, 30))
+	return flaw("it has an unknown part " + value.Clip(name, 30))
 }
 
 func (d document) record(dir string) (Record, error) {
@@ -160,7 +160,7 @@ func (d document) record(dir string) (Record, error) {
 	for _, c := range r.characters {
 		name := lang.Span{Source: lang.NewSource("", c.Name), End: len(c.Name)}
 		if c.Name == "" || name.Source.Text != c.Name || lang.CheckName(lang.Name{Key: value.Fold(c.Name), Span: name}) != nil {
-			return Record{}, flaw(fmt.Sprintf("%q cannot be a character's name", clip(c.Name, 30)))
+			return Record{}, flaw(fmt.Sprintf("%q cannot be a character's name", value.Clip(c.Name, 30)))
 		}
 	}
 	kinds := map[string]bool{}

@@ -78,9 +78,9 @@ func Tell(a *answer.Answer) Entry {
 		lines = slices.Clone(a.Notes)
 	}
 	for i := range lines {
-		lines[i] = clip(lines[i], longest)
+		lines[i] = value.Clip(lines[i], longest)
 	}
-	return Entry{clip(a.Typed, longest), lines}
+	return Entry{value.Clip(a.Typed, longest), lines}
 }
 
 func tellPlay(play *answer.Play) (lines []string) {
@@ -131,7 +131,7 @@ func pairs(list []answer.Named) string {
 	for _, n := range list {
 		isPadding := n.Value == value.None || value.Same(n.Value, value.Empty) || len(list) > 1 && value.Same(n.Value, value.Int(0))
 		if !isPadding {
-			parts = append(parts, n.Name+" "+clip(n.Value.String(), longest))
+			parts = append(parts, n.Name+" "+value.Clip(n.Value.String(), longest))
 		}
 	}
 	return strings.Join(parts, ", ")

@@ -44,7 +44,7 @@ func (p parser) members(read func(name string) error) error {
 		}
 		name, _ := token.(string)
 		if seen[name] {
-			return flaw(clip(name, 30) + " is given twice")
+			return flaw(value.Clip(name, 30) + " is given twice")
 		}
 		seen[name] = true
 		if err := read(name); err != nil {
@@ -154,5 +154,5 @@ func amount(sort sort, text string) (stored, error) {
 			return stored{sort: sort, text: n.String()}, nil
 		}
 	}
-	return stored{}, flaw(clip(text, 30) + " is not a number that rules can hold")
+	return stored{}, flaw(value.Clip(text, 30) + " is not a number that rules can hold")
 }

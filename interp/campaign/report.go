@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 // A Report says what Restore did.
@@ -39,7 +40,7 @@ func (r *Report) stillAside(field string) {
 	if r.aside == nil {
 		r.aside = map[string]bool{}
 	}
-	r.aside[clip(field, 40)] = true
+	r.aside[value.Clip(field, 40)] = true
 }
 
 // Notes returns the report as sentences, one for all to whom the same thing happened.

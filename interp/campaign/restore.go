@@ -99,7 +99,7 @@ func (s *restorer) seat(r Record) []*value.Character {
 	for i, c := range slices.Backward(r.characters) { // of two with one name, the newer plays
 		k, why := s.game.Rules.Kind(c.Kind), s.unable[strconv.Itoa(i)]
 		if k == nil {
-			why = "these rules have no kind called " + clip(c.Kind, 30) + "."
+			why = "these rules have no kind called " + value.Clip(c.Kind, 30) + "."
 		} else if s.named[value.Fold(c.Name)] != nil {
 			why = "a newer character has the same name."
 		}
@@ -136,7 +136,7 @@ func (s *restorer) standIns(list []standIn) {
 	var unmade []*standIn
 	for i := range kept.standIns {
 		own := &kept.standIns[i]
-		k, name := s.game.Rules.Kind(own.Kind), "The stand-in "+clip(own.Kind, 30)
+		k, name := s.game.Rules.Kind(own.Kind), "The stand-in "+value.Clip(own.Kind, 30)
 		if k == nil {
 			s.report.add(name, false, "kept aside, as these rules have no such kind.")
 			continue

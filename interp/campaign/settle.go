@@ -19,9 +19,9 @@ type place struct {
 
 func (p place) String() string {
 	if p.row != "" {
-		return clip(p.field, 40) + "[" + clip(p.row, 40) + "]"
+		return value.Clip(p.field, 40) + "[" + value.Clip(p.row, 40) + "]"
 	}
-	return clip(p.field, 40)
+	return value.Clip(p.field, 40)
 }
 
 // places gathers values and asides under a key, in the order first seen.

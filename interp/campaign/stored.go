@@ -100,11 +100,11 @@ func (s stored) String() string {
 	case isNone:
 		return "none"
 	case isPercent:
-		return clip(s.text, longest) + "%"
+		return value.Clip(s.text, longest) + "%"
 	case isText:
-		return `"` + clip(s.text, longest) + `"`
+		return `"` + value.Clip(s.text, longest) + `"`
 	case isStandIn:
-		return "the stand-in " + clip(s.of, longest)
+		return "the stand-in " + value.Clip(s.of, longest)
 	case isList, isPer:
 		for _, item := range s.items[:min(len(s.items), mostItems)] {
 			parts = append(parts, item.String())
@@ -115,18 +115,9 @@ func (s stored) String() string {
 		if len(s.items)+len(s.rows) > mostItems {
 			parts = append(parts, "…")
 		}
-		return "[" + clip(strings.Join(parts, ", "), 2*longest) + "]"
+		return "[" + value.Clip(strings.Join(parts, ", "), 2*longest) + "]"
 	}
-	return clip(s.text, longest)
-}
-
-func clip(text string, most int) string {
-	for at := range text {
-		if most--; most < 0 {
-			return text[:at] + "…"
-		}
-	}
-	return text
+	return value.Clip(s.text, longest)
 }
 
 // A writer builds JSON that reads well: with spaces, and with < and & as they are.

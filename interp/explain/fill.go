@@ -85,19 +85,14 @@ func (f filler) fill(e *lang.Expr) string {
 	})
 }
 
-// settled is what a rule came to. One that keeps faces is shown as their sum.
-func settled(event *machine.Event, t check.Type) value.Value {
-	if pool, ok := event.Value.(*value.List); ok && t.Pool {
-		if sum, err := stdlib.Sum(pool); err == nil {
-			return sum
-		}
-	}
-	return event.Value
-}
-
 // Shown is a result as a reader expects it: dice as their sum, and rows plain.
 func Shown(v value.Value, t check.Type) value.Value {
-	return value.Plain(settled(&machine.Event{Value: v}, t))
+	if pool, ok := v.(*value.List); ok && t.Pool {
+		if sum, err := stdlib.Sum(pool); err == nil {
+			v = sum
+		}
+	}
+	return value.Plain(v)
 }
 
 // Rolls copies a record of dice.

@@ -41,7 +41,7 @@ func (c completer) choices(t check.Type, domain *lang.Expr) []string {
 	case t.Base == check.Row:
 		return each(t.Table.Rows, func(row *value.Row) string { return spoken(row.Name) })
 	case t.Base == check.Character:
-		return append(c.characters(), "default")
+		return append(c.Game.Party(), "default")
 	case t.Base == check.YesNo:
 		return []string{"yes", "no"}
 	}
@@ -64,15 +64,11 @@ func (c completer) unset(names []string) (settings []string) {
 	return settings
 }
 
-func (c completer) characters() []string {
-	return each(c.Game.Characters, func(who *value.Character) string { return who.Name })
-}
-
 func (c completer) actions() []string {
 	return each(c.rules.Actions, func(a *check.Action) string { return a.Name })
 }
 
-func (c completer) stepStarts() []string { return append(c.actions(), c.characters()...) }
+func (c completer) stepStarts() []string { return append(c.actions(), c.Game.Party()...) }
 
 func (c completer) settable() []string {
 	names := append(fieldNames(c.rules.Rulings), fieldNames(c.rules.World.Fields)...)

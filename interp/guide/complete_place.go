@@ -55,9 +55,9 @@ func (c completer) names() []string {
 func (c completer) objectsOf(verb string) []string {
 	switch verb {
 	case "as":
-		return append(c.characters(), "default")
+		return append(c.Game.Party(), "default")
 	case "show":
-		return append(c.characters(), "default", "world")
+		return append(c.Game.Party(), "default", "world")
 	case "dice":
 		return []string{"ask", "off"}
 	case "why":

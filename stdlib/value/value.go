@@ -244,12 +244,19 @@ func rank(v Value) int {
 // Quote writes v as a rule would, cut short if it is long, for messages.
 func Quote(v Value) string {
 	const longest = 60
-	text := v.String()
-	if runes := []rune(text); len(runes) > longest {
-		text = string(runes[:longest]) + "…"
-	}
+	text := Clip(v.String(), longest)
 	if _, ok := v.(*Text); ok {
 		return `"` + text + `"`
+	}
+	return text
+}
+
+// Clip cuts a text after its first most characters, and marks the cut.
+func Clip(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at] + "…"
+		}
 	}
 	return text
 }
