@@ -132,6 +132,18 @@ func TestMethodsAndEstimatesDoNotDependOnTheCores(t *testing.T) {
 	}
 }
 
+func TestASearchThatSampledInAnyRulesetIsAnEstimate(t *testing.T) {
+	rules, err := interp.Parse("plain.rules", "action cast\ntakes what = \"fireball\"\nrule damage = 1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := interp.NewSession(rules, interp.Options{Seed: new(uint64(1)), Budget: 0.02})
+	a, err := s.Exec(t.Context(), "mean damage * damage * d(damage * 100 + 1) * d(damage * damage + 1) * 0 after cast fireball with level=[19, 20] ruleset=[plain, risky-magic] reaching 1")
+	if err != nil || a.Odds.Searched != answer.Estimate {
+		t.Errorf("got %+v, %v; want a search by estimate", a, err)
+	}
+}
+
 func TestSamplesSubtractDice(t *testing.T) {
 	s := interp.NewSession(nil, interp.Options{Seed: new(uint64(1)), Samples: 1000})
 	if got := gist(s.Exec(t.Context(), "mean 3d1 - 2d1 + 5d1 - d1")); got != "estimate 5" {

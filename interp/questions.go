@@ -168,6 +168,7 @@ func merge(a *answer.Answer, odds *answer.Odds, from subject, compares bool) err
 		return from.plan.Span.Errorf("%s has other values to try than %s, so the two cannot be set side by side.", name, a.Odds.Sweeps[0].Values[0]).
 			Try("List the ones that both have, in square brackets.")
 	}
+	a.Odds.Searched = a.Odds.Searched.Or(odds.Searched)
 	a.Odds.Sweeps[0].Values, a.Odds.Cases = append(a.Odds.Sweeps[0].Values, name), append(a.Odds.Cases, odds.Cases...)
 	return nil
 }
