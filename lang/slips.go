@@ -177,6 +177,8 @@ func slip(before []token, last, t token) *Error {
 		return misplaced.Try("A range has two dots, as in 1..6.")
 	case last.endsOperand() && wordHints[t.text] != "":
 		return misplaced.Try("%s", wordHints[t.text])
+	case t.kind == tDice && last.kind == tNumber && inFormula && !isDigit(t.text[0]):
+		return misplaced.Try("Write dice with no space, as in %s%s.", last.span.Text(), t.span.Text())
 	case t.kind == tDice && last.endsOperand() && inFormula && !isDigit(t.text[0]):
 		return misplaced.Try("For a number of dice write (%s)%s, with the count in brackets and no space.", last.span.Text(), t.span.Text())
 	case t.is(tWord, "d") && last.kind == tNumber:

@@ -257,7 +257,7 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 	case c.actions[key] != nil:
 		return "It is an action. A rule carries one out with `do`, and a question with `after`."
 	case s.typed && c.actionTaking(key) != nil:
-		return "It is a row. An action takes it, as in: " + c.actionTaking(key).Name + " " + written
+		return rowHint(c.actionTaking(key), written)
 	case c.phrases[value.RowKey(key)]:
 		return `Rows and texts go in quotes here: "` + written + `".`
 	case stdlib.Lookup(key) != nil:
@@ -278,6 +278,10 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 
 func (c *checker) actionsHint() string {
 	return spelling.List("The actions are", namesOf(c.Actions, func(a *Action) string { return a.Name }))
+}
+
+func rowHint(a *Action, row string) string {
+	return "It is a row. An action takes it, as in: " + a.Name + " " + row
 }
 
 // actionTaking returns the first action whose first parameter can be a row of this name, or nil.

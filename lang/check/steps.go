@@ -212,6 +212,8 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 		hint = "Did you mean " + verb + "?"
 	} else if len(c.File.Decls) == 0 {
 		hint = c.emptyHint()
+	} else if a := c.actionTaking(arg.Value.Text); a != nil && s.typed {
+		hint = rowHint(a, quote(arg.Span))
 	}
 	c.errorf(arg.Span, "There is no action called %s.", quote(arg.Span)).Try("%s", hint)
 }
