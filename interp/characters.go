@@ -59,11 +59,7 @@ func (s *Session) character(at lang.Span) (*value.Character, error) {
 	if who := s.game.Character(at.Unquoted()); who != nil {
 		return who, nil
 	}
-	var names []string
-	for _, who := range s.game.Characters {
-		names = append(names, who.Name)
-	}
-	hint := spelling.Hint(at.Text(), "The characters are", names)
+	hint := spelling.Hint(at.Text(), "The characters are", s.game.Party())
 	if kinds := s.game.Rules.Kinds; hint == "" && len(kinds) > 0 {
 		hint = "Make one with: new " + kinds[0].Name + " " + at.Text()
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/houserule/houserule/interp/machine"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -102,7 +103,7 @@ func (s *Session) workOut(ctx context.Context, cmd *lang.Command) (*check.Plan, 
 
 func (s *Session) roll(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
 	plan, r, err := s.workOut(ctx, cmd)
-	if name := cmd.Span.Text(); err != nil && isBundled(name) {
+	if name := cmd.Span.Text(); err != nil && rulesets.Has(name) {
 		return cmd.Span.Errorf("%s is a ruleset.", name).Try("To play it, type: load %s", name)
 	} else if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/houserule/houserule/interp/query"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -132,7 +133,7 @@ func (s *Session) compared(name lang.Name) (*Ruleset, error) {
 	switch beside := filepath.Join(filepath.Dir(s.rules.path), path); {
 	case value.Fold(path) == value.Fold(s.rules.Name()):
 		return s.rules, nil
-	case !s.options.Files && !isBundled(path):
+	case !s.options.Files && !rulesets.Has(path):
 		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).Try("%s", noSuchRuleset(path).Hint)
 	case s.options.Files && s.rules.path != "" && Find(beside+".rules") != "": // as for extends
 		path = beside + ".rules"

@@ -15,7 +15,7 @@ import (
 
 func loadOrigin(origin campaign.Origin) (*Ruleset, error) {
 	switch {
-	case origin.Bundled && isBundled(origin.Name):
+	case origin.Bundled && rulesets.Has(origin.Name):
 		return Load(origin.Name)
 	case origin.File == "":
 		return nil, lang.Errorf("The ruleset %s is not bundled, and has no file to read.", origin.Name)

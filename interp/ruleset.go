@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/lang"
@@ -52,8 +51,6 @@ func Parse(name, text string) (*Ruleset, error) {
 	return build(source, "")
 }
 
-func isBundled(name string) bool { return slices.Contains(rulesets.Names(), value.Fold(name)) }
-
 // Find returns the file that a name or a path means, allowing for a missing
 // .rules or Notepad's .txt, or "" if there is none.
 func Find(nameOrPath string) string {
@@ -69,7 +66,7 @@ func Find(nameOrPath string) string {
 func Read(nameOrPath string) (source *lang.Source, path string, err error) {
 	var file fs.File
 	name := value.Fold(nameOrPath) + ".rules"
-	if isBundled(nameOrPath) {
+	if rulesets.Has(nameOrPath) {
 		file, err = rulesets.Files.Open(name)
 	} else if path = Find(nameOrPath); path == "" {
 		return nil, "", noSuchRuleset(nameOrPath)

@@ -10,6 +10,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/rulesets"
 )
 
 // UseCampaign opens a campaign file, or starts it if there is none, and from
@@ -123,7 +124,7 @@ func (m moment) record() campaign.Record {
 }
 
 func (r *Ruleset) origin() campaign.Origin {
-	origin := campaign.Origin{Name: r.Name(), Bundled: r.path == "" && isBundled(r.Name()), File: r.path}
+	origin := campaign.Origin{Name: r.Name(), Bundled: r.path == "" && rulesets.Has(r.Name()), File: r.path}
 	if r.path != "" {
 		if dir, err := campaign.RealPath(filepath.Dir(r.path)); err == nil { // as the campaign's folder is
 			origin.File = filepath.Join(dir, filepath.Base(r.path))

@@ -3,7 +3,10 @@ package rulesets
 
 import (
 	"embed"
+	"slices"
 	"strings"
+
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 // Files has each bundled ruleset as NAME.rules.
@@ -20,6 +23,9 @@ func Names() []string {
 	}
 	return names
 }
+
+// Has reports whether a ruleset of this name, in any letter case, is bundled.
+func Has(name string) bool { return slices.Contains(Names(), value.Fold(name)) }
 
 // Text returns a bundled ruleset, or "" if none has this name.
 func Text(name string) string {

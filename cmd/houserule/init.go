@@ -16,7 +16,6 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 func initFlags(flags *pflag.FlagSet) {
@@ -65,7 +64,7 @@ func loadParent(parent, child string) (*interp.Ruleset, error) {
 		return nil, lang.Errorf("A variant can extend only a .rules file in its own folder.").Try("Put %s.rules beside %s.", name, child)
 	case beside != "":
 		return interp.Load(beside)
-	case given != "" && !slices.Contains(rulesets.Names(), value.Fold(name)):
+	case given != "" && !rulesets.Has(name):
 		return nil, lang.Errorf("There is no %s.rules beside %s.", name, child).Try("Keep a variant in the same folder as the file that it extends.")
 	}
 	return interp.Load(parent)

@@ -82,7 +82,7 @@ func (a *app) isRuleset(word string) bool {
 }
 
 func rulesetExists(word string) bool {
-	return slices.Contains(rulesets.Names(), value.Fold(word)) || interp.Find(word) != ""
+	return rulesets.Has(word) || interp.Find(word) != ""
 }
 
 // looksLikeName reports whether a word could be a name or a path, and could not start arithmetic.

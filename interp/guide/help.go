@@ -75,7 +75,7 @@ func (g Guide) helpByName(at lang.Span) (answer.Page, error) {
 	if value.Fold(name) == value.Fold(g.Game.Rules.File.Name) {
 		return g.overview(), nil
 	}
-	if name := value.Fold(name); slices.Contains(rulesets.Names(), name) {
+	if name := value.Fold(name); rulesets.Has(name) {
 		return answer.Page{about(bundled(name)), {Text: "To play it:", Code: []string{"load " + name}}}, nil
 	}
 	hint := "Type help for a list."

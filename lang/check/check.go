@@ -215,9 +215,5 @@ func (r *Ruleset) IsPhrase(action, rowKey string) bool {
 // quote writes a piece of source on one line, cut short if it is long.
 func quote(span lang.Span) string {
 	const longest = 50
-	words := []rune(strings.Join(strings.Fields(span.Text()), " "))
-	if len(words) > longest {
-		return string(words[:longest]) + "…"
-	}
-	return string(words)
+	return value.Clip(strings.Join(strings.Fields(span.Text()), " "), longest)
 }
