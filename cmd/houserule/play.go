@@ -28,6 +28,7 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		a.screen.Draw = chart.draw
 	}
 	var rules *interp.Ruleset
+	typed := words
 	if len(words) > 0 && a.isRuleset(words[0]) {
 		if rules, err = interp.Load(words[0]); err != nil {
 			return suggestTool(words[0], err)
@@ -55,6 +56,9 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		err = a.runScript(ctx, session, os.Stdin)
 	default:
 		_, err = a.runLine(ctx, session, strings.Join(words, " "), 0)
+	}
+	if err != nil && rules != nil && len(words) == 1 && slices.ContainsFunc(tools(), func(t tool) bool { return t.name == words[0] }) {
+		return suggestOrder(typed, err)
 	}
 	if err == nil && chart != nil && !chart.drawn {
 		return lang.Errorf("There were no odds to draw in %s.", a.picture).Try("Ask a question, as in: odds 3d6")
@@ -97,6 +101,14 @@ func looksLikeName(word string) bool {
 	first, _, _ := strings.Cut(word, "-")
 	isDice := first == "df" || len(word) > 1 && word[0] == 'd' && unicode.IsDigit(rune(word[1]))
 	return !isDice && !slices.Contains([]string{"yes", "no", "none", "true", "false", "not"}, word) && stdlib.Lookup(word) == nil
+}
+
+// suggestOrder improves the hint for a tool that was named after its ruleset.
+func suggestOrder(words []string, err error) error {
+	if problem := lang.ErrorsOf(err)[0]; problem.Span.Source != nil && problem.Span.Source.Name == "" {
+		return problem.Try("A tool comes before the ruleset: houserule %s %s", words[1], words[0])
+	}
+	return err
 }
 
 // suggestTool improves the hint for a first word that is no ruleset, and is more like a tool or a command.
