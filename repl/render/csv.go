@@ -1,67 +1,14 @@
 package render
 
 import (
-	"encoding/csv"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/render/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
-
-// A spreadsheet writes CSV in which numbers are numbers and text stays text.
-type spreadsheet struct{ *csv.Writer }
-
-func newSpreadsheet(out io.Writer) *spreadsheet { return &spreadsheet{csv.NewWriter(out)} }
-
-// row writes fields that are already fit for a spreadsheet.
-func (s *spreadsheet) row(fields ...string) {
-	_ = s.Write(fields) // the printer's buffer keeps the error
-}
-
-func (s *spreadsheet) texts(texts ...string) { s.row(textFields(texts)...) }
-
-func textFields(texts []string) []string {
-	fields := make([]string, len(texts))
-	for i, text := range texts {
-		fields[i] = textField(text)
-	}
-	return fields
-}
-
-// textField puts an apostrophe before text that would be taken for a formula, a date or a time.
-func textField(text string) string {
-	text = Safe(text)
-	trimmed := strings.TrimSpace(text)
-	first, _ := utf8.DecodeRuneInString(trimmed)
-	_, err := strconv.ParseInt(trimmed, 10, 64)
-	isFormula := strings.ContainsRune("=+-@＝＋－＠", first) && (err != nil || first == '+')
-	isDate := unicode.IsDigit(first) && strings.ContainsAny(trimmed, "/-–:") && !strings.ContainsFunc(trimmed, unicode.IsLetter)
-	if isFormula || isDate || strings.HasPrefix(text, "\t") {
-		return "'" + text
-	}
-	return text
-}
-
-func valueField(v value.Value) string {
-	if v == nil {
-		return ""
-	}
-	switch n, percent, isAmount := value.Amount(v); {
-	case !isAmount:
-		return textField(v.String())
-	case percent:
-		return figure.Decimal(n) + "%"
-	default:
-		return figure.Decimal(n)
-	}
-}
 
 func (s *spreadsheet) answer(a *answer.Answer) {
 	switch {
@@ -105,14 +52,15 @@ func (l *ledger) add(fields []string, values []answer.Named) {
 	if l.column == nil {
 		l.column = map[string]int{}
 	}
-	for _, named := range values {
-		at, known := l.column[named.Name]
+	for i, name := range distinct(namesOf(values), l.header[:len(fields)]...) {
+		at, known := l.column[name]
 		if !known {
-			at, l.header = len(l.header), append(l.header, named.Name)
-			l.column[named.Name] = at
+			at = len(l.header)
+			l.header = append(l.header, name)
+			l.column[name] = at
 		}
 		fields = append(fields, make([]string, max(at+1-len(fields), 0))...)
-		fields[at] = valueField(named.Value)
+		fields[at] = valueField(values[i].Value)
 	}
 	l.rows = append(l.rows, fields)
 }
@@ -172,7 +120,7 @@ func (s *spreadsheet) page(page answer.Page) {
 	for _, block := range page {
 		lines(block.Heading, block.Text)
 		if block.Header != nil {
-			s.texts(block.Header...)
+			s.header(textFields(block.Header))
 		}
 		for _, row := range block.Rows {
 			s.texts(row...)

@@ -13,6 +13,8 @@ import (
 // for, and otherwise a row for each value. Chances run from 0 to 1.
 func (s *spreadsheet) odds(odds *answer.Odds) {
 	const mostColumns = 100
+	odds = new(*odds)
+	odds.Results = distinct(odds.Results)
 	wide := odds.MeanOnly || len(odds.Sweeps) > 0
 	for result := range odds.Results {
 		sort := figure.SortOf(odds, result)
@@ -75,7 +77,7 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 	for _, m := range measures {
 		fields = appendHeading(fields, m.Name, margins)
 	}
-	s.row(append(fields, "method")...)
+	s.header(fields, "method")
 	for i := range odds.Cases {
 		fields = appendWith(fields[:0], &odds.Cases[i])
 		for _, m := range measures {
@@ -88,13 +90,15 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
 	method, _ := figure.Method(odds)
 	margins, mishaps := method == answer.Estimate, figure.Mishaps(odds)
-	fields := append(sweepFields(odds), "result", "value")
+	fields := []string{"result", "value"}
 	fields = appendHeading(appendHeading(fields, "chance", margins), "mean", margins)
 	for _, m := range mishaps {
 		fields = appendHeading(fields, m.Name, margins)
 	}
-	s.row(append(fields, "method")...)
-	width, names, written := len(fields), textFields(odds.Results), sharedUses[[][]string](odds)
+	s.header(sweepFields(odds), append(fields, "method")...)
+	width := len(odds.Sweeps) + len(fields)
+	names := textFields(odds.Results)
+	written := sharedUses[[][]string](odds)
 	for i := range odds.Cases {
 		c := &odds.Cases[i]
 		var ending []string

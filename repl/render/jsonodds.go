@@ -34,6 +34,7 @@ func (j *jsonWriter) odds(odds *answer.Odds) {
 	if odds.Reaching != nil {
 		j.key("reaching").value(odds.Reaching)
 	}
+	names := distinct(odds.Results)
 	written := sharedUses[string](odds)
 	j.key("cases").objects(len(odds.Cases), func(i int) {
 		c := &odds.Cases[i]
@@ -50,7 +51,7 @@ func (j *jsonWriter) odds(odds *answer.Odds) {
 			for result, d := range c.Results {
 				if d != nil {
 					u := use{d, c.Method}
-					j.key(odds.Results[result]).result(u, odds.MeanOnly, written[u])
+					j.key(names[result]).result(u, odds.MeanOnly, written[u])
 				}
 			}
 		})

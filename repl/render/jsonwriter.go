@@ -106,8 +106,8 @@ func (j *jsonWriter) strings(texts []string) {
 
 func (j *jsonWriter) named(list []answer.Named) {
 	j.object(func() {
-		for _, named := range list {
-			j.key(named.Name).value(named.Value)
+		for i, name := range distinct(namesOf(list)) {
+			j.key(name).value(list[i].Value)
 		}
 	})
 }
@@ -127,11 +127,11 @@ func (j *jsonWriter) value(v value.Value) {
 			j.array(len(v.Items), func(i int) { j.value(v.Items[i]) })
 			return
 		}
-		j.object(func() {
-			for i, item := range v.Items {
-				j.key(v.Per.Rows[i].Name).value(item)
-			}
-		})
+		entries := make([]answer.Named, len(v.Items))
+		for i, item := range v.Items {
+			entries[i] = answer.Named{Name: v.Per.Rows[i].Name, Value: item}
+		}
+		j.named(entries)
 	default:
 		if v == nil || v == value.None {
 			j.raw("null")

@@ -90,9 +90,7 @@ func (p Printer) print(asDocument func(document), asJSON func(*jsonWriter), asCS
 		j.object(func() { asJSON(j) })
 		j.endLine()
 	case CSV:
-		s := newSpreadsheet(out)
-		asCSV(s)
-		s.Flush()
+		asCSV(&spreadsheet{out})
 	case Markdown:
 		asDocument(&markdown{out: out})
 	default:
