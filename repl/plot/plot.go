@@ -52,7 +52,19 @@ func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
 		return nil, lang.Errorf("This would take %d charts, and a picture has room for %d.", len(panels), mostPanels).
 			Try("Ask for fewer results, as in: odds RESULT after ACTION.")
 	}
-	heading := titleLines(title)
+	picture, err := paint(panels, titleLines(title), caveat(odds), SVG)
+	if err != nil || format == SVG {
+		return picture, err
+	}
+	// The SVG has just the text that the PNG would, and its markup is all ASCII.
+	if missing := missingGlyphs(string(picture)); missing != "" {
+		return nil, lang.Errorf("A .png picture cannot show %q, which its font lacks.", clip(missing, longestName)).
+			Try("End the picture's name with .svg, which can show any writing, and open it in a web browser.")
+	}
+	return paint(panels, titleLines(title), caveat(odds), PNG)
+}
+
+func paint(panels []panel, heading []string, caveat string, format Format) ([]byte, error) {
 	top := margin + lineHeight*(len(heading)+1)
 	height := top
 	for _, p := range panels {
@@ -60,7 +72,7 @@ func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
 	}
 	canvas := charts.NewPainter(charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()})
 	canvas.FilledRect(0, 0, width, height, charts.ColorWhite, charts.ColorWhite, 0)
-	for i, line := range append(heading, caveat(odds)) {
+	for i, line := range append(heading, caveat) {
 		font := textFont(14)
 		if i == len(heading) {
 			font = faintFont()

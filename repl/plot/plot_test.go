@@ -84,6 +84,24 @@ func TestPNG(t *testing.T) {
 	}
 }
 
+func TestAPNGHasNoEmptyBoxes(t *testing.T) {
+	for name, odds := range oddstest.Gallery("Огонь φως Żółć") {
+		if _, err := Render(odds, name, PNG); err != nil {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	for _, word := range []string{"火球", "불", "نار", "אש", "आग", "ไฟ", "🐉"} {
+		odds := oddstest.Gallery(word)["comparison"]
+		_, err := Render(odds, "title", PNG)
+		if err == nil || !strings.Contains(err.Error(), word) || !strings.Contains(err.Error(), ".svg") {
+			t.Errorf("%s: got %v", word, err)
+		}
+		if !slices.Contains(svgTexts(t, odds, "title"), word) {
+			t.Errorf("the SVG lacks %s", word)
+		}
+	}
+}
+
 func TestWhatCannotBeDrawnIsExplained(t *testing.T) {
 	sweep := answer.Sweep{Name: "n", Values: oddstest.Range(1, 2)}
 	coin := func([]int) *answer.Distribution { return oddstest.YesNo(1, 2) }
