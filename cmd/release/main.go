@@ -16,6 +16,8 @@ import (
 	"regexp"
 )
 
+const mainPackage = "github.com/houserule/houserule/cmd/houserule"
+
 // A target is a GOOS and a GOARCH.
 type target struct{ system, processor string }
 
@@ -32,6 +34,7 @@ type release struct {
 	version string
 	source  fs.FS
 	compile func(t target, version string) ([]byte, error)
+	notices func(t target) ([]byte, error)
 }
 
 func main() {
@@ -39,7 +42,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "Usage: go run ./cmd/release VERSION, such as 1.0.0")
 		os.Exit(2)
 	}
-	r := release{version: os.Args[1], source: os.DirFS("."), compile: compile}
+	r := release{version: os.Args[1], source: os.DirFS("."), compile: compile, notices: notices}
 	if err := r.write("dist"); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
 		os.Exit(1)
@@ -104,13 +107,17 @@ func (r release) archive(t target, manual []file) (name string, archive []byte, 
 	if err != nil {
 		return "", nil, err
 	}
+	licences, err := r.notices(t)
+	if err != nil {
+		return "", nil, err
+	}
 	program, ending, pack := "houserule", ".tar.gz", packTar
 	if t.system == "windows" {
 		program, ending, pack = "houserule.exe", ".zip", packZip
 	}
 	folder := fmt.Sprintf("houserule_%s_%s_%s", r.version, t.system, t.processor)
 	var packed bytes.Buffer
-	err = pack(&packed, folder, append([]file{{program, 0o755, binary}}, manual...))
+	err = pack(&packed, folder, append([]file{{program, 0o755, binary}, {noticesFile, 0o644, licences}}, manual...))
 	return folder + ending, packed.Bytes(), err
 }
 
@@ -121,11 +128,21 @@ func compile(t target, version string) ([]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary := filepath.Join(scratch, "houserule")
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", binary, "./cmd/houserule")
-	build.Env = append(build.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.processor)
-	build.Stderr = os.Stderr
-	if err := build.Run(); err != nil {
-		return nil, fmt.Errorf("go build: %w", err)
+	linking := "-s -w -X main.version=" + version
+	if _, err := t.goTool("build", "-trimpath", "-ldflags", linking, "-o", binary, mainPackage); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(binary)
+}
+
+// goTool runs a go command for the target, and returns what it printed.
+func (t target) goTool(args ...string) ([]byte, error) {
+	tool := exec.Command("go", args...)
+	tool.Env = append(tool.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.processor)
+	tool.Stderr = os.Stderr
+	printed, err := tool.Output()
+	if err != nil {
+		return nil, fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return printed, nil
 }

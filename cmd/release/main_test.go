@@ -26,8 +26,9 @@ func TestEachArchiveHasItsProgramTheManualAndAChecksum(t *testing.T) {
 	describe := func(t target, version string) ([]byte, error) {
 		return []byte(t.system + "_" + t.processor + " " + version), nil
 	}
+	credit := func(t target) ([]byte, error) { return []byte(t.system + "_" + t.processor), nil }
 	dist := t.TempDir()
-	must(t, release{"1.2.3", source, describe}.write(dist))
+	must(t, release{"1.2.3", source, describe, credit}.write(dist))
 	sums, err := os.ReadFile(filepath.Join(dist, "houserule_1.2.3_checksums.txt"))
 	must(t, err)
 
@@ -43,6 +44,7 @@ func TestEachArchiveHasItsProgramTheManualAndAChecksum(t *testing.T) {
 			t.Errorf("the checksums lack %s", line)
 		}
 		want := map[string]entry{folder + program: {0o755, platform + " 1.2.3"}}
+		want[folder+"/NOTICES.txt"] = entry{0o644, platform}
 		for _, name := range strings.Fields("LICENSE README.md docs/language.md rulesets/duel.rules") {
 			want[folder+"/"+name] = entry{0o644, "text"}
 		}
@@ -56,10 +58,35 @@ func TestAFailureWritesNothing(t *testing.T) {
 	broken := func(target, string) ([]byte, error) { return nil, errors.New("syntax error") }
 	for want, source := range map[string]fstest.MapFS{"top of the repository": {}, "linux/amd64: syntax error": {"LICENSE": {}}} {
 		dist := t.TempDir()
-		err := release{"1.0.0", source, broken}.write(dist)
+		err := release{"1.0.0", source, broken, nil}.write(dist)
 		if written, _ := os.ReadDir(dist); err == nil || !strings.Contains(err.Error(), want) || len(written) > 0 {
 			t.Errorf("got %v and the files %v, want %q and none", err, written, want)
 		}
+	}
+}
+
+func TestNoticesCoverGoTheModulesAndTheFonts(t *testing.T) {
+	text, err := notices(target{"windows", "amd64"})
+	must(t, err)
+	for _, want := range []string{
+		"Go: LICENSE", "The Go Authors", "github.com/chzyer/readline v1.5.1: LICENSE", "License.txt", "COPYING",
+		"licenses/ftl.txt", "SIL OPEN FONT LICENSE", "The Roboto Project Authors", "NotoSans-Medium",
+	} {
+		if !bytes.Contains(text, []byte(want)) {
+			t.Errorf("the notices lack %q", want)
+		}
+	}
+	for _, unwanted := range []string{"pgregory.net/rapid", "testdata/COPYING\n=", "houserule/houserule"} {
+		if bytes.Contains(text, []byte(unwanted)) {
+			t.Errorf("the notices have %q, which is no other's part of the program", unwanted)
+		}
+	}
+}
+
+func TestAModuleWithNoLicenceStopsTheRelease(t *testing.T) {
+	bare := component{root: t.TempDir(), folders: map[string]bool{".": true}}
+	if err := bare.writeNotices(new(bytes.Buffer), "bare"); err == nil {
+		t.Error("it was accepted")
 	}
 }
 
