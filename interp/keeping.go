@@ -16,9 +16,13 @@ type keeping struct {
 	log        *campaign.Log
 	undo, redo campaign.History[turn]
 
-	file        *campaign.File            // where `save` goes; nil until there is one
-	files       map[string]*campaign.File // all that were named, by path
+	file        *campaign.File   // where `save` goes; nil until there is one
+	files       []*campaign.File // all that were named
 	savesItself bool
+
+	left       []moment       // unsaved games that only `undo` can reach
+	unattended bool           // see RunUnattended
+	draft      *campaign.File // holds an unattended game's changes until they are saved
 }
 
 // A moment is all that a change can change.
@@ -76,12 +80,10 @@ func (s *Session) advance(next moment, command string, opens bool) error {
 	return nil
 }
 
-// enter makes a moment the present. A campaign that saves itself does so first.
+// enter makes a moment the present, once all that must be saved has been.
 func (s *Session) enter(m moment, isChange bool) error {
-	if isChange && s.keeping.savesItself {
-		if err := m.file.Write(m.record()); err != nil {
-			return lang.ErrorsOf(err)[0].Note(lang.Span{}, "The command was not carried out, as it could not be saved.")
-		}
+	if err := s.secure(m, isChange); err != nil {
+		return lang.ErrorsOf(err)[0].Note(lang.Span{}, "The command was not carried out, as it could not be saved.")
 	}
 	s.game, s.rules, s.keeping.log, s.keeping.file = m.game, m.rules, m.log, m.file
 	return nil
@@ -90,6 +92,7 @@ func (s *Session) enter(m moment, isChange bool) error {
 // keep carries out undo, redo, log, save, open, load and reload.
 func (s *Session) keep(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
 	defer s.releaseOthers()
+	defer s.dropDraft()
 	switch cmd.Verb {
 	case "undo":
 		return s.travel(cmd, a, &s.keeping.undo, &s.keeping.redo, "Undone")

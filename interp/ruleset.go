@@ -32,6 +32,9 @@ type Ruleset struct {
 // Name is what the ruleset goes by, or "" for no ruleset at all.
 func (r *Ruleset) Name() string { return r.Checked.File.Name }
 
+// Rulings returns the values that a new game starts with, in the order of Checked.Rulings.
+func (r *Ruleset) Rulings() []value.Value { return r.rulings }
+
 // Load reads a bundled ruleset by its name, or a file by its path. The error
 // is a lang.Errors with all that is wrong, or a *lang.Error.
 func Load(nameOrPath string) (*Ruleset, error) {

@@ -43,34 +43,29 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 	return a, nil
 }
 
-// Unsaved reports whether there are changes worth asking about before leaving.
-func (s *Session) Unsaved() bool {
-	if s.keeping.file == nil {
-		return s.keeping.log != nil
+// WithRulingsOf returns the rules as a campaign plays them, without disturbing a game in progress.
+// With nil rules it takes the campaign's. The notes say what in the campaign does not fit them.
+func WithRulingsOf(ctx context.Context, path string, rules *Ruleset) (ruled *Ruleset, notes []string, err error) {
+	file, err := campaign.Locate(path)
+	if err != nil {
+		return nil, nil, err
 	}
-	return s.keeping.log != s.keeping.file.Saved
-}
-
-// Recover writes unsaved work to a new file, beside the campaign if there is
-// one and otherwise in dir. The path is "" if there was nothing to write.
-func (s *Session) Recover(dir string) (path string, err error) {
-	if !s.Unsaved() {
-		return "", nil
+	record, _, err := file.Read()
+	if err != nil {
+		return nil, nil, err
 	}
-	if !s.options.Files {
-		return "", noFiles(lang.Span{}, "A recovery file")
+	s := NewSession(rules, Options{})
+	rules, err = s.rulesFor(record, file)
+	if err != nil {
+		return nil, nil, err
 	}
-	record, stem := s.now().record(), "houserule"
-	if file := s.keeping.file; file != nil {
-		stem = strings.TrimSuffix(filepath.Base(file.Path), filepath.Ext(file.Path))
-		if path, err := campaign.Rescue(record, filepath.Dir(file.Path), stem); err == nil {
-			return path, nil
-		}
+	game, report, err := s.restore(ctx, record, rules)
+	if err != nil {
+		return nil, nil, err
 	}
-	if path, err = campaign.Rescue(record, dir, stem); err != nil {
-		return "", err
-	}
-	return path, nil
+	ruled = new(*rules)
+	ruled.rulings = game.State[:len(rules.rulings)]
+	return ruled, report.Notes(), nil
 }
 
 // Close lets other programs use the campaign. It saves nothing.
@@ -96,13 +91,12 @@ func (s *Session) locate(name string) (*campaign.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if known := s.keeping.files[file.Path]; known != nil {
-		return known, nil
+	for _, known := range s.keeping.files {
+		if known.Is(file) {
+			return known, nil
+		}
 	}
-	if s.keeping.files == nil {
-		s.keeping.files = map[string]*campaign.File{}
-	}
-	s.keeping.files[file.Path] = file
+	s.keeping.files = append(s.keeping.files, file)
 	return file, nil
 }
 
@@ -161,31 +155,49 @@ func (s *Session) open(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	if err != nil {
 		return err
 	}
-	wasUnsaved := s.Unsaved()
+	before := s.now()
+	wasUnsaved := before.isUnsaved()
 	if err := s.openFile(ctx, file, a); err != nil {
 		return err
 	}
 	if s.keeping.savesItself {
 		a.Notes[0] += " Every change is saved there now."
 	}
-	if wasUnsaved {
+	if wasUnsaved && before.isUnsaved() {
 		a.Notes = append(a.Notes, "The game before this was not saved. `undo` brings it back.")
+	} else if wasUnsaved {
+		a.Notes = append(a.Notes, "The game before this is saved in "+before.file.Name+".")
 	}
 	return nil
 }
 
+// rulesFor returns the rules that are loaded, or else the campaign's own.
+func (s *Session) rulesFor(record campaign.Record, file *campaign.File) (*Ruleset, error) {
+	if s.rules.Name() != "" || record.Ruleset.Name == "" {
+		return s.rules, nil
+	}
+	rules, err := loadOrigin(record.Ruleset)
+	if err != nil {
+		errs := lang.ErrorsOf(err)
+		const whose = "That is the ruleset of %s. To use another, load it first and then open the campaign."
+		errs[0].Note(lang.Span{}, whose, file.Name)
+		return nil, errs
+	}
+	return rules, nil
+}
+
 func (s *Session) openFile(ctx context.Context, file *campaign.File, a *answer.Answer) error {
+	if err := file.Claim(); err != nil {
+		return err
+	}
 	record, accept, err := file.Read()
 	if err != nil {
 		return err
 	}
-	rules, theirs := s.rules, record.Ruleset
-	if rules.Name() == "" && theirs.Name != "" {
-		if rules, err = loadOrigin(theirs); err != nil {
-			errs := lang.ErrorsOf(err)
-			errs[0].Note(lang.Span{}, "That is the ruleset of %s. To use another, load it first and then open the campaign.", file.Name)
-			return errs
-		}
+	theirs := record.Ruleset
+	rules, err := s.rulesFor(record, file)
+	if err != nil {
+		return err
 	}
 	game, report, err := s.restore(ctx, record, rules)
 	if err != nil {

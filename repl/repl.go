@@ -3,6 +3,7 @@
 package repl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -119,10 +120,14 @@ func (p *Prompt) Ask(question string) (string, error) {
 
 // leave asks first if there is something to lose.
 func (p *Prompt) leave() (leaves bool, err error) {
-	if !p.session.Unsaved() {
+	switch {
+	case p.session.Unsaved():
+		p.say("There are unsaved changes. To keep them, answer n and type: save FILE")
+	case p.session.UnsavedEarlier():
+		p.say("The game before `open` has unsaved changes. To keep them, answer n, `undo` back to it, and `save`.")
+	default:
 		return true, nil
 	}
-	p.say("There are unsaved changes. To keep them, answer n and type: save FILE")
 	switch reply, err := p.editor.reply("Leave without saving? (y/n)"); {
 	case errors.Is(err, errHungUp) || errors.Is(err, io.EOF): // not an answer, so nothing is thrown away
 		return true, p.keepUnsaved()
@@ -133,15 +138,15 @@ func (p *Prompt) leave() (leaves bool, err error) {
 }
 
 func (p *Prompt) keepUnsaved() error {
-	if !p.session.Unsaved() {
-		return nil
+	latest, err := p.session.Recover(p.home.recoveryFolder())
+	earlier, earlierErr := p.session.RecoverEarlier(p.home.recoveryFolder())
+	for _, path := range append(earlier, latest) {
+		if path != "" {
+			p.home.noteRecovered(path)
+			p.offerRecovery("The unsaved changes are in a recovery file.", path)
+		}
 	}
-	path, err := p.session.Recover(p.home.recoveryFolder())
-	if err == nil && path != "" {
-		p.home.noteRecovered(path)
-		p.offerRecovery("The unsaved changes are in a recovery file.", path)
-	}
-	return err
+	return cmp.Or(err, earlierErr)
 }
 
 func (p *Prompt) offerRecovery(lead, path string) {

@@ -21,12 +21,19 @@ type Screen struct {
 	Format render.Format
 	// Draw, if set, is also given each answer that has odds.
 	Draw func(*answer.Answer) error
+	// Elsewhere, if set, takes the answers in place of standard output. Errors stay.
+	Elsewhere *render.Printer
 
 	progress progress
 }
 
-// Printer writes to standard output, at its present width.
-func (s *Screen) Printer() render.Printer { return printer(os.Stdout, s.Format) }
+// Printer writes Elsewhere, or else to standard output at its present width.
+func (s *Screen) Printer() render.Printer {
+	if s.Elsewhere != nil {
+		return *s.Elsewhere
+	}
+	return printer(os.Stdout, s.Format)
+}
 
 // Aside writes what is no answer, as text on standard error.
 func (*Screen) Aside(a *answer.Answer) {
@@ -35,7 +42,7 @@ func (*Screen) Aside(a *answer.Answer) {
 
 // Report writes an error: to standard output in JSON, and otherwise to standard error.
 func (s *Screen) Report(err error) {
-	if s.Format != render.JSON || s.Printer().Error(err) != nil {
+	if s.Format != render.JSON || printer(os.Stdout, s.Format).Error(err) != nil {
 		_ = printer(os.Stderr, render.Text).Error(err) // there is nowhere else to say so
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -25,9 +26,8 @@ type app struct {
 	flags   *pflag.FlagSet
 	tool    *tool // nil when playing
 
-	format, campaign, picture string
-	seed                      uint64
-	wantsHelp, wantsVersion   bool
+	format, campaign, picture, output string
+	wantsHelp, wantsVersion           bool
 }
 
 func newApp() *app {
@@ -37,14 +37,35 @@ func newApp() *app {
 	f.SortFlags = false
 	f.SetOutput(io.Discard)
 	f.StringVar(&a.format, "format", "", "write `FORMAT`: text (default), json, csv or markdown")
-	f.Uint64Var(&a.seed, "seed", 0, "make rolls and estimates repeatable, from seed `N`")
+	f.StringVar(&a.output, "output", "", "write to `FILE`, in the format that its name ends with")
+	f.Func("seed", "make rolls and estimates repeatable, from seed `N`", a.setSeed)
 	f.StringVar(&a.campaign, "campaign", "", "open or start `FILE`, and save after every change")
-	f.IntVar(&a.options.Samples, "samples", 0, "estimate every question from `N` samples")
+	f.Func("samples", "estimate every question from `N` samples", a.setSamples)
 	f.StringVar(&a.picture, "plot", "", "draw the odds in `FILE`, ending in .svg or .png")
-	f.Float64Var(&a.options.Budget, "budget", 0, "allow a command `N` times the usual work and memory")
+	f.Func("budget", "allow a command `N` times the usual work and memory", a.setBudget)
 	f.BoolVar(&a.wantsVersion, "version", false, "print the version")
 	f.BoolVarP(&a.wantsHelp, "help", "h", false, "print this help")
 	return a
+}
+
+// setSeed, like the other numbers' setters, is here because pflag would read 010 as 8, and 0x10 as 16.
+func (a *app) setSeed(text string) error {
+	seed, err := strconv.ParseUint(text, 10, 64)
+	a.options.Seed = &seed
+	return err
+}
+
+func (a *app) setSamples(text string) (err error) {
+	a.options.Samples, err = strconv.Atoi(text)
+	return err
+}
+
+func (a *app) setBudget(text string) (err error) {
+	if strings.ContainsAny(text, "xX_") {
+		return strconv.ErrSyntax
+	}
+	a.options.Budget, err = strconv.ParseFloat(text, 64)
+	return err
 }
 
 // parse takes the flags in, and returns the other words.
@@ -64,10 +85,11 @@ func (a *app) parse(args []string) ([]string, error) {
 		return nil, usagef("--samples needs a whole number, 1 or more.")
 	case a.flags.Changed("budget") && !(budget > 0 && budget <= mostBudget):
 		return nil, usagef("--budget needs a number above 0, and no more than a million.")
-	case a.flags.Changed("campaign") && a.campaign == "":
-		return nil, usagef("--campaign needs the name of a file.")
-	case a.flags.Changed("seed"):
-		a.options.Seed = &a.seed
+	}
+	for _, name := range []string{"campaign", "output"} {
+		if flag := a.flags.Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return nil, usagef("--%s needs the name of a file.", name)
+		}
 	}
 	return words, nil
 }
@@ -119,8 +141,11 @@ func (a *app) explain(err error) error {
 	case errors.As(err, &missing):
 		return usagef("--%s needs a value after it.", missing.GetFlag().Name)
 	case errors.As(err, &invalid):
-		_, purpose := pflag.UnquoteUsage(invalid.GetFlag())
-		return usagef("--%s cannot be %q. It is there to %s.", invalid.GetFlag().Name, invalid.GetValue(), purpose)
+		hint := "Give it a whole number in plain digits, such as 10."
+		if invalid.GetFlag().NoOptDefVal != "" {
+			hint = "It takes no value."
+		}
+		return usageError{lang.Errorf("--%s cannot be %q.", invalid.GetFlag().Name, invalid.GetValue()).Try("%s", hint)}
 	case !errors.As(err, &unknown):
 		return usagef("A flag is written as --name or --name VALUE.")
 	}
@@ -141,6 +166,7 @@ func (a *app) flagList() string {
 
 func (a *app) usage() string {
 	if t := a.tool; t != nil {
+		a.flags.VisitAll(func(flag *pflag.Flag) { flag.Hidden = !t.takes(flag.Name) })
 		return fmt.Sprintf("Usage: houserule %s\n\n%s\n\nFlags:\n%s", t.call(), t.summary, a.flagList())
 	}
 	var list strings.Builder

@@ -26,6 +26,9 @@ const (
 // errReported fails the run when what went wrong has been written already.
 var errReported = errors.New("already reported")
 
+// errTestsFailed does so too, but what was printed is complete.
+var errTestsFailed = fmt.Errorf("a test failed: %w", errReported)
+
 // A usageError is a mistake in how the program was called.
 type usageError struct{ error }
 
@@ -62,12 +65,22 @@ func (a *app) dispatch(ctx context.Context, args []string) error {
 		_, err = fmt.Fprint(a.screen.Printer().Out, a.usage())
 	case a.wantsVersion:
 		_, err = fmt.Fprintln(a.screen.Printer().Out, "houserule", currentVersion())
-	case a.tool != nil:
-		err = a.tool.run(ctx, a, words[1:])
+	case a.output != "":
+		err = a.redirect(func() error { return a.carryOut(ctx, words) })
 	default:
-		err = a.play(ctx, words)
+		err = a.carryOut(ctx, words)
 	}
 	return err
+}
+
+func (a *app) carryOut(ctx context.Context, words []string) error {
+	if a.tool == nil {
+		return a.play(ctx, words)
+	}
+	if err := a.checkToolFlags(); err != nil {
+		return err
+	}
+	return a.tool.run(ctx, a, words[1:])
 }
 
 // tuneCollector holds the process under the gigabyte that the budget promises.

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/plot"
 )
@@ -37,17 +38,14 @@ func (p *picture) draw(a *answer.Answer) error {
 	if err != nil {
 		return err
 	}
-	if os.WriteFile(p.path, data, 0o666) != nil {
-		return lang.Errorf("The picture cannot be saved as %s.", p.path).Try("Check that its folder exists, that you may write there, and that the disk is not full.")
-	}
 	p.drawn = true
-	return nil
+	return campaign.Export(p.path, data)
 }
 
 func (p *picture) checkReplaceable() error {
 	info, err := os.Stat(p.path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isPicture(p.path)) {
-		return nil
+		return campaign.CheckExport(p.path)
 	}
 	return lang.Errorf("%s is not a picture, so it will not be overwritten.", p.path).Try("Choose another name.")
 }

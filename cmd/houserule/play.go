@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/rulesets"
@@ -37,6 +38,10 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 	}
 	prompt := repl.Prompt{Screen: &a.screen}
 	atPrompt := len(words) == 0 && repl.IsTerminal(os.Stdin)
+	if atPrompt && a.output != "" {
+		return usageError{lang.Errorf("--output needs a command, or a script, whose answers it is to keep.").
+			Try("For example: houserule --output odds.csv odds 3d6")}
+	}
 	if atPrompt {
 		a.options.Ask = prompt.Ask
 	}
@@ -49,13 +54,18 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		}
 		a.screen.Aside(opened)
 	}
-	switch {
-	case atPrompt:
+	if atPrompt {
 		return prompt.Run(ctx, session)
-	case len(words) == 0:
-		err = a.runScript(ctx, session, os.Stdin)
-	default:
-		_, err = a.runLine(ctx, session, strings.Join(words, " "), 0)
+	}
+	saved, err := session.RunUnattended(func() error {
+		if len(words) == 0 {
+			return a.runScript(ctx, session, os.Stdin)
+		}
+		_, err := a.runLine(ctx, session, strings.Join(words, " "), 0)
+		return err
+	})
+	if saved != "" {
+		a.screen.Aside(&answer.Answer{Notes: []string{"Saved " + saved + "."}})
 	}
 	if err != nil && rules != nil && len(words) == 1 && slices.ContainsFunc(tools(), func(t tool) bool { return t.name == words[0] }) {
 		return suggestOrder(typed, err)

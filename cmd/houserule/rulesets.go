@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/houserule/houserule/interp"
@@ -34,7 +35,7 @@ func test(ctx context.Context, a *app, names []string) (outcome error) {
 		}
 		for _, result := range results {
 			if result.Failure != nil {
-				outcome = errReported
+				outcome = cmp.Or(outcome, errTestsFailed)
 			}
 		}
 		if err := a.screen.Printer().Tests(rules.Name(), results); err != nil {

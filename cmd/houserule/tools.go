@@ -6,13 +6,10 @@ import (
 	"io"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang/link"
 	"github.com/houserule/houserule/lang/lint"
-	"github.com/houserule/houserule/repl/handout"
 )
 
 // note tells the user what a tool did.
@@ -96,23 +93,4 @@ func flatten(_ context.Context, a *app, names []string) error {
 		_, err = io.WriteString(a.screen.Printer().Out, loaded[0].Tree.Flatten())
 	}
 	return err
-}
-
-func handoutFlags(flags *pflag.FlagSet) {
-	flags.Bool("html", false, "write one offline web page instead of Markdown")
-}
-
-func writeHandout(ctx context.Context, a *app, names []string) error {
-	loaded, err := a.loadExactly(1, names)
-	if err != nil {
-		return err
-	}
-	reference, err := handout.New(ctx, loaded[0])
-	if err != nil {
-		return err
-	}
-	if asHTML, _ := a.flags.GetBool("html"); asHTML {
-		return reference.HTML(a.screen.Printer().Out)
-	}
-	return reference.Markdown(a.screen.Printer().Out)
 }

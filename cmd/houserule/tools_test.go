@@ -75,7 +75,7 @@ func TestStarterExamplesWork(t *testing.T) {
 				t.Errorf("example %d for %s makes %d changes", i+1, name, n)
 			}
 		}
-		reference, err := handout.New(t.Context(), sound(t, uncommented(text, all...)))
+		reference, err := handout.New(t.Context(), sound(t, uncommented(text, all...)), handout.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

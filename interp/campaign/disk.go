@@ -43,12 +43,12 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func unusedName(stem, ending string) string {
-	name := stem + ending
-	for n := 2; exists(name); n++ {
-		name = stem + "-" + strconv.Itoa(n) + ending
+// numbered returns the nth of a.json, a-2.json, a-3.json and so on.
+func numbered(stem string, n int, ending string) string {
+	if n == 1 {
+		return stem + ending
 	}
-	return name
+	return stem + "-" + strconv.Itoa(n) + ending
 }
 
 func readAtMost(path string, most int) ([]byte, error) {

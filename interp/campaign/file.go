@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -20,8 +21,9 @@ type File struct {
 	// Saved is the point in the story that the file holds.
 	Saved *Log
 
-	known []byte // nil until it is read or written
-	lock  *flock.Flock
+	known      []byte // nil until it is read or written
+	lock       *flock.Flock
+	isRecovery bool // it needs no backup
 }
 
 // Locate finds where a name leads. The file need not exist, but its folder must.
@@ -42,63 +44,23 @@ func Locate(name string) (*File, error) {
 // Exists reports whether there is anything at the file's path.
 func (f *File) Exists() bool { return exists(f.Path) }
 
-const backupEnding = ".bak"
+// Is reports whether two Files are one, as on a drive that ignores letter case.
+func (f *File) Is(other *File) bool {
+	if !strings.EqualFold(f.Path, other.Path) {
+		return false
+	}
+	ours, _ := os.Stat(f.Path)
+	theirs, _ := os.Stat(other.Path)
+	return f.Path == other.Path || os.SameFile(ours, theirs)
+}
 
 // beside names a hidden file that goes with the campaign.
 func (f *File) beside(ending string) string {
 	return filepath.Join(filepath.Dir(f.Path), "."+filepath.Base(f.Path)+ending)
 }
 
-var errInUse = errors.New("in use")
-
-// acquire takes the lock, which the system lets go of if the program dies.
-func (f *File) acquire() error {
-	for f.lock == nil {
-		lock := flock.New(f.beside(".lock"), flock.SetPermissions(0o644))
-		if locked, err := lock.TryLock(); err != nil {
-			return err
-		} else if !locked {
-			return errInUse
-		}
-		// Its last holder removes it, and may have done so since it was opened here.
-		held, err := lock.Stat()
-		if err != nil {
-			return errors.Join(err, lock.Unlock())
-		}
-		if named, err := os.Stat(lock.Path()); err == nil && os.SameFile(held, named) {
-			f.lock = lock
-		} else if err := lock.Unlock(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Claim tells other programs that the campaign is in use. It fails only if one
-// has it already: a folder that cannot hold a lock can still be read.
-func (f *File) Claim() error {
-	if err := f.acquire(); errors.Is(err, errInUse) {
-		return f.trouble("opened", err)
-	}
-	return nil
-}
-
-// Release lets other programs use the campaign, until it is next read or written.
-func (f *File) Release() error {
-	lock := f.lock
-	if lock == nil {
-		return nil
-	}
-	f.lock = nil
-	_ = os.Remove(lock.Path()) // Windows refuses, and then it is used again next time
-	if err := lock.Unlock(); err != nil {
-		return f.trouble("closed", err)
-	}
-	return nil
-}
-
-// Read claims the campaign and reads it. Once it is in play, call accept: only
-// from then on may Write replace it.
+// Read reads the campaign. To play it, Claim it first, and call accept once it is in
+// play: only from then on may Write replace it.
 func (f *File) Read() (r Record, accept func(), err error) {
 	if !f.Exists() {
 		missing := lang.Errorf("There is no campaign called %s.", f.Name).Try("Check the name, or start it with: save %s", f.Name)
@@ -106,9 +68,6 @@ func (f *File) Read() (r Record, accept func(), err error) {
 			missing.Try("Did you mean %s.json?", f.Name)
 		}
 		return r, nil, f.withBackup(missing)
-	}
-	if err := f.Claim(); err != nil {
-		return r, nil, err
 	}
 	data, err := readAtMost(f.Path, maxFileSize+1)
 	if err != nil {
@@ -126,17 +85,6 @@ func (f *File) Read() (r Record, accept func(), err error) {
 	return r, nil, f.withBackup(lang.Errorf("%s is damaged: %s.", f.Name, err).Try("It is left untouched."))
 }
 
-func (f *File) withBackup(err *lang.Error) error {
-	if !exists(f.Path + backupEnding) {
-		return err
-	}
-	name := f.Name + backupEnding
-	if !exists(name) { // it is beside the file that a link leads to
-		name = f.Path + backupEnding
-	}
-	return err.Try("%s The save before its last is in the backup: open %s", sentences(err.Hint), name)
-}
-
 // Write replaces the campaign, and keeps what it held as the backup. If it
 // fails, or the program is killed, the campaign is whole, old or new.
 func (f *File) Write(r Record) error {
@@ -144,8 +92,8 @@ func (f *File) Write(r Record) error {
 	if isTooLarge(data) || r.isTooLarge() {
 		return lang.Errorf("%s cannot be saved: %s.", f.Name, errTooLarge).Try("The file is as it was. To make room, shorten its longest lists, or take old lines out of its log with a text editor.")
 	}
-	if err := f.acquire(); err != nil {
-		return f.trouble("saved", err)
+	if !f.claim() {
+		return f.trouble("saved", errInUse)
 	}
 	var err error
 	if f.Exists() {
@@ -160,32 +108,36 @@ func (f *File) Write(r Record) error {
 }
 
 func (f *File) create(data []byte) error {
-	// A backup whose campaign is gone may be all that is left of it.
-	if backup := f.Path + backupEnding; f.known == nil && exists(backup) {
-		if err := os.Rename(backup, unusedName(f.Path+".old", backupEnding)); err != nil {
+	if f.known == nil {
+		if PromisesOtherFormat(f.Name) {
+			return f.misnamed()
+		}
+		if err := f.startBackups(data); err != nil {
 			return f.trouble("saved", err)
 		}
 	}
 	return f.trouble("saved", replaceFile(f.Path, f.beside(".new"), data, nil))
 }
 
+func (f *File) misnamed() error {
+	ending := filepath.Ext(f.Name)
+	proper := strings.TrimSuffix(f.Name, ending) + ".json"
+	return lang.Errorf("A campaign is not a %s file, so it cannot be saved as %s.", ending, f.Name).
+		Try("Call it %s. For its story as a page, then run: houserule --campaign %[1]s --output recap.md log", proper)
+}
+
 func (f *File) replace(data []byte) error {
 	if f.known == nil {
-		return lang.Errorf("%s already exists, and was neither opened nor saved here.", f.Name).Try("It is left untouched. Save under another name, or use it with: open %s", f.Name)
+		return lang.Errorf("%s already exists, and was neither opened nor saved here.", f.Name).
+			Try("It is left untouched. Save under another name, or use it with: open %s", f.Name)
 	}
-	old, err := readAtMost(f.Path, len(f.known)+1)
-	switch {
-	case err != nil:
-		return f.trouble("saved", err)
-	case !bytes.Equal(old, f.known):
-		return lang.Errorf("%s has been changed by another program since it was last opened or saved here.", f.Name).
-			Try("It is left untouched. Keep this game with `save` and another name, or take that one with: open %s", f.Name)
-	case bytes.Equal(old, data):
-		return nil
+	err := f.checkUnchanged()
+	if err != nil || bytes.Equal(f.known, data) {
+		return err
 	}
 	info, err := writable(f.Path)
-	if err == nil {
-		err = replaceFile(f.Path+backupEnding, f.beside(".new"), old, info)
+	if err == nil && !f.isRecovery {
+		err = f.backUp(f.known, info)
 	}
 	if err == nil {
 		err = replaceFile(f.Path, f.beside(".new"), data, info)
@@ -193,18 +145,13 @@ func (f *File) replace(data []byte) error {
 	return f.trouble("saved", err)
 }
 
-// Rescue writes a campaign to a new file in a folder, and returns its path.
-func Rescue(r Record, dir, stem string) (string, error) {
-	for {
-		f := &File{Name: unusedName(filepath.Join(dir, stem+"-recovered"), ".json")}
-		path, err := RealPath(f.Name)
-		if err == nil {
-			err = writeNew(path, r.encode(filepath.Dir(path)), 0o600)
-		}
-		if !errors.Is(err, fs.ErrExist) { // else another program took the name first
-			return f.Name, f.trouble("saved", err)
-		}
+func (f *File) checkUnchanged() error {
+	held, err := readAtMost(f.Path, len(f.known)+1)
+	if err != nil || bytes.Equal(held, f.known) {
+		return f.trouble("saved", err)
 	}
+	return lang.Errorf("%s has been changed by another program since it was last opened or saved here.", f.Name).
+		Try("It is left untouched. Keep this game with `save` and another name, or take that one with: open %s", f.Name)
 }
 
 // trouble puts the system's error, if there is one, into a game master's words.

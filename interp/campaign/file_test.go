@@ -5,7 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
+
+	"github.com/houserule/houserule/interp/campaign"
 )
 
 func TestSaveKeepsABackupAndRemembersItsName(t *testing.T) {
@@ -104,6 +107,71 @@ func TestTheBackupOfALostCampaignIsKept(t *testing.T) {
 	s.use("a.json")
 	s.do("dig; dig")
 	equal(t, read(t, "a.json.old.bak"), "all that is left")
+}
+
+func TestABackupThatIsPlayedInIsNeverReplaced(t *testing.T) {
+	inFolder(t)
+	s, other := sit(t, keepRules), sit(t, "")
+	s.use("n.json")
+	s.do("new hero Mira; set level = 2")
+	other.use("n.json.bak")
+	s.do("set level = 3")
+	other.do("set gold = 77")
+	must(t, other.Close())
+	s.do("set level = 4; save copy.json.bak")
+	fresh := sit(t, keepRules)
+	fresh.use("copy.json")
+	fresh.do("new hero Bram; dig")
+	for path, wants := range map[string][]string{
+		"n.json.bak": {"level", "1", "gold", "77"}, "n.json-2.bak": {"level", "3"}, "copy.json.bak": {"level", "4"},
+	} {
+		other.do("open " + path)
+		other.has(wants...)
+	}
+	must(t, s.Close())
+	write(t, "n.json", "damaged")
+	other.fails("open n.json", "open n.json-2.bak")
+}
+
+func TestAFileWithTheBackupsNameIsMovedAside(t *testing.T) {
+	inFolder(t)
+	s := sit(t, keepRules)
+	s.use("a.json")
+	write(t, "a.json.bak", "my notes")
+	write(t, "a.json.old", "a campaign that would take a.json.old.bak for its own")
+	s.do("dig")
+	equal(t, read(t, "a.json.old-2.bak"), "my notes")
+}
+
+func TestANewCampaignCannotPoseAsAnotherFormat(t *testing.T) {
+	inFolder(t)
+	s := sit(t, keepRules)
+	for _, name := range []string{"recap.md", "party.CSV", "story.txt", "new.rules", "page.html"} {
+		s.fails("save "+name, "cannot be saved as "+name, ".json")
+		_, err := s.UseCampaign(t.Context(), name)
+		contains(t, fmt.Sprint(err), "cannot be saved as "+name)
+	}
+	s.do("save tuesday; save night.2; save game.save")
+	must(t, os.Rename("version1.json", "old.txt"))
+	s.do("open old.txt; set day = 99; save")
+	contains(t, read(t, "old.txt"), `"day": 99`)
+}
+
+func TestADriveWithNoLocksStillSaves(t *testing.T) {
+	for _, refusal := range []error{syscall.ENOLCK, syscall.ENOTSUP, syscall.EOPNOTSUPP, syscall.ENOSYS} {
+		inFolder(t)
+		campaign.RefuseLocks(t, refusal)
+		first, second := sit(t, keepRules), sit(t, "")
+		first.use("a.json")
+		first.do("new hero Mira")
+		second.use("a.json")
+		first.do("set level = 2")
+		second.fails("set level = 3", "changed by another program")
+		contains(t, read(t, "a.json"), `"level": 2`)
+		litter, err := filepath.Glob(".a*")
+		must(t, err)
+		equal(t, len(litter), 0)
+	}
 }
 
 func TestRecoveryOverwritesNothing(t *testing.T) {

@@ -5,6 +5,7 @@ package handout
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -51,8 +52,14 @@ type Entry struct {
 	Reading    []string
 }
 
+// Options are those of a handout's questions, and whether its rulings are a campaign's.
+type Options struct {
+	interp.Options
+	ForCampaign bool
+}
+
 // New writes the reference. The error is the context's.
-func New(ctx context.Context, rules *interp.Ruleset) (*Handout, error) {
+func New(ctx context.Context, rules *interp.Ruleset, options Options) (*Handout, error) {
 	r := rules.Checked
 	h := &Handout{Title: title(render.Safe(strings.ReplaceAll(rules.Name(), "-", " "))), Subtitle: r.File.Title, Help: r.File.Help, Credits: r.File.Credits}
 	var kinds, actions, tables []Section
@@ -61,7 +68,7 @@ func New(ctx context.Context, rules *interp.Ruleset) (*Handout, error) {
 			kinds = append(kinds, kindSection(k))
 		}
 	}
-	asker := &oracle{rules: rules}
+	asker := newOracle(rules, options.Options)
 	for _, a := range r.Actions {
 		section := actionSection(a)
 		section.OddsNotes, section.Charts = asker.odds(ctx, a)
@@ -70,10 +77,10 @@ func New(ctx context.Context, rules *interp.Ruleset) (*Handout, error) {
 	for _, t := range r.Tables {
 		tables = append(tables, tableSection(t.Decl))
 	}
-	h.add("Rulings", definitions(r.File, lang.Ruling, "Where the rules can be read in more than one way, the GM chooses."))
+	h.add("Rulings", rulings(rules, options.ForCampaign))
 	h.add("Characters", kinds)
 	h.add("Actions", actions)
-	h.add("Values", definitions(r.File, lang.Value, ""))
+	h.add("Values", values(r.File))
 	h.add("Tables", tables)
 	return h, ctx.Err()
 }
@@ -100,25 +107,42 @@ func capital(text string) string {
 
 func title(name string) string { return capital(spaced(name)) }
 
-// definitions lists the rulings, or the values that belong to no kind.
-func definitions(file *lang.File, keyword lang.Keyword, help string) []Section {
-	var entries []Entry
-	for _, d := range file.Decls {
-		if d.Keyword == keyword && d.Owner.Key == "" {
-			entries = append(entries, definition(d))
-		}
-	}
-	if entries == nil {
+// unowned returns the rulings, or the values that belong to no kind.
+func unowned(file *lang.File, keyword lang.Keyword) []*lang.Decl {
+	return slices.DeleteFunc(slices.Clone(file.Decls), func(d *lang.Decl) bool {
+		return d.Keyword != keyword || d.Owner.Key != ""
+	})
+}
+
+func listSection(help, sort string, entries []Entry) []Section {
+	if len(entries) == 0 {
 		return nil
 	}
-	return []Section{{Help: help, Lists: []List{{Sort: capital(string(keyword)), Entries: entries}}}}
+	return []Section{{Help: help, Lists: []List{{Sort: sort, Entries: entries}}}}
+}
+
+func values(file *lang.File) []Section {
+	return listSection("", "Value", each(unowned(file, lang.Value), definition))
+}
+
+func rulings(rules *interp.Ruleset, forCampaign bool) []Section {
+	inForce := map[string]string{}
+	for i, v := range rules.Rulings() {
+		inForce[rules.Checked.Rulings[i].Head.Name.Key] = v.String()
+	}
+	entries := each(unowned(rules.Checked.File, lang.Ruling), func(d *lang.Decl) Entry {
+		e := definition(d)
+		e.Reading[0] = sentence("Unless the GM says otherwise, " + aloud(d.Expr))
+		if forCampaign {
+			e.Reading[0] = sentence("In this campaign, “" + inForce[d.Name.Key] + "”")
+		}
+		return e
+	})
+	return listSection("Where the rules can be read in more than one way, the GM chooses.", "Ruling", entries)
 }
 
 func definition(d *lang.Decl) Entry {
 	e := Entry{title(d.Name.String()), d.Help, []string{formulaAloud(d.Expr)}}
-	if d.Keyword == lang.Ruling {
-		e.Reading = []string{sentence("Unless the GM says otherwise, " + aloud(d.Expr))}
-	}
 	if d.Choices != nil {
 		e.Reading = append(e.Reading, sentence("It can be "+allowed(d.Choices)))
 	}

@@ -19,7 +19,7 @@ func made(t *testing.T, text string) *Handout {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h, err := New(t.Context(), rules)
+	h, err := New(t.Context(), rules, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -135,7 +135,7 @@ func TestCancelled(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := New(ctx, rules); !errors.Is(err, context.Canceled) {
+	if _, err := New(ctx, rules, Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,6 +1,7 @@
 package handout
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -21,7 +22,14 @@ const (
 // An oracle asks for the odds of actions, within a limit.
 type oracle struct {
 	rules    *interp.Ruleset
+	options  interp.Options
 	commands int
+}
+
+func newOracle(rules *interp.Ruleset, options interp.Options) *oracle {
+	options.Seed = cmp.Or(options.Seed, new(uint64(1))) // the same rules give the same handout
+	options.Budget = cmp.Or(options.Budget, 1) / mostCommands
+	return &oracle{rules: rules, options: options}
 }
 
 // odds returns charts of what an action gives, and notes on whose they are or why there are none.
@@ -36,8 +44,7 @@ func (o *oracle) odds(ctx context.Context, a *check.Action) (notes []string, cha
 	if o.commands += len(commands); o.commands > mostCommands {
 		return []string{"No odds are shown, as a handout has room for only so many. Ask for them with: odds " + a.Name}, nil
 	}
-	seed := uint64(1)
-	session := interp.NewSession(o.rules, interp.Options{Seed: &seed, Budget: 1.0 / mostCommands})
+	session := interp.NewSession(o.rules, o.options)
 	var reply *answer.Answer
 	for _, command := range commands {
 		var err error
