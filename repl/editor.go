@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"sync/atomic"
+	"slices"
+	"sync"
 
 	"github.com/chzyer/readline"
 	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
 
 	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/lang"
@@ -20,47 +23,81 @@ var errHungUp = errors.New("the terminal has gone")
 // An editor reads lines from the terminal. It writes to standard error, so
 // that answers can be sent to a file.
 //
-// Its readline is never closed: that can hang, and between lines the terminal is already restored.
+// Readline keeps the line, the history and the search, but draws nothing: it takes every
+// character for one column when it places the cursor. It is never closed: that can hang,
+// and between lines the terminal is already restored.
 type editor struct {
-	lines       *readline.Instance
-	keys        *keys
-	complete    func(beforeCursor string) guide.Completion
-	isDumb      bool
-	asking      atomic.Bool
-	promptWidth atomic.Int64
+	lines    *readline.Instance
+	keys     *keys
+	complete func(beforeCursor string) guide.Completion
+	isDumb   bool // the terminal does its own editing
+
+	mutex   sync.Mutex // of what follows, as readline reports keys from another goroutine
+	display display
+	prompt  string
+	line    line
+	search  search
+	key     rune // as pressed, before any change for readline's sake
+	asking  bool
 }
 
 // newEditor returns an editor that hangs up when ctx ends.
 func newEditor(ctx context.Context, complete func(string) guide.Completion) (*editor, error) {
-	e := &editor{keys: &keys{ReadCloser: readline.NewCancelableStdin(readline.Stdin)}, complete: complete, isDumb: !obeysEscapes(os.Stderr)}
+	e := &editor{
+		keys:     &keys{ReadCloser: readline.NewCancelableStdin(keyboard())},
+		complete: complete,
+		isDumb:   !obeysEscapes(os.Stderr),
+		display:  display{out: io.Discard, width: func() int { return widthOf(os.Stderr) }},
+	}
 	context.AfterFunc(ctx, func() {
 		e.keys.gone.Store(true)
 		e.keys.Close()
 	})
+	var mode terminalMode
 	config := &readline.Config{
-		Stdin: e.keys, Stdout: os.Stderr,
+		Stdin: e.keys, Stdout: io.Discard,
 		HistoryLimit: mostHistory + 1, HistorySearchFold: true, DisableAutoSaveHistory: true,
-		AutoComplete: noMenu{}, Listener: e,
-		FuncIsTerminal: func() bool { return !e.isDumb },
-		// Readline loops for ever if the window shrinks to the width of the prompt.
-		FuncGetWidth: func() int { return max(widthOf(os.Stderr), int(e.promptWidth.Load())+1) },
+		AutoComplete: noMenu{}, Listener: e, FuncFilterInputRune: e.beforeKey,
+		FuncIsTerminal:     func() bool { return false },
+		FuncGetWidth:       func() int { return 80 }, // it divides by this, even so
+		FuncOnWidthChanged: func(func()) {},
+		FuncMakeRaw:        func() error { return nil },
+		FuncExitRaw:        mode.restore,
 	}
-	if e.isDumb { // the terminal does its own editing
-		config.FuncMakeRaw = func() error { return nil }
+	if !e.isDumb {
+		e.display.out = os.Stderr
+		config.FuncMakeRaw = mode.makeRaw
 	}
 	var err error
-	if e.lines, err = readline.NewEx(config); err != nil {
+	e.lines, err = readline.NewEx(config)
+	if err != nil {
 		return nil, lang.Errorf("The terminal cannot be used.").Try("Give the command on the command line instead.")
 	}
 	return e, nil
 }
 
+// A terminalMode is the one to go back to. Unlike readline's raw mode, this has
+// Windows' console send keys as any terminal does, with AltGr's characters whole.
+type terminalMode struct{ before *term.State }
+
+func (m *terminalMode) makeRaw() (err error) {
+	m.before, err = term.MakeRaw(int(os.Stdin.Fd()))
+	return err
+}
+
+func (m *terminalMode) restore() error {
+	if m.before == nil {
+		return nil
+	}
+	return term.Restore(int(os.Stdin.Fd()), m.before)
+}
+
 // command reads a line, with completion and history.
 func (e *editor) command(label string, history []string) (string, error) {
-	e.asking.Store(false)
+	e.asking = false
 	prompt := keepEnd(label, widthOf(os.Stderr)/2-len("> ")) + ">"
 	if printer(os.Stderr, render.Text).Colour {
-		return e.read("\x1b[1m"+prompt+"\x1b[0m ", history)
+		return e.read(bold+prompt+plain+" ", history)
 	}
 	return e.read(prompt+" ", history)
 }
@@ -68,8 +105,9 @@ func (e *editor) command(label string, history []string) (string, error) {
 // reply reads the answer to a question.
 func (e *editor) reply(question string) (string, error) {
 	const roomToType = 4
-	e.asking.Store(true)
-	if question = render.Safe(question); runewidth.StringWidth(question)+roomToType > widthOf(os.Stderr) {
+	e.asking = true
+	question = render.Safe(question)
+	if runewidth.StringWidth(question)+roomToType > widthOf(os.Stderr) {
 		fmt.Fprintln(os.Stderr, question)
 		question = "?"
 	}
@@ -82,9 +120,7 @@ func (e *editor) read(prompt string, history []string) (string, error) {
 		return "", errHungUp
 	}
 	e.setHistory(history)
-	e.lines.SetPrompt(prompt)
-	runes := readline.Runes{}
-	e.promptWidth.Store(int64(runes.WidthAll(runes.ColorFilter([]rune(prompt)))))
+	e.prompt = prompt
 	if e.isDumb {
 		fmt.Fprint(os.Stderr, prompt)
 	} else {
@@ -118,19 +154,73 @@ func (e *editor) queued() int { return len(e.keys.queue) }
 
 func (e *editor) dropQueued() { e.keys.queue = nil }
 
-// OnChange implements readline.Listener, which hears each key.
-func (e *editor) OnChange(line []rune, cursor int, key rune) (newLine []rune, newCursor int, changed bool) {
-	e.keys.lineIsEmpty.Store(len(line) == 0)
-	if key != readline.CharTab || e.asking.Load() || e.isDumb {
+// beforeKey hears each key before readline does, and may give it another.
+func (e *editor) beforeKey(key rune) (heard rune, matters bool) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	key = e.line.meaningOf(key)
+	e.key = key
+	if mark, ends := e.endingOf(key); ends {
+		e.display.insert(e.prompt + string(e.line.text) + mark + "\n")
+		e.key = noKey
+	}
+	e.search.follow(key)
+	if key == deleteKey {
+		return readline.CharLineEnd, true // which changes no text
+	}
+	return key, true
+}
+
+// endingOf reports whether readline will end the line at a key, and what to show for it.
+func (e *editor) endingOf(key rune) (mark string, ends bool) {
+	switch key {
+	case readline.CharEnter, readline.CharCtrlJ:
+		return "", true
+	case readline.CharInterrupt:
+		return "^C", !e.search.isOn
+	case readline.CharDelete:
+		return "^D", !e.search.isOn && len(e.line.text) == 0
+	}
+	return "", false
+}
+
+// OnChange implements readline.Listener, which hears each key afterwards, and noKey at the start of a line.
+func (e *editor) OnChange(text []rune, cursor int, key rune) (newText []rune, newCursor int, changed bool) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	motion := motionOf(e.key)
+	switch {
+	case key != noKey && e.key == noKey: // the line is over, and its answer may be being written
 		return nil, 0, false
+	case key == noKey:
+		e.line = line{}
+	case e.search.isOn || motion == nil:
+		e.line = line{text, cursor}
+	default:
+		e.line = e.line.moved(motion)
 	}
-	before, choices := advance(string(line[:cursor]), e.complete)
+	switch key {
+	case readline.CharTab:
+		e.tab()
+	case readline.CharCtrlL:
+		e.display.clearScreen()
+	case readline.CharCtrlZ: // the shell has written since
+		e.display.forget()
+	}
+	e.display.draw(e.search.prompt(e.prompt, e.line), e.line)
+	return slices.Clone(e.line.text), e.line.cursor, true
+}
+
+func (e *editor) tab() {
+	if e.asking || e.isDumb {
+		return
+	}
+	before, choices := advance(string(e.line.text[:e.line.cursor]), e.complete)
 	if choices != nil {
-		fmt.Fprint(e.lines.Stdout(), columns(choices, widthOf(os.Stderr)))
+		e.display.insert(columns(choices, widthOf(os.Stderr)))
 	}
-	newLine = []rune(before)
-	e.keys.lineIsEmpty.Store(len(line)+len(newLine) == 0)
-	return append(newLine, line[cursor:]...), len(newLine), true
+	typed := []rune(before)
+	e.line = line{append(typed, e.line.text[e.line.cursor:]...), len(typed)}
 }
 
 // noMenu turns readline's own completion off. That can only add to a word,

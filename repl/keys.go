@@ -3,7 +3,12 @@ package repl
 import (
 	"bytes"
 	"io"
+	"strings"
 	"sync/atomic"
+	"time"
+	"unicode/utf8"
+
+	"github.com/chzyer/readline"
 )
 
 // What terminals send and obey.
@@ -12,16 +17,18 @@ const (
 	unmarkPastes = "\x1b[?2004l"
 	pasteStart   = "\x1b[200~"
 	pasteEnd     = "\x1b[201~"
-	deleteKey    = "\x1b[3~"
 )
 
-// keys stands between the terminal and readline. It takes a paste in whole,
-// as plain text, and hands it on a line at a time.
+// escapeTimeout is the longest gap within one key's sequence. After that, it was the Esc key.
+const escapeTimeout = 50 * time.Millisecond
+
+// keys stands between the terminal and readline. It takes a paste in whole, as plain
+// text, turns escape sequences into keys, and hands it all on a line at a time.
 type keys struct {
 	io.ReadCloser
-	queue       []byte
-	gone        atomic.Bool
-	lineIsEmpty atomic.Bool
+	queue      []byte
+	unfinished []byte // the start of an escape sequence
+	gone       atomic.Bool
 }
 
 func (k *keys) Read(into []byte) (int, error) {
@@ -31,11 +38,7 @@ func (k *keys) Read(into []byte) (int, error) {
 			k.gone.Store(true)
 			return 0, io.EOF
 		}
-		// Readline takes Delete on an empty line for Ctrl-D.
-		for k.lineIsEmpty.Load() && bytes.HasPrefix(typed, []byte(deleteKey)) {
-			typed = typed[len(deleteKey):]
-		}
-		k.queue = tidyKeys(typed)
+		k.queue, k.unfinished = decodeKeys(typed)
 	}
 	line := k.queue
 	if end := bytes.IndexAny(line, "\r\n"); end >= 0 {
@@ -49,14 +52,23 @@ func (k *keys) Read(into []byte) (int, error) {
 // burst returns what has arrived, waiting for the end of any paste that has begun.
 func (k *keys) burst() (typed []byte, err error) {
 	chunk := make([]byte, 4096)
+	since := time.Now()
 	for pasting := false; ; {
 		n, err := k.ReadCloser.Read(chunk)
 		if err != nil {
 			return nil, err
 		}
+		if typed == nil {
+			typed = k.unfinished
+			if len(typed) > 0 && time.Since(since) > escapeTimeout {
+				typed = typed[1:]
+			}
+		}
 		typed = append(typed, chunk[:n]...)
 		recent := typed[max(0, len(typed)-n-len(pasteStart)):]
-		if start, end := bytes.LastIndex(recent, []byte(pasteStart)), bytes.LastIndex(recent, []byte(pasteEnd)); start != end {
+		start := bytes.LastIndex(recent, []byte(pasteStart))
+		end := bytes.LastIndex(recent, []byte(pasteEnd))
+		if start != end {
 			pasting = start > end
 		}
 		if !pasting {
@@ -65,29 +77,46 @@ func (k *keys) burst() (typed []byte, err error) {
 	}
 }
 
-// tidyKeys keeps pasted text from acting as keys, and drops NUL, which readline takes for the end of input.
-func tidyKeys(typed []byte) (out []byte) {
+// controlKeys are those that readline obeys. It would put others in the line, and take NUL for the end of input.
+const controlKeys = "\x01\x02\x03\x04\x05\x06\x07\x08\x0b\x0c\x0e\x10\x12\x13\x14\x15\x17\x19\x1a\x7f"
+
+// decodeKeys keeps pasted text from acting as keys, and leaves readline no escape sequence to misread.
+func decodeKeys(typed []byte) (out, unfinished []byte) {
 	pasting := false
 	for len(typed) > 0 {
-		key, size := typed[0], 1
+		key := typed[0]
+		size := 1
 		switch {
 		case bytes.HasPrefix(typed, []byte(pasteStart)):
-			pasting, size = true, len(pasteStart)
+			pasting = true
+			size = len(pasteStart)
 		case bytes.HasPrefix(typed, []byte(pasteEnd)):
-			pasting, size = false, len(pasteEnd)
+			pasting = false
+			size = len(pasteEnd)
+		case key == readline.CharEsc && (!pasting || bytes.HasPrefix(typed, []byte("\x1b["))): // or a pasted colour
+			size = sequenceLength(typed)
+			if size == 0 {
+				return out, typed
+			}
+			if meant := keyOf(string(typed[1:size])); meant != noKey && !pasting {
+				out = utf8.AppendRune(out, meant)
+			}
 		case key == '\t':
 			rest := bytes.TrimLeft(typed, "\t")
+			size = len(typed) - len(rest)
 			// Where pastes are not marked, a tab with a word hard on its heels is one.
-			if size = len(typed) - len(rest); pasting || len(rest) > 0 && rest[0] > ' ' {
+			if pasting || len(rest) > 0 && rest[0] > ' ' {
 				out = append(out, ' ')
 			} else {
 				out = append(out, typed[:size]...)
 			}
-		case bytes.HasPrefix(typed, []byte("\r\n")), key == 0:
-		case key == '\r' || key == '\n' || !pasting || key >= ' ' && key != 0x7F:
+		case bytes.HasPrefix(typed, []byte("\r\n")):
+		case key == '\r' || key == '\n' || key >= ' ' && key != readline.CharBackspace:
+			out = append(out, key)
+		case !pasting && strings.IndexByte(controlKeys, key) >= 0:
 			out = append(out, key)
 		}
 		typed = typed[size:]
 	}
-	return out
+	return out, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/houserule/houserule/interp/guide"
 )
@@ -20,10 +21,11 @@ func TestPastedTextIsNotKeys(t *testing.T) {
 		"ca\t":           "ca\t",
 		"\t\troll\td6\r": " roll d6\r",
 		"1\x00+1\r\n":    "1+1\n",
-		"\x1b[A\x03":     "\x1b[A\x03",
+		"\x1b[A\x03\x16": "\x10\x03",
+		pasteStart + "\x1bd20\x1b[1m\x1b[D" + pasteEnd:    "d20",
 		pasteStart + "a\t\r\n\x03\x1bé" + pasteEnd + "\t": "a \né\t",
 	} {
-		if got := string(tidyKeys([]byte(typed))); got != want {
+		if got, _ := decodeKeys([]byte(typed)); string(got) != want {
 			t.Errorf("%q: got %q, want %q", typed, got, want)
 		}
 	}
@@ -34,6 +36,51 @@ func TestAPasteMayArriveInPieces(t *testing.T) {
 	got, err := io.ReadAll(&keys{ReadCloser: io.NopCloser(in)})
 	if string(got) != "a \rb " || err != nil {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// slowly gives its pieces with a pause before each, as a typist would.
+type slowly []string
+
+func (s *slowly) Read(into []byte) (int, error) {
+	if len(*s) == 0 {
+		return 0, io.EOF
+	}
+	time.Sleep(2 * escapeTimeout)
+	n := copy(into, (*s)[0])
+	*s = (*s)[1:]
+	return n, nil
+}
+
+func TestEscIsToldFromASequenceByThePauseAfterIt(t *testing.T) {
+	for want, in := range map[string]io.Reader{
+		"d20[D]O": &slowly{"\x1b", "d20", "\x1b", "[D]", "\x1b", "O"},
+		"a\x01b":  iotest.OneByteReader(strings.NewReader("a\x1b[1~b")),
+	} {
+		got, err := io.ReadAll(&keys{ReadCloser: io.NopCloser(in)})
+		if string(got) != want || err != nil {
+			t.Errorf("got %q, %v, want %q", got, err, want)
+		}
+	}
+}
+
+func TestTheCursorIsPlacedByWritingUpToIt(t *testing.T) {
+	for _, c := range []struct {
+		line line
+		want string
+	}{
+		{line{[]rune("火x"), 1}, "\r\x1b[J> 火x\r> 火"},
+		{line{[]rune("火火"), 2}, "\r\x1b[J> 火火\r\n"},
+		// The second 火 has only one column left, and so starts the next row.
+		{line{[]rune("a火火abcd"), 0}, "\r\x1b[J> a火火abcd\r\n\r\x1b[2A> "},
+		{line{[]rune("e\u0301e\u0301🐉"), 5}, "\r\x1b[J> e\u0301e\u0301🐉\r\n"},
+	} {
+		var screen strings.Builder
+		d := display{out: &screen, width: func() int { return 6 }}
+		d.draw("> ", c.line)
+		if screen.String() != c.want {
+			t.Errorf("got %q, want %q", screen.String(), c.want)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@
 package repl
 
 import (
+	"io"
 	"os"
 	"syscall"
 )
@@ -10,3 +11,5 @@ import (
 const errnoPipeClosed = syscall.EPIPE
 
 func enableEscapes(*os.File) bool { return true }
+
+func keyboard() io.Reader { return os.Stdin }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,6 +50,33 @@ func TestKeysThatMustNotLeave(t *testing.T) {
 	term.enter("20 + 22", "42")
 	term.press(ctrlD)
 	term.ends()
+}
+
+func TestEditingKeys(t *testing.T) {
+	term := start(t)
+	want := func(keys, result string) {
+		t.Helper()
+		got := term.enter(keys)
+		if !strings.HasPrefix(got, result+"\r\n") {
+			t.Errorf("%q: got %q, want %s", keys, got, result)
+		}
+	}
+	for _, keys := range [][2]string{{"[H", "[F"}, {"OH", "OF"}, {"[1~", "[4~"}, {"[7~", "[8~"}, {"[1;5H", "[1;2F"}} {
+		want("2\x1b"+keys[0]+"1\x1b"+keys[1]+"3", "123")
+	}
+	for _, keys := range [][2]string{{"[1;5D", "[1;5C"}, {"[1;3D", "[1;3C"}, {"Od", "Oc"}, {"b", "f"}} {
+		want("10 + 20\x1b"+keys[0]+"\x1b"+keys[0]+"1\x1b"+keys[1]+"2", "330")
+	}
+	for _, unknown := range []string{"[15~", "[2;5~", "OP", "[[A", "[?1;2c", "[I", "[23$", "]11;rgb:0/0/0\a", "\x1b"} {
+		want("6 * \x1b"+unknown+"7", "42")
+	}
+	want("\x1bd1 + 40", "41")
+	want("\x1bfloor(7/2)", "3")
+	want("\x1b[1, 2]", "[1, 2]")
+	want("142\x01\x1b[3~", "42")
+	want("1 42"+left+left+"\x17", "42")
+	want("\"ae\u0301🇩🇪"+left+left+"b\x1b[3~\x05\x7fc\"", "abc")
+	want("\"ein Stäbchen\x17Stab\"", "ein Stab")
 }
 
 func TestPasting(t *testing.T) {
@@ -138,6 +167,35 @@ func TestLeavingWithUnsavedChangesAsks(t *testing.T) {
 	term.sees("(y/n) ")
 	term.press("y\r")
 	term.ends()
+}
+
+func TestAGameLeftBehindByOpenIsNotForgotten(t *testing.T) {
+	term := start(t, "spell-points")
+	term.enter("save b.json; new caster Mira; save a.json; set level = 7; open b.json")
+	term.press("quit\r")
+	term.sees("before `open`", "(y/n) ")
+	term.press(ctrlD)
+	term.sees("a-recovered.json")
+	term.ends()
+	startIn(t, term.process.Dir, nil, "open a-recovered.json; expect level == 7").sees("As expected")
+}
+
+func TestAKilledScriptLosesNothingThatItReported(t *testing.T) {
+	t.Chdir(t.TempDir())
+	script := exec.Command("houserule", "spell-points")
+	in, _ := script.StdinPipe()
+	out, _ := script.StdoutPipe()
+	if err := script.Start(); err != nil {
+		t.Fatal(err)
+	}
+	fmt.Fprintln(in, "new caster Mira; save a.json; set level = 7")
+	for lines := bufio.NewScanner(out); lines.Scan() && !strings.Contains(lines.Text(), "→ 7"); {
+	}
+	_ = script.Process.Kill()
+	_ = script.Wait()
+	if got, err := exec.Command("houserule", "open a-recovered.json; expect level == 7").CombinedOutput(); err != nil {
+		t.Errorf("%s", got)
+	}
 }
 
 func TestLeavingASavedGameDoesNotAsk(t *testing.T) {
