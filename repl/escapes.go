@@ -68,7 +68,7 @@ func keyOf(sequence string) rune {
 	}
 	last := sequence[len(sequence)-1:]
 	name, modifier, _ := strings.Cut(sequence[1:len(sequence)-1], ";")
-	if !strings.Contains("~^$@", last) {
+	if !strings.ContainsAny(last, "~^$@") {
 		name = last
 	}
 	const shift = "2"
