@@ -4,94 +4,87 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// unmarked returns a cell without the bold or code marks of a forum.
-func unmarked(cell Span) Span {
-	for _, mark := range []string{"**", "'''", "`"} {
-		text := cell.Text()
-		if len(text) > 2*len(mark) && strings.HasPrefix(text, mark) && strings.HasSuffix(text, mark) && strings.Count(text, mark) == 2 {
-			return unmarked(Span{cell.Source, cell.Start + len(mark), cell.End - len(mark)}.trimmed())
-		}
-	}
-	return cell
-}
-
+// newCell takes the markup off a cell, and leaves the rest unparsed.
 func newCell(span Span) *Cell {
-	span = unmarked(span)
-	return &Cell{Span: span, Text: tidy(barUnescapes.Replace(span.Text()))}
-}
-
-func (b *builder) headerCell(span Span) *Cell {
-	cell := newCell(span)
-	if e := b.arithmetic(cell.Span); e != nil && hasDice(e) {
-		cell.Expr = e
+	shown := func(s Span) string { return tidy(barUnescapes.Replace(s.Text())) }
+	cell := &Cell{Span: span.inFile(), body: span.rewritten(withoutMarkup(span.Text()))}
+	cell.Text = shown(cell.body)
+	if cell.body != span {
+		cell.written = shown(span)
 	}
 	return cell
 }
 
-func hasDice(e *Expr) (found bool) {
-	e.Walk(func(e *Expr) bool {
-		found = found || e.Form == Dice
-		return true
-	})
-	return found
+// retyped returns a cell in the same place, with other text.
+func (c *Cell) retyped(text string) *Cell {
+	return &Cell{Span: c.Span, Text: text, body: c.Span.rewritten(text)}
 }
 
-func (b *builder) cell(span Span) *Cell {
-	cell := newCell(span)
-	span = cell.Span
-	typed := strings.Map(plain, cell.Text)
-	n, closed := 0, false
-	if strings.HasPrefix(typed, "{") {
-		n, closed = formulaLength(span.Text(), 1)
+func (c *Cell) isBlank() bool { return c.Text == "" }
+
+func (c *Cell) isEmphasised() bool {
+	marks := []string{"*", "_", "''", "<b>", "<i>", "<strong>", "<em>"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.HasPrefix(c.written, mark) })
+}
+
+func isFormula(text string) bool {
+	if !strings.HasPrefix(text, "{") {
+		return false
 	}
-	switch {
-	case closed && n == len(span.Text()):
-		cell.Expr = b.formula(span)
-	case len(typed) > 1 && typed[0] == '"' && strings.IndexByte(typed[1:], '"') == len(typed)-2:
-		cell.Expr = b.quoted(span)
-	case strings.HasPrefix(typed, "[") && strings.HasSuffix(typed, "]") && !strings.ContainsAny(typed[1:len(typed)-1], "[]"):
-		cell.Expr = b.listCell(span)
+	length, closed := formulaLength(text, 1)
+	return closed && length == len(text)
+}
+
+func isQuoted(text string) bool {
+	typed := strings.Map(plain, text)
+	return len(typed) > 1 && typed[0] == '"' && strings.IndexByte(typed[1:], '"') == len(typed)-2
+}
+
+func isList(text string) bool {
+	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text[1:len(text)-1], "[]")
+}
+
+// parseCell fills in a cell's Expr.
+func (b *builder) parseCell(cell *Cell) *Cell {
+	switch body := cell.body; {
+	case isFormula(body.Text()):
+		cell.Expr = b.formula(body)
+	case isQuoted(cell.Text):
+		cell.Expr = b.quoted(body)
+	case isList(cell.Text):
+		cell.Expr = b.listCell(body)
 	default:
-		cell.Expr = b.plainCell(span, typed)
-		if _, isText := cell.Expr.Value.(*value.Text); !isText && cell.Expr.Form != Template {
+		typed := strings.Map(plain, cell.Text)
+		cell.Expr = b.constantOrDice(body, typed)
+		if cell.Expr == nil {
+			cell.Expr = b.template(body, body)
+		} else {
 			cell.Text = typed
 		}
 	}
 	return cell
 }
 
-func (b *builder) plainCell(span Span, typed string) *Expr {
+// constantOrDice returns nil for a cell that is text.
+func (b *builder) constantOrDice(span Span, typed string) *Expr {
 	if typed == "" || typed == "-" {
 		return literal(value.None, span)
 	}
+	typed = withoutFootnote(typed)
 	if v := constantWord(strings.ToLower(typed)); v != nil {
 		return literal(v, span)
 	}
 	amount, percent := strings.CutSuffix(typed, "%")
-	if n, ok := parseNumber(strings.TrimSpace(amount)); ok && !strings.HasSuffix(amount, ".") {
+	if n, ok := parseNumber(withoutThousands(strings.TrimSpace(amount))); ok && !strings.HasSuffix(amount, ".") {
 		return literal(value.OfAmount(n, percent), span)
 	}
 	if digits(amount) == len(amount) && amount != "" {
 		return b.number(amount, span) // too long, and it says so
 	}
-	if _, isRange := numericKey(typed, false); !isRange {
-		if e := b.arithmetic(span); e != nil && (hasDice(e) || e.Form == List || strings.ContainsAny(typed, "+*(")) {
-			return e
-		}
-	}
-	return b.template(span, span)
-}
-
-// parseNumber takes 1/2 for a number, but not 1/2/3.
-func parseNumber(text string) (num.Num, bool) {
-	if strings.Count(text, "/") > 1 {
-		return num.Num{}, false
-	}
-	return num.Parse(text)
+	return b.diceCell(span, typed)
 }
 
 func (b *builder) listCell(span Span) *Expr {
@@ -105,9 +98,45 @@ func (b *builder) listCell(span Span) *Expr {
 		return list
 	}
 	for _, part := range parts {
-		list.Args = append(list.Args, b.cell(part).Expr)
+		list.Args = append(list.Args, b.parseCell(newCell(part)).Expr)
 	}
 	return list
+}
+
+// timesLetter is the x of 3d6x10. Up to x4 it stays text, as it more often counts attacks or marks a critical hit.
+var timesLetter = pattern(`([\d)]) ?[xX] ?([5-9]|\d\d)`)
+
+// diceCell parses a roll with any arithmetic on it, or returns nil. Without
+// dice there is no arithmetic: 3+1 is hit dice, and 19-20 a range.
+func (b *builder) diceCell(span Span, typed string) *Expr {
+	formula := withoutThousands(strings.TrimSpace(strings.TrimPrefix(typed, "dice:")))
+	if strings.ContainsAny(formula, "xX") {
+		formula = timesLetter().ReplaceAllString(formula, "$1*$2")
+	}
+	e := b.arithmetic(span.rewritten(formula))
+	if e == nil || e.Form != List && (!has(e, isDice) || has(e, isAlternative)) {
+		return nil
+	}
+	return e
+}
+
+func has(e *Expr, matches func(*Expr) bool) (found bool) {
+	e.Walk(func(part *Expr) bool {
+		found = found || matches(part)
+		return !found
+	})
+	return found
+}
+
+func isDice(e *Expr) bool { return e.Form == Dice }
+
+// isAlternative tells the slash of 1d6/1d8, 0/1d4 or 1d8/19-20 from that of 1d6/2.
+func isAlternative(e *Expr) bool {
+	if e.Form != Binary || e.Text != "/" {
+		return false
+	}
+	divisor, _ := value.Whole(e.Args[1].Value)
+	return !has(e.Args[0], isDice) || divisor < 2 || divisor > 10
 }
 
 // arithmetic parses a cell made only of numbers, dice and signs, or returns nil.
@@ -117,7 +146,8 @@ func (b *builder) arithmetic(span Span) *Expr {
 	}
 	tokens, comment := scan(nil, span)
 	isForeign := func(t token) bool {
-		return t.kind == tWord || t.kind == tText || t.kind == tInfix && t.text != "*" && t.text != "/" || t.text == "not"
+		isOtherSign := t.kind == tInfix && t.text != "*" && t.text != "/"
+		return t.kind == tWord || t.kind == tText || isOtherSign || t.text == "not" || t.kind == tIndex
 	}
 	if len(tokens) == 0 || comment < span.End || slices.ContainsFunc(tokens, isForeign) {
 		return nil
@@ -130,79 +160,4 @@ func (b *builder) arithmetic(span Span) *Expr {
 		b.fail(inner.err)
 	}
 	return nil
-}
-
-// keys reads the first cell of a row. In a percentile table, 00 is 100.
-func (b *builder) keys(cell *Cell, percentile bool) []Key {
-	typed := strings.Map(plain, cell.Text)
-	if typed == "" || typed == `""` || typed == "''" {
-		b.fail(cell.Span.Errorf("This row has nothing in its first cell.").Try("Give it a name, a number or a range such as 4-5."))
-		return nil
-	}
-	parts := strings.Split(typed, ",")
-	var keys []Key
-	for i, part := range parts {
-		key, ok := numericKey(part, percentile)
-		switch {
-		case !ok:
-			return namedKeys(cell)
-		case i > 0 && len(part) >= 3 && digits(part) == 3 && (part[0] == '0' || len(parts) == 2 && len(strings.TrimLeft(parts[0], "-")) <= 3 && !percentile):
-			b.fail(cell.Span.Errorf("The key %s could be one number or two.", cell.Text).
-				Try("Write a large number without its comma, or put a space after the comma between two keys."))
-		case key.Low != nil && key.High != nil && key.Low.Cmp(key.High.Num) > 0:
-			b.fail(cell.Span.Errorf("The range %s runs backwards.", cell.Text).Try("Put the lower number first."))
-		}
-		keys = append(keys, key)
-	}
-	return keys
-}
-
-// namedKeys lets a row go by its whole name and by each part between commas.
-func namedKeys(cell *Cell) []Key {
-	name := Span{Source: &Source{Text: cell.Text}, End: len(cell.Text)}.Unquoted()
-	keys := []Key{{Name: name}}
-	if name == cell.Text && strings.Contains(name, ",") {
-		for part := range strings.SplitSeq(name, ",") {
-			if part = strings.TrimSpace(part); part != "" {
-				keys = append(keys, Key{Name: part})
-			}
-		}
-	}
-	return keys
-}
-
-// numericKey reads 4, 4-5, 4..5, -4 - -2, 18+, 6-, ..3 and the like.
-func numericKey(text string, percentile bool) (key Key, ok bool) {
-	number := func(text string) *value.Number {
-		if text = strings.TrimSpace(text); percentile && text == "00" {
-			text = "100"
-		}
-		n, parsed := parseNumber(text)
-		ok = ok && parsed
-		return &value.Number{Num: n}
-	}
-	text, ok = strings.TrimSpace(strings.ReplaceAll(text, "…", "..")), text != ""
-	for _, words := range [][2]string{{" or more", ".."}, {" or higher", ".."}, {" or less", "-"}, {" or lower", "-"}, {"+", ".."}} {
-		if rest, found := strings.CutSuffix(strings.ToLower(text), words[0]); found {
-			text = rest + words[1]
-		}
-	}
-	low, high, isRange := strings.Cut(text, "..")
-	if dash := strings.IndexByte(text[min(1, len(text)):], '-') + 1; !isRange && dash > 0 {
-		if low, high, isRange = text[:dash], text[dash+1:], true; high == "" {
-			low, high = "", low
-		}
-	}
-	if !isRange {
-		key.Low = number(strings.TrimSuffix(text, "."))
-		key.High = key.Low
-		return key, ok
-	}
-	if low != "" {
-		key.Low = number(low)
-	}
-	if high != "" {
-		key.High = number(high)
-	}
-	return key, ok && low+high != ""
 }

@@ -84,7 +84,8 @@ func (list Errors) Err() error {
 		return nil
 	}
 	slices.SortStableFunc(list, func(a, b *Error) int {
-		return cmp.Or(strings.Compare(a.Span.Position().File, b.Span.Position().File), a.Span.Start-b.Span.Start)
+		byFile := strings.Compare(a.Span.Position().File, b.Span.Position().File)
+		return cmp.Or(byFile, a.Span.inFile().Start-b.Span.inFile().Start)
 	})
 	return list
 }

@@ -153,7 +153,7 @@ func (p *fileParser) strange(tokens []token) *Error {
 	case assigns:
 		return err.Try("Start it with `value`.")
 	case p.decl != nil && p.decl.Keyword == Table && spelling.Nearest(first.text, TopLevelWords) == "":
-		return err.Try("Put a bar between the cells of a row, as in: | Web | 2 |")
+		return err.Try("Put a bar between the cells of a row, as in | Web | 2 |. A note on the table starts with #.")
 	case spelling.Nearest(first.text, keywords) != "":
 		return err.Try("Did you mean %s?", spelling.Nearest(first.text, keywords))
 	}

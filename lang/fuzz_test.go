@@ -18,6 +18,8 @@ var seeds = []string{
 	"table t\n| d% | a | b |\n|--|--|--|\n| 01-50 | 1d6+1 | x {d4} \\| y |\n# c\n| 51-00 | -5% | [1, a] |\nchange t\n| d% | a | c |\n| 1-50 | {original * 2} | \"q\" |",
 	"table t\nk\ta\tb\nx\t1/2\t\ny\ta|b\t**2**",
 	"table t\n{| class\n|+ c\n! k !! a\n|-\n| 1\n| 2\n|}\ntable u\nd6 effect\n1 - 3 a b\n4+ c",
+	"table t\nT (d4)\nRoll,a\n1-2,\"x,\n\"\"y\"\"\"\n3-4,*z*\ntable u\n- a\n- {t}\ntable v\n1. a\n2. b\ntable w\na\nb",
+	"table t\n| | | | |\n|-|-|-|-|\n| **1** | [a](b) | 3 | &lt; |\n| 2 | [[c|d]] | 4 | 1,500 |\n^id\ntable u\nk;a\nx;1,5",
 	"test \"t\"\nnew k M a=[x y]; dice 1 # c\nexpect odds x after a 2 times given y with ruleset=[a, b] is 1/2",
 	"set a.b = 1; try M a x y's z=1 until refused; mean d6, 2 with n=1..3 reaching 5%",
 }

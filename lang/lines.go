@@ -21,8 +21,9 @@ var ReservedWords = strings.Fields(`and or not in of per when otherwise then unt
 type logicalLine struct {
 	span   Span
 	tokens []token // nil for a row
-	cells  []Span  // nil for a row that only rules a line
+	cells  []Span  // nil for a ruled line, or a wiki's markup
 	style  rowStyle
+	err    *Error // why a row has no cells
 	help   string
 }
 
@@ -40,20 +41,18 @@ func (l logicalLine) edit() (Edit, []token) {
 // A lineReader cuts a file into logical lines.
 type lineReader struct {
 	lines   []logicalLine
-	comment []string // the comment lines just read
-	depth   int      // of the brackets left open by the last line
-	inTable bool
-	style   rowStyle // of the current table, once its header is read
+	comment []string   // the comment lines just read
+	depth   int        // of the brackets left open by the last line
+	table   *rowReader // nil unless rows may come next
 }
 
 // readLines yields each line once the next has begun, so that few tokens are held at a time.
 func readLines(source *Source) iter.Seq[logicalLine] {
 	return func(yield func(logicalLine) bool) {
 		var r lineReader
-		at := 0
-		for text := range strings.Lines(source.Text) {
-			r.read(Span{source, at, at + len(strings.TrimSuffix(text, "\n"))})
-			if at += len(text); len(r.lines) == 2 {
+		for at := 0; at < len(source.Text); {
+			at = r.read(source.lineAt(at)) + 1
+			if len(r.lines) == 2 {
 				if !yield(r.lines[0]) {
 					return
 				}
@@ -64,18 +63,26 @@ func readLines(source *Source) iter.Seq[logicalLine] {
 	}
 }
 
-func (r *lineReader) read(whole Span) {
-	span := whole.trimmed()
-	if r.inTable {
-		if style := styleOfRow(span, whole, r.style); style != notRow {
-			cells := splitRow(span, style)
-			if r.style == notRow && cells != nil || style == wikiRow {
-				r.style = style
-			}
-			r.lines, r.comment = append(r.lines, logicalLine{span: span, cells: cells, style: style}), nil
-			return
+// lineAt returns the rest of a line, without its newline.
+func (s *Source) lineAt(start int) Span {
+	text, _, _ := strings.Cut(s.Text[start:], "\n")
+	return Span{s, start, start + len(text)}
+}
+
+// read takes a line, with any more that its row runs on to, and returns where they end.
+func (r *lineReader) read(whole Span) int {
+	if r.table != nil {
+		if row := r.table.read(whole); row.style != notRow {
+			r.lines = append(r.lines, row)
+			r.comment = nil
+			return whole.Source.lineAt(row.span.End).End
 		}
 	}
+	r.readTokens(whole.trimmed())
+	return whole.End
+}
+
+func (r *lineReader) readTokens(span Span) {
 	tokens, comment := scan(nil, span)
 	switch {
 	case len(tokens) == 0 && comment < span.End:
@@ -96,7 +103,10 @@ func (r *lineReader) read(whole Span) {
 		r.lines, r.depth = append(r.lines, line), 0
 		r.deepen(tokens)
 		if edit, rest := line.edit(); slices.Contains(TopLevelWords, rest[0].text) || slices.Contains(SectionWords, rest[0].text) {
-			r.inTable, r.style = edit != Remove && (rest[0].text == "table" || rest[0].text == "change"), notRow
+			r.table = nil
+			if keyword := Keyword(rest[0].text); edit != Remove && (keyword == Table || keyword == Change) {
+				r.table = &rowReader{isChange: keyword == Change, capitalised: isCapitalised(span.Text())}
+			}
 		}
 	}
 	r.comment = nil

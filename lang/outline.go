@@ -17,7 +17,8 @@ const (
 	OneLiner     Role = iota // a declaration that is complete in itself
 	SectionStart             // one with lines below it
 	SectionLine
-	RuleLine // a statement
+	RuleLine  // a statement
+	TableText // a title, an item of a list or a row of CSV, which stays as it was typed
 	TableRow
 	TableRule   // the dashes under a header
 	TableMarkup // a wiki's line that holds no cells
@@ -29,6 +30,8 @@ func Outline(source *Source) (blocks []Block) {
 	for _, line := range joinWikiRows(readLines(source)) {
 		block := Block{Span: line.span, Role: SectionLine, Cells: line.cells}
 		switch edit, tokens := line.edit(); {
+		case line.style >= titleRow:
+			block.Role = TableText
 		case line.cells != nil:
 			block.Role = TableRow
 		case line.style == wikiRow:

@@ -87,9 +87,11 @@ func TestKeys(t *testing.T) {
 		"4-5": "4:5", "4–5": "4:5", "4..5": "4:5", "-4 - -2": "-4:-2", "18+": "18:<nil>", "6-": "<nil>:6", "..3": "<nil>:3",
 		"01-08": "1:8", "91-00": "91:100", "00": "100:100", "1, 3-4": "1:1 3:4", "-1": "-1:-1", "**7**": "7:7",
 		"Web": "Web", "1/2/3": "1/2/3", "Web, Net": "Web, Net Web Net",
+		"97-0": "97:100", "00-09": "100:100 1:9", "20*": "20:20", "3)": "3:3", "30/120": "30/120", "99,100": "99:99 100:100",
+		"3rd": "3rd 3:3", "<5": "<5 <nil>:4", "≥ 20": "≥ 20 20:<nil>", "1 to 4": "1 to 4 1:4", "Web¹": "Web¹ Web",
 	} {
 		var got []string
-		for _, key := range mustParse(t, "table t\n| d100 |\n| "+text+" |").Decls[0].Rows[0].Keys {
+		for _, key := range mustParse(t, "table t\n| d100 | v |\n| "+text+" | x |").Decls[0].Rows[0].Keys {
 			if key.Name == "" {
 				key.Name = fmt.Sprintf("%v:%v", key.Low, key.High)
 			}
@@ -106,6 +108,19 @@ func TestCells(t *testing.T) {
 		"": "none", "—": "none", "+1": "1", "−5%": "-5%", "1/2": "(1/2)", "1/3%": "(1/3 * 1%)", "Yes": "yes", "1d4+1": "1d4 + 1",
 		"1-4": `"1-4"`, "1/2/3": `"1/2/3"`, "1d6 + level": `"1d6 + level"`, "[1, fire]": `[1, "fire"]`, "{n – 1}": "(n - 1)",
 		"{d6} rats # 2": `"{d6} rats # 2"`, `a \| b`: `"a | b"`, `"3"`: `"3"`, "`**2**`": "2",
+		// Numbers as books print them.
+		"1,500": "1500", "½": "(1/2)", "1½": "(3/2)", "2 1/2": "(5/2)", "3/2": "(3/2)", "2/6": "(1/3)", "10*": "10",
+		"1d4×10": "1d4 * 10", "3d6 x 1,000": "3d6 * 1000", "1d6/2": "1d6 / 2", "1d8²": "1d8", "`dice: 2d6`": "2d6",
+		// What only looks like arithmetic.
+		"+7/+2": `"+7/+2"`, "11/6": `"11/6"`, "30/120": `"30/120"`, "1d6/1d8": `"1d6/1d8"`, "0/1d4": `"0/1d4"`,
+		"1d8/19-20": `"1d8/19-20"`, "19-20/x2": `"19-20/x2"`, "1d8 x3": `"1d8 x3"`, "3+1": `"3+1"`, "(5)": `"(5)"`,
+		"7 (2d6)": `"7 (2d6)"`, "1,5": `"1,5"`, "10<sup>3</sup>": `"10³"`, "1<br>2": `"1 2"`, "<s>5</s>6": `"<s>5</s>6"`,
+		// Markup.
+		"*1d6*": "1d6", "__+2__": "2", "<b>3</b>": "3", "'''4'''": "4", "&minus;1": "(-1)", "&nbsp;": "none",
+		"[Pick](#pick)": `"Pick"`, "[[Gear#Pick|a pick]]": `"a pick"`, "[[1d6]]": "1d6", "2[^a]": "2",
+		"1d4*10 or 1d6*10": `"1d4*10 or 1d6*10"`, "**{2*d6*3}** rats": `"{2 * d6 * 3} rats"`, "ask <name>": `"ask <name>"`,
+		"salt &amp; oil": `"salt & oil"`, "&#27;[2J": `"&#27;[2J"`, `\*a\*`: `"*a*"`, `"*a*"`: `"*a*"`,
+		"**Hot.** It _burns_": `"Hot. It burns"`,
 	} {
 		if got := mustParse(t, "table t\n| k | v |\n| 1 | "+text+" |").Decls[0].Rows[0].Cells[1].Expr.String(); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)
@@ -154,7 +169,7 @@ func TestSlips(t *testing.T) {
 		"table t":                               "no rows",
 		"table t\n|a|b|\n|1|":                   "1 of the 2 cells",
 		"table t\n|a|\n|5-4|":                   "backwards",
-		"table t\n|a|\n|1,000|":                 "one number or two",
+		"table t\n|a|\n|100,101|":               "one number or two",
 		"table t\n|a|\n|\"\"|":                  "nothing in its first cell",
 		"table t\na\t\tb\tc\nlong name\t1":      "2 of the 3 cells",
 		"table 5\n|a|\n|1|":                     "cannot be a name",

@@ -3,6 +3,8 @@ package lang
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A rowStyle is how a table was typed or pasted.
@@ -15,16 +17,114 @@ const (
 	tabsRow           // lined up by hand, so that several tabs count as one
 	spaceRow          // from a rulebook: dice and one column, with only spaces between
 	wikiRow           // MediaWiki, between {| and |}
+	// The rest have nothing that marks them as rows, so a table's first lines decide.
+	titleRow // words above the heading or the list
+	commaRow
+	semicolonRow
+	bulletRow
+	numberedRow
+	plainRow // an item of a list, alone on its line
 )
 
-// styleOfRow says what sort of row a line is, given the style of its table so far.
-func styleOfRow(line, whole Span, table rowStyle) rowStyle {
+func (s rowStyle) isList() bool { return s >= bulletRow }
+
+// A rowReader picks out the rows below a `table` or `change` line.
+type rowReader struct {
+	style       rowStyle // once the first row is read
+	isChange    bool
+	capitalised bool // whether the opening line is
+	csv         csvReader
+}
+
+// read returns the row that starts on a line. Its style is notRow if there is none.
+func (r *rowReader) read(whole Span) logicalLine {
+	line := whole.trimmed()
+	row := logicalLine{span: line, style: r.styleOf(line, whole)}
+	switch row.style {
+	case notRow:
+		return row
+	case commaRow, semicolonRow:
+		row = r.csv.read(line, row.style)
+	default:
+		row.cells = splitRow(line, row.style)
+	}
+	if row.style != wikiRow && isRule(row.cells) {
+		row.cells = nil
+	}
+	if r.style == notRow && row.style != titleRow && row.cells != nil || row.style == wikiRow {
+		r.style = row.style
+	}
+	return row
+}
+
+// blockID is the label that a notes app puts under a table.
+var blockID = pattern(`^\^[\w-]+$`)
+
+func (r *rowReader) styleOf(line, whole Span) rowStyle {
 	text := line.Text()
-	if text == "" {
+	switch {
+	case text == "" || strings.HasPrefix(text, "```"):
+		return notRow
+	case text[0] == '^' && blockID().MatchString(text):
+		return titleRow
+	case r.style == notRow:
+		return r.firstStyle(line, whole)
+	case r.style < titleRow:
+		return gridStyle(line, whole, r.style)
+	case text[0] == '#' || text[0] == '|' || r.isCode(line, r.style) || !fitsStyle(text, r.style):
 		return notRow
 	}
-	word := strings.ToLower(text[:wordLength(text)])
-	isKeyword := slices.Contains(TopLevelWords, word) || slices.Contains(SectionWords, word) || word == "replace" || word == "remove"
+	return r.style
+}
+
+func fitsStyle(text string, style rowStyle) bool {
+	switch style {
+	case bulletRow:
+		return bulletLength(text) > 0
+	case numberedRow:
+		return numberingLength(text) > 0
+	case plainRow:
+		return !assignment().MatchString(text) && !strings.Contains(text, "\t")
+	}
+	return strings.ContainsRune(text, separators[style])
+}
+
+var assignment = pattern(`^[\pL\w ]*[-+]?=`)
+
+func firstWord(text string) string { return strings.ToLower(text[:wordLength(text)]) }
+
+func startsWithKeyword(text string) bool {
+	word := firstWord(text)
+	return slices.Contains(TopLevelWords, word) || slices.Contains(SectionWords, word) ||
+		word == string(Replace) || word == string(Remove)
+}
+
+func isCapitalised(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsUpper(first)
+}
+
+// isCode tells a line of the language from a row that happens to start with a
+// keyword, as "Change of heart" and "action surge,2" do.
+func (r *rowReader) isCode(line Span, style rowStyle) bool {
+	text := line.Text()
+	if !startsWithKeyword(text) {
+		return false
+	}
+	if separator, isCSV := separators[style]; isCSV {
+		field, _, found := strings.Cut(text, string(separator))
+		word := firstWord(text)
+		return !found || strings.ContainsAny(field, `="“([#`) || word == "extends" || strings.Contains(field, "gives")
+	}
+	before := strings.TrimSuffix(strings.TrimRight(line.Source.Text[:line.Start], " \t"), "\n")
+	afterGap := strings.HasSuffix(strings.TrimRight(before, " \t"), "\n")
+	return r.capitalised || !isCapitalised(text) || afterGap || strings.Contains(text, "=")
+}
+
+// gridStyle says what sort of row a line with bars or tabs is, given the style of its table so far.
+func gridStyle(line, whole Span, table rowStyle) rowStyle {
+	text := line.Text()
+	isKeyword := startsWithKeyword(text)
 	isComment := text[0] == '#' && (table != notRow || !headsNumberedRows(line))
 	hasTab := strings.Contains(text, "\t")
 	switch {
@@ -38,7 +138,7 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 		return tabRow
 	case table == tabsRow && hasTab:
 		return tabsRow
-	case table == notRow && hasTab && !strings.Contains(text, "|") && !startsSectionLine(word, text):
+	case table == notRow && hasTab && !strings.Contains(text, "|") && !startsSectionLine(firstWord(text), text):
 		if slices.ContainsFunc(line.split("\t"), isEmpty) {
 			return tabsRow
 		}
@@ -47,7 +147,7 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 		return notRow
 	case strings.Contains(text, "|"):
 		return barRow
-	case table == spaceRow && isDigit(text[0]) || table == notRow && diceLength(text) > 0 && len(strings.Fields(text)) == 2:
+	case table == spaceRow && isDigit(text[0]):
 		return spaceRow
 	}
 	return notRow
@@ -55,7 +155,9 @@ func styleOfRow(line, whole Span, table rowStyle) rowStyle {
 
 // headsNumberedRows tells a pasted header whose first cell is # from a comment.
 func headsNumberedRows(line Span) bool {
-	return strings.HasPrefix(line.Text(), "#\t") && digits(strings.TrimLeft(line.Source.Text[line.End:], " \t\n")) > 0
+	text := line.Text()
+	isCell := len(text) > 1 && strings.Contains("\t,;", text[1:2])
+	return isCell && digits(strings.TrimLeft(line.Source.Text[line.End:], " \t\n")) > 0
 }
 
 // startsSectionLine tells a line of a change that happens to hold a tab from a header.
@@ -64,7 +166,7 @@ func startsSectionLine(word, text string) bool {
 		slices.Contains(SectionWords, word) && (strings.Contains(text, "=") || !strings.HasPrefix(text[len(word):], "\t"))
 }
 
-// splitRow returns a row's cells, or nil if it has nothing in it.
+// splitRow returns a row's cells, or nil for a wiki's markup.
 func splitRow(line Span, style rowStyle) []Span {
 	text := line.Text()
 	var cells []Span
@@ -73,9 +175,12 @@ func splitRow(line Span, style rowStyle) []Span {
 		cells = line.split("\t")
 	case tabsRow:
 		cells = slices.DeleteFunc(line.split("\t"), isEmpty)
-	case spaceRow:
-		cut := line.Start + keyLength(text)
-		cells = []Span{{line.Source, line.Start, cut}, Span{line.Source, cut, line.End}.trimmed()}
+	case titleRow, plainRow:
+		cells = []Span{line}
+	case bulletRow:
+		cells = line.cutAt(bulletLength(text))[1:]
+	case spaceRow, numberedRow:
+		cells = line.cutAt(keyLength(text))
 	case wikiRow:
 		isMarkup := strings.HasPrefix(text, "|-") || strings.HasPrefix(text, "|+")
 		if text[0] == '{' || strings.HasPrefix(text, "|}") || isMarkup && digits(text[2:]) == 0 {
@@ -97,17 +202,19 @@ func splitRow(line Span, style rowStyle) []Span {
 			cells = cells[:n-1]
 		}
 	}
-	if onlyRule(cells) {
-		return nil
-	}
 	return cells
 }
 
-// onlyRule reports whether cells hold nothing but the dashes of a ruled line.
-func onlyRule(cells []Span) bool {
-	return !slices.ContainsFunc(cells, func(cell Span) bool {
-		return strings.Trim(strings.Map(plain, tidy(unmarked(cell).Text())), "-:=+ ") != ""
-	})
+func (s Span) cutAt(length int) []Span {
+	cut := s.Start + length
+	return []Span{{s.Source, s.Start, cut}, Span{s.Source, cut, s.End}.trimmed()}
+}
+
+// isRule reports whether cells hold the dashes of a ruled line, and nothing else.
+func isRule(cells []Span) bool {
+	isForeign := func(r rune) bool { return !IsBlank(r) && !strings.ContainsRune("-:=+", plain(r)) }
+	hasWords := func(cell Span) bool { return strings.ContainsFunc(cell.Text(), isForeign) }
+	return !slices.ContainsFunc(cells, hasWords) && slices.ContainsFunc(cells, func(cell Span) bool { return !isEmpty(cell) })
 }
 
 func isEmpty(cell Span) bool { return cell.Start == cell.End }
@@ -119,7 +226,7 @@ func keyLength(text string) (end int) {
 		at += strings.Index(text[at:], word) + len(word)
 		typed := strings.Map(plain, word)
 		isDash := at > len(word) && typed == "-"
-		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+") != "") {
+		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+.):") != "") {
 			break
 		}
 		if goesOn = isDash || strings.HasSuffix(typed, ","); !isDash {
@@ -129,12 +236,14 @@ func keyLength(text string) (end int) {
 	return end
 }
 
-// split cuts a span at each separator that has no backslash before it.
+// split cuts a span at each separator that has no backslash before it, and is not in a [[wiki|link]].
 func (s Span) split(separator string) (parts []Span) {
 	text, start := s.Text(), 0
 	for at := 0; at < len(text); at++ {
 		if text[at] == '\\' && separator != "\t" {
 			at++
+		} else if separator == "|" && strings.HasPrefix(text[at:], "[[") {
+			at += max(0, len(wikiLink().FindString(text[at:min(len(text), at+500)]))-1)
 		} else if strings.HasPrefix(text[at:], separator) {
 			parts = append(parts, Span{s.Source, s.Start + start, s.Start + at}.trimmed())
 			start = at + len(separator)

@@ -23,6 +23,7 @@ type Source struct {
 	Name string // "" for a command
 	Text string
 
+	origin     Span // what this text stands for, if it is a rewritten part of a file
 	once       sync.Once
 	lineStarts []int
 }
@@ -106,6 +107,23 @@ func (s Span) To(last Span) Span {
 	return s
 }
 
+// rewritten returns a span over other text, such as a cell without its markup.
+// Errors within it point at the whole of s.
+func (s Span) rewritten(text string) Span {
+	if text == s.Text() {
+		return s
+	}
+	return Span{&Source{Name: s.Source.Name, Text: text, origin: s.inFile()}, 0, len(text)}
+}
+
+// inFile undoes rewritten.
+func (s Span) inFile() Span {
+	if s.Source != nil && s.Source.origin.Source != nil {
+		return s.Source.origin
+	}
+	return s
+}
+
 // A Position is a Span as a reader finds it. Lines and columns count from 1,
 // and are 0 for a whole file.
 type Position struct {
@@ -120,6 +138,7 @@ func (s Span) Position() Position {
 	if s.Source == nil {
 		return Position{}
 	}
+	s = s.inFile()
 	src := s.Source
 	if src.Text == "" {
 		return Position{File: src.Name}

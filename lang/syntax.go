@@ -146,7 +146,8 @@ type Row struct {
 }
 
 // A Key leads to a row: a name, or else the numbers from Low to High. A nil
-// end is open, and a single number is the same pointer twice.
+// end is open, and a single number is the same pointer twice. A row's first
+// name is its whole name, and any others are the parts between its commas.
 type Key struct {
 	Name      string
 	Low, High *value.Number
@@ -155,11 +156,14 @@ type Key struct {
 // A Cell is one entry of a table.
 type Cell struct {
 	Span Span
-	Text string // as written, without padding or the escapes on bars
+	Text string // as shown: without padding, markup or the escapes on bars
 	// Expr is a Literal for a constant (none, if blank), a Template for text
 	// with formulas in it, a Formula for {…} alone, and otherwise dice
-	// arithmetic or a List. In a header it is nil unless the cell is dice.
+	// arithmetic or a List. In a header it is nil, except for dice in the first cell.
 	Expr *Expr
+
+	body    Span   // what is left to parse once any markup is gone
+	written string // with its markup, if it had any
 }
 
 // A Form is a sort of expression.

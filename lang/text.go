@@ -39,8 +39,10 @@ func inside(s Span) Span {
 
 func (b *builder) quoted(span Span) *Expr { return b.template(inside(span), span) }
 
-// template reads text with {formulas} in it. A backslash makes a quote, a
-// brace, a bar or another backslash plain.
+// templateEscapes are the signs that a backslash makes plain.
+const templateEscapes = `"{}|\`
+
+// template reads text with {formulas} in it.
 func (b *builder) template(body, whole Span) *Expr {
 	var pieces []*Expr
 	var words strings.Builder
@@ -57,7 +59,7 @@ func (b *builder) template(body, whole Span) *Expr {
 	}
 	for at := 0; at < len(text); {
 		switch next, _ := utf8.DecodeRuneInString(text[at+1:]); {
-		case text[at] == '\\' && strings.ContainsRune(`"{}|\`, plain(next)):
+		case text[at] == '\\' && strings.ContainsRune(templateEscapes, plain(next)):
 			words.WriteRune(next)
 			at += 1 + utf8.RuneLen(next)
 		case text[at] == '{':

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -92,7 +93,7 @@ func (d *Decl) String() string {
 		body = append(body, strings.Split(Comment(line.Help)+line.String(), "\n")...)
 	}
 	if d.Header != nil {
-		rows := [][]string{cellTexts(d.Header)}
+		rows := [][]string{headerTexts(d.Header)}
 		for _, row := range d.Rows {
 			rows = append(rows, cellTexts(row.Cells))
 		}
@@ -175,6 +176,20 @@ func cellTexts(cells []*Cell) []string {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
 		texts[i] = cell.Text
+		if cell.written != "" && hasMarkup(cell.Text) { // a second reading would take more away
+			texts[i] = cell.written
+		}
+	}
+	return texts
+}
+
+// headerTexts puts headings in bold where they could be taken for a row.
+func headerTexts(header []*Cell) []string {
+	texts := cellTexts(header)
+	if slices.ContainsFunc(header[1:], func(cell *Cell) bool { return sortOf(cell) > wordsSort }) {
+		for i, text := range texts {
+			texts[i] = "<b>" + text + "</b>"
+		}
 	}
 	return texts
 }

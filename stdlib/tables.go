@@ -79,3 +79,13 @@ var NameOf = &Func{Name: "name", One: func(v value.Value) (value.Value, error) {
 	}
 	return value.NewText(v.String()), nil
 }}
+
+// Filled passes on a row, unless a cell that is needed as a number is blank.
+func Filled(column int, whyNot func(*value.Row) error) *Func {
+	return &Func{Name: "filled", IsQuick: true, One: func(v value.Value) (value.Value, error) {
+		if row, ok := v.(*value.Row); ok && row.Cells[column] == value.None {
+			return nil, whyNot(row)
+		}
+		return v, nil
+	}}
+}

@@ -174,7 +174,7 @@ func (g Guide) rowExamples(row *value.Row) []string {
 
 func (g Guide) tableExample(table *check.Table) string {
 	var commands []string
-	if table.Decl.Header[0].Expr != nil {
+	if table.IsRolled() {
 		commands = append(commands, "roll "+table.Name)
 	}
 	if len(table.Rows) > 0 {

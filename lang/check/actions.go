@@ -146,9 +146,9 @@ func (c *checker) statement(syntax *lang.Statement, s *scope) *Stmt {
 		guarded.Body = append([]*Stmt{r.start}, r.body...)
 		return guarded
 	case lang.Say:
-		one.Verb, one.Expr = Say, c.expr(syntax.Expr, unknown, s)
+		one.Verb, one.Expr = Say, c.inWords(syntax.Expr, s)
 	case lang.Refuse:
-		one.Verb, one.Expr = Refuse, c.expr(syntax.Expr, unknown, s)
+		one.Verb, one.Expr = Refuse, c.inWords(syntax.Expr, s)
 	case lang.Original:
 		c.errorf(syntax.Span, "There is nothing for `original` to stand for here.").Try("%s", foreignWords["original"])
 	}

@@ -48,7 +48,7 @@ func (c *checker) argument(syntax *lang.Expr, want Type, s *scope) *Expr {
 	what, _ := c.meaning(syntax.Text, s)
 	isKnown := what != "" || syntax.Text == "self" || s.typed && c.command.character(syntax.Text) != nil
 	switch {
-	case want.Base == Row && (want.Table.Named[key] != nil || !isKnown),
+	case want.Base == Row && (want.Table.Named.Knows(key) || !isKnown),
 		want.Base == Text && (!isKnown || want.Texts != nil && want.canBe(syntax.Text) || !c.namesText(syntax, s)),
 		want.Base == List && !isKnown && (want.Elem.Base == Row || want.Elem.Base == Text),
 		want.Base == Unknown && !isKnown && s.typed:

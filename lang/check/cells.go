@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
@@ -35,12 +36,8 @@ func constantCell(e *lang.Expr) value.Value {
 // column fills in a column's constant cells, and notes what the others need.
 func (c *checker) column(col *Column) {
 	t := col.Table
-	var blame *lang.Cell
-	for i := range t.Rows {
-		if cell := col.cell(i); isTextCell(cell.Expr) && blame == nil {
-			col.isText, blame = true, cell
-		}
-	}
+	blame := col.survey()
+	c.hasBlanks = c.hasBlanks || col.hasBlanks
 	col.fixed = Type{Base: Nothing}
 	free := map[string]bool{}
 	for i, row := range t.Rows {
@@ -71,12 +68,12 @@ func (c *checker) scanFormula(col *Column, cell *lang.Cell, free map[string]bool
 	cell.Expr.Walk(func(e *lang.Expr) bool {
 		switch e.Form {
 		case lang.Member:
-			free["."+value.RowKey(e.Text)] = true
+			free["."+value.ColumnKey(e.Text)] = true
 		case lang.Call:
 			free[e.Text] = true
 		case lang.Word:
 			free[e.Text] = true
-			if own := col.Table.byKey[value.RowKey(e.Text)]; own != nil && e.Text != value.Fold(col.Table.Name) {
+			if own := col.Table.byKey[value.ColumnKey(e.Text)]; own != nil && !c.isTable[e.Text] && !col.Table.isAlias(e.Text) {
 				c.errorf(e.Span, "%s is a column of this table, but a cell's formula sees the names of the rule that reads it, not its own row.", own.Name).
 					Try("Write the number itself, work it out in the rule, or rename the column.")
 			}
@@ -93,6 +90,8 @@ func (c *checker) borrowed(col *Column) []string {
 		for _, name := range todo[0].free {
 			if member, ok := strings.CutPrefix(name, "."); ok && !names[name] {
 				todo = append(todo, c.dynamicColumns(member)...)
+			} else if t := c.globals[name].table; t != nil && !names[name] && t.wordsColumn() != nil {
+				todo = append(todo, t.wordsColumn())
 			}
 			names[name] = true
 			c.parts++
@@ -118,21 +117,36 @@ func (c *checker) dynamicColumns(key string) []*Column {
 // cellOf checks row.column.
 func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 	t := row.Type.Table
-	col := t.byKey[value.RowKey(syntax.Text)]
+	col := t.byKey[value.ColumnKey(syntax.Text)]
 	switch {
 	case col == nil && syntax.Text == "name":
 		return apply(stdlib.NameOf, text, syntax.Span, row)
 	case col == nil:
 		if !c.File.Broken[t.Decl.Name.Key] {
-			columns := namesOf(t.Columns, func(col *Column) string { return strings.ReplaceAll(col.Name, " ", "_") })
+			columns := slices.DeleteFunc(namesOf(t.Columns, (*Column).asWord), func(word string) bool { return word == "" })
 			c.errorf(syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
 		}
 		return broken(syntax.Span)
-	case col.clash != nil:
-		c.errs.Add(col.clash)
-		return broken(syntax.Span)
 	}
-	e := c.readColumn(col, row, syntax.Span, s)
+	return c.readCell(col, row, syntax.Span, s)
+}
+
+// asWord is a column's name as a rule writes it.
+func (col *Column) asWord() string {
+	isOther := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
+	return strings.Join(strings.FieldsFunc(col.Name, isOther), "_")
+}
+
+func (c *checker) readCell(col *Column, row *Expr, at lang.Span, s *scope) *Expr {
+	if col.clash != nil {
+		c.errs.Add(col.clash)
+		return broken(at)
+	}
+	e := c.readColumn(col, row, at, s)
+	e.reads = col
+	if known, ok := row.Value.(*value.Row); ok && e.Type.blame != nil && isTextCell(col.cell(known.Index).Expr) {
+		e.Type.blame = &place{col, known.Index}
+	}
 	if missed := c.unheld[row.Local][col]; row.Op == Get && missed != nil && e.Random {
 		c.errs.Add(missed).Note(row.Local.Line.Name.Span, "A rule that holds a row has its cells rolled there, so the names must be known by this line.")
 	}
@@ -177,14 +191,20 @@ func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 		v := r.Cells[col.Index]
 		return v != nil && v != value.None && !isZero(v)
 	})
+	isText := col.isText || c.leadsToSeveralTables(col)
 	for i, r := range col.Table.Rows {
 		if c.count(1, row.Span); r.Cells[col.Index] != nil {
 			args = append(args, nil)
 			continue
 		}
 		cell := col.cell(i)
-		e := c.expr(cell.Expr, unknown, s)
-		if col.isText && e.Type.Base != Text {
+		var e *Expr
+		if isText {
+			e = c.inWords(cell.Expr, s)
+		} else {
+			e = c.expr(cell.Expr, unknown, s)
+		}
+		if isText && e.Type.Base != Text {
 			e = apply(stdlib.Concatenate, text, e.Span, e)
 		}
 		merged, ok := either(t, e.Type)
@@ -229,27 +249,4 @@ func (c *checker) hold(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
 	e := node(Hold, row.Type, row.Span, args...)
 	e.Local, e.Type.held = local, true
 	return e, missed
-}
-
-// blameCell explains why a column that is used as a number is text.
-func (c *checker) blameCell(e *Expr) {
-	cell := e.Type.blame
-	hint := "Make it a number, dice, or a dash for none."
-	words := strings.Fields(cell.Text)
-	switch {
-	case strings.Contains(cell.Text, "{"):
-		hint = "Put the whole formula in one pair of braces."
-	case strings.ContainsAny(cell.Text, "+*(") || strings.Contains(cell.Text, " - "):
-		hint = "For a formula, put it in braces: {" + cell.Text + "}"
-	case strings.ContainsAny(cell.Text, "-–") && len(words) <= 3 && strings.ContainsAny(cell.Text[:1], "0123456789"):
-		hint = "A cell shaped like a range is text. For a roll write dice, such as 1d4."
-	case strings.Contains(cell.Text, ",") && len(words) == 1:
-		hint = "Write numbers without commas, as in 1000 or 1.5."
-	case len(words) > 1 && strings.ContainsAny(cell.Text[:1], "0123456789"):
-		hint = "Leave just the number or dice in the cell, and put the words in the header or in another column."
-	case len(words) == 1:
-		hint = "Make it a number, dice, or a dash for none. If it is a name, put it in braces: {" + cell.Text + "}"
-	}
-	c.errorf(cell.Span, "This cell, `%s`, is text, which makes its whole column text; but the column is used as a number.", quote(cell.Span)).
-		Try("%s", hint).Note(e.Span, "It is used as a number here.")
 }

@@ -30,6 +30,7 @@ type checker struct {
 
 	parts, depth, calls int
 	used                map[*Value]bool
+	isTable             map[string]bool      // by name, before the tables are declared
 	columns             map[string][]*Column // those with formulas, by key
 	unheld              map[*Local]map[*Column]*lang.Error
 	command             *planner // nil in a ruleset
@@ -45,6 +46,7 @@ func Check(file *lang.File) (*Ruleset, lang.Errors) {
 	c.guard(func() {
 		c.declare()
 		c.define()
+		c.reportBlanks()
 	})
 	r.functions = c.added
 	return r, c.errs
@@ -72,6 +74,10 @@ func broken(at lang.Span) *Expr { return constant(value.None, pending, at) }
 
 // declare gives every name its meaning, so that declarations may come in any order.
 func (c *checker) declare() {
+	c.isTable = map[string]bool{}
+	for _, d := range c.File.Decls {
+		c.isTable[d.Name.Key] = c.isTable[d.Name.Key] || d.Keyword == lang.Table
+	}
 	for _, d := range c.File.Decls {
 		switch d.Keyword {
 		case lang.Ruling:
@@ -200,7 +206,7 @@ func (r *Ruleset) IsPhrase(action, rowKey string) bool {
 		return r.phrases[rowKey]
 	}
 	for _, p := range a.Params {
-		if p.Type.Base == Row && p.Type.Table.Named[rowKey] != nil {
+		if p.Type.Base == Row && p.Type.Table.Named.Knows(rowKey) {
 			return true
 		}
 		for _, choice := range p.Type.Texts {

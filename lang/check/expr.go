@@ -57,7 +57,7 @@ func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
 	case lang.Phrase:
 		return c.bareWords(syntax, want, s)
 	case lang.Template:
-		return apply(stdlib.Concatenate, text, syntax.Span, c.values(syntax.Args, s)...)
+		return c.template(syntax, s)
 	case lang.Formula, lang.Brackets:
 		return c.expr(syntax.Args[0], want, s)
 	case lang.List:
@@ -112,7 +112,14 @@ func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 // merge widens a type to cover one more alternative.
 func (c *checker) merge(t Type, e *Expr, what string) Type {
 	merged, ok := either(t, e.Type)
-	if !ok {
+	switch {
+	case t.isSpoiltAmount() && e.Type.isAmount():
+		c.blameCell(node(Get, t, e.Span))
+		return pending
+	case t.isAmount() && e.Type.isSpoiltAmount():
+		c.blameCell(e)
+		return pending
+	case !ok:
 		c.errorf(e.Span, "%s mixes percentages with plain numbers: `%s` is %s.", what, quote(e.Span), leaf(e.Type)).Try("Give each a %% sign, as in 0%%, or none of them.")
 		return pending
 	}
@@ -149,8 +156,8 @@ func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 	if e.Type.Base == YesNo || e.Type.vague() {
 		return e
 	}
-	if e.Type.blame != nil {
-		c.errorf(e.Type.blame.Span, "This cell, `%s`, is text, but its column is used as a condition.", e.Type.blame.Text).
+	if at := e.Type.blame; at != nil {
+		c.errorf(at.cell().Span, "%s, `%s`, is text, but its column is used as a condition.", at, at.quoted()).
 			Try("Write yes or no in every cell.").Note(e.Span, "It is used here.")
 		return broken(e.Span)
 	}
@@ -172,7 +179,11 @@ func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 func (c *checker) amount(e *Expr) *Expr {
 	switch t := e.Type; {
 	case t.isAmount() || t.vague():
-		return e
+		return c.operand(e)
+	case t.Base == Nothing && e.reads != nil: // a column with nothing in it
+		amount := *e
+		amount.Type = number
+		return c.operand(&amount)
 	case t.blame != nil:
 		c.blameCell(e)
 	default:
@@ -261,7 +272,7 @@ func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 		return c.cellOf(owner, syntax, s)
 	case t.Base == Steps:
 		return c.resultOfRule(t.run, syntax, s)
-	case t.Base == List && t.Elem.Base == Row && t.Elem.Table.byKey[value.RowKey(syntax.Text)] != nil:
+	case t.Base == List && t.Elem.Base == Row && t.Elem.Table.byKey[value.ColumnKey(syntax.Text)] != nil:
 		c.errorf(syntax.Span, "`%s` has many rows, and this does not say which.", quote(owner.Span)).
 			Try("Pick one, as in %s[key].%s or roll(%[1]s).%[2]s.", quote(owner.Span), quote(syntax.At))
 	case t.Base == List:

@@ -27,6 +27,7 @@ type Ruleset struct {
 	actions   map[string]*Action
 	functions map[instance]*Function
 	phrases   map[string]bool
+	hasBlanks bool // some column does
 }
 
 // A global is what a name means everywhere: exactly one of these.
@@ -97,11 +98,14 @@ type Table struct {
 	*value.Table
 	Decl    *lang.Decl
 	Columns []*Column
-	// Totals has what the dice in the header can come to, if that is simple to tell.
+	// Dice are what the table is rolled on, or nil.
+	Dice *lang.Expr
+	// Totals has what the dice can come to, if that is simple to tell.
 	Totals []Stretch
 
 	all   *value.List
 	byKey map[string]*Column
+	hole  *lang.Error // a total with no row, where that matters only if the table is rolled
 }
 
 // A Column is one column of a Table.
@@ -110,11 +114,13 @@ type Column struct {
 	Index int
 	Table *Table
 
-	fixed   Type // of the cells that are constants
-	isText  bool
-	dynamic bool     // some cell is worked out when read
-	free    []string // names that its formulas, and those they read, may take from the reader
-	clash   *lang.Error
+	fixed      Type // of the cells that are constants
+	isText     bool
+	hasAmounts bool     // some cell is a number or dice, or starts like one
+	hasBlanks  bool     // it is a column of amounts, with none in some rows
+	dynamic    bool     // some cell is worked out when read
+	free       []string // names that its formulas, and those they read, may take from the reader
+	clash      *lang.Error
 }
 
 // A Local is a name that is set once in each run of an action or a function.

@@ -62,11 +62,11 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	switch {
 	case adds && (a.Type.Base == List || a.Type.vague() && b.Type.Base == List):
 		return c.listArithmetic(op, a, b, at)
-	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && a.Type.blame == nil:
+	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && !a.Type.isSpoiltAmount():
 		return operate(op, text, at, a, b)
 	case op == "+" && a.Type.Pool && b.Type.Pool && a.Type.Base == Number && b.Type.Base == Number:
 		t, _ := either(a.Type, b.Type)
-		return node(Join, t, at, a, b)
+		return node(Join, t, at, c.operand(a), c.operand(b))
 	case op == "+" && (a.Type.vague() && b.Type.Base == Text || a.Type.Base == Text && b.Type.vague()):
 		return operate(op, text, at, a, b)
 	}

@@ -287,7 +287,7 @@ func rowHint(a *Action, row string) string {
 // actionTaking returns the first action whose first parameter can be a row of this name, or nil.
 func (c *checker) actionTaking(row string) *Action {
 	for _, a := range c.Actions {
-		if len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named[value.RowKey(row)] != nil {
+		if len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named.Knows(value.RowKey(row)) {
 			return a
 		}
 	}

@@ -279,7 +279,7 @@ func (c *checker) isJustEnglish(word *lang.Expr, p *Param, s *scope) bool {
 // they are more like a row than it is alone.
 func (c *checker) misspeltRow(p *Param, args []*lang.Arg, s *scope) (*lang.Expr, []*lang.Arg) {
 	first := args[0].Value
-	if !s.typed || p.Type.Base != Row || first.Form != lang.Word || p.Type.Table.Named[value.RowKey(first.Text)] != nil {
+	if !s.typed || p.Type.Base != Row || first.Form != lang.Word || p.Type.Table.Named.Knows(value.RowKey(first.Text)) {
 		return first, args[1:]
 	}
 	if what, _ := c.meaning(first.Text, s); what != "" {

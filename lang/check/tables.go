@@ -1,57 +1,130 @@
 package check
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
-	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 func (c *checker) table(d *lang.Decl) *Table {
-	t := &Table{Table: &value.Table{Name: d.Name.String(), Named: map[string]*value.Row{}}, Decl: d, byKey: map[string]*Column{}}
+	t := &Table{Decl: d, byKey: map[string]*Column{}}
+	t.Table = &value.Table{Name: d.Name.String(), Named: value.Names[*value.Row]{}}
 	rows := make([]value.Value, len(d.Rows))
 	for i, syntax := range d.Rows {
-		row := &value.Row{Table: t.Table, Index: i, Name: syntax.Cells[0].Expr.Value.String(), Cells: make([]value.Value, len(d.Header))}
-		t.Rows, rows[i] = append(t.Rows, row), row
-		c.keys(t, row, syntax)
+		row := &value.Row{Table: t.Table, Index: i, Cells: make([]value.Value, len(d.Header))}
+		row.Name = syntax.Cells[0].Expr.Value.String()
+		t.Rows = append(t.Rows, row)
+		rows[i] = row
 	}
 	t.all = value.NewList(rows)
 	if len(rows) > stdlib.MaxElements {
 		c.errorf(d.Name.Span, "The table %s is past the limit of 100,000 rows.", d.Name)
 	}
-	for i, header := range d.Header {
-		column := &Column{Name: header.Text, Index: i, Table: t}
-		key := value.RowKey(header.Text)
-		if t.byKey[key] != nil && key != "" {
-			c.errorf(header.Span, "The table %s has two columns called %s.", d.Name, header.Text).Try("Rename one of them.")
+	c.declareColumns(t)
+	isList := t.isList()
+	for _, row := range t.Rows {
+		if isList {
+			c.listItem(t, row)
+		} else {
+			c.keys(t, row)
 		}
-		t.Columns, t.byKey[key] = append(t.Columns, column), column
 	}
-	for _, column := range t.Columns {
-		c.column(column)
-	}
-	if c.sortBands(t) && len(d.Header) > 0 && d.Header[0].Expr != nil && !c.File.Broken[d.Name.Key] {
-		c.checkCoverage(t)
+	if c.sortBands(t) && len(d.Rows) > 0 {
+		c.findDice(t)
 	}
 	return t
 }
 
-func (c *checker) keys(t *Table, row *value.Row, syntax *lang.Row) {
-	for _, key := range syntax.Keys {
-		if key.Name == "" {
-			t.Bands = append(t.Bands, value.Band{Low: key.Low, High: key.High, Row: row})
-			continue
+func (c *checker) declareColumns(t *Table) {
+	for i, header := range t.Decl.Header {
+		column := &Column{Name: header.Text, Index: i, Table: t}
+		key := value.ColumnKey(header.Text)
+		if t.byKey[key] != nil {
+			c.errorf(header.Span, "The table %s has two columns called %s.", t.Name, header.Text).
+				Try("Rename one of them. Different tables side by side each need a `table` line of their own.")
 		}
-		name := value.RowKey(key.Name)
-		if other := t.Named[name]; other != nil && other != row {
-			c.errorf(syntax.Cells[0].Span, "The table %s has two rows for %s.", t.Name, key.Name).
-				Try("Rename or remove one. Rows are told apart by their letters and digits alone.").
+		t.Columns = append(t.Columns, column)
+		t.byKey[key] = column
+	}
+	// Cost (gp) also goes by cost, unless another column does.
+	uses := map[string]int{}
+	for _, column := range t.Columns {
+		uses[column.shortKey()]++
+	}
+	for _, column := range t.Columns {
+		if short := column.shortKey(); uses[short] == 1 && t.byKey[short] == nil && short != "name" {
+			t.byKey[short] = column
+		}
+	}
+	for _, column := range t.Columns {
+		c.column(column)
+	}
+}
+
+func (col *Column) shortKey() string {
+	short, _, _ := strings.Cut(col.Name, "(")
+	return value.ColumnKey(short)
+}
+
+// isAlias reports whether a word is only the short form of a column's name.
+func (t *Table) isAlias(word string) bool {
+	key := value.ColumnKey(word)
+	return value.ColumnKey(t.byKey[key].Name) != key
+}
+
+// isList reports whether a table is just items: one column of names, or numbers with no heading and one column of text.
+func (t *Table) isList() bool {
+	isNamed := func(row *lang.Row) bool { return len(row.Keys) > 0 && row.Keys[0].Name != "" }
+	if len(t.Columns) == 1 {
+		return !slices.ContainsFunc(t.Decl.Rows, func(row *lang.Row) bool { return !isNamed(row) })
+	}
+	return len(t.Columns) == 2 && t.Columns[0].Name == "" && t.Columns[1].isText && !slices.ContainsFunc(t.Decl.Rows, isNamed)
+}
+
+// listItem names a row by its words. An item that is listed twice is one
+// outcome, twice as likely, so the numbers of both lead to the first.
+func (c *checker) listItem(t *Table, row *value.Row) {
+	syntax := t.Decl.Rows[row.Index]
+	keys := syntax.Keys
+	if len(t.Columns) == 1 {
+		number := value.Int(int64(row.Index + 1))
+		keys = append([]lang.Key{{Low: number, High: number}}, slices.DeleteFunc(slices.Clone(keys), isNumeric)...)
+	} else if words := row.Cells[1]; words == nil {
+		row.Name = syntax.Cells[1].Text
+	} else {
+		row.Name = words.String()
+	}
+	first := t.Named.Add(row.Name, row)
+	c.phrases[value.RowKey(row.Name)] = true
+	c.otherKeys(t, first, keys)
+}
+
+func isNumeric(key lang.Key) bool { return key.Name == "" }
+
+func (c *checker) keys(t *Table, row *value.Row) {
+	syntax := t.Decl.Rows[row.Index]
+	if len(syntax.Keys) > 0 && !isNumeric(syntax.Keys[0]) {
+		if other := t.Named.Add(row.Name, row); other != row {
+			c.errorf(syntax.Cells[0].Span, "The table %s has two rows for %s.", t.Name, row.Name).
+				Try("Rename or remove one. Capitals and spaces do not tell rows apart.").
 				Note(t.Decl.Rows[other.Index].Cells[0].Span, "The other is here.")
 		}
-		t.Named[name], c.phrases[name] = row, true
+	}
+	c.otherKeys(t, row, syntax.Keys)
+}
+
+// otherKeys adds the numbers and aliases that lead to a row.
+func (c *checker) otherKeys(t *Table, row *value.Row, keys []lang.Key) {
+	for _, key := range keys {
+		if isNumeric(key) {
+			t.Bands = append(t.Bands, value.Band{Low: key.Low, High: key.High, Row: row})
+		} else {
+			t.Named.AddAlias(key.Name, row)
+			c.phrases[value.RowKey(key.Name)] = true
+		}
 	}
 }
 
@@ -80,133 +153,10 @@ func (c *checker) sortBands(t *Table) bool {
 		}
 		first, second := min(before.Row.Index, band.Row.Index), max(before.Row.Index, band.Row.Index)
 		c.errorf(t.Decl.Rows[second].Cells[0].Span, "The table %s has two rows for %s: %s and %s.", t.Name, shared, t.Rows[first].Name, t.Rows[second].Name).
-			Try("Change one so that they do not overlap.").Note(t.Decl.Rows[first].Cells[0].Span, "The other is here.")
+			Try("Change one so that they do not overlap. The first column picks a row, so put first one whose cells all differ.").Note(t.Decl.Rows[first].Cells[0].Span, "The other is here.")
 		ok = false
 	}
 	return ok
-}
-
-// totals finds what a sum of dice and numbers can come to, or nil for anything harder.
-func totals(e *lang.Expr) []Stretch {
-	switch e = e.Bare(); e.Form {
-	case lang.Literal:
-		if n, ok := value.Whole(e.Value); ok && n <= dice.MaxSides {
-			return []Stretch{{n, n}}
-		}
-	case lang.Dice:
-		return diceTotals(e)
-	case lang.Binary:
-		a, b := totals(e.Args[0]), totals(e.Args[1])
-		if len(a) != 1 || len(b) != 1 || a[0].High >= endless || b[0].High >= endless {
-			return nil
-		}
-		switch e.Text {
-		case "+":
-			return []Stretch{{a[0].Low + b[0].Low, a[0].High + b[0].High}}
-		case "-":
-			return []Stretch{{a[0].Low - b[0].High, a[0].High - b[0].Low}}
-		}
-	}
-	return nil
-}
-
-func diceTotals(e *lang.Expr) (stretches []Stretch) {
-	spec, ok := literalSpec(e)
-	if !ok || spec.Check() != nil {
-		return nil
-	}
-	kept := dice.Window{To: spec.Count}
-	for _, suffix := range spec.Suffixes {
-		if suffix.Op.Explodes() {
-			return nil
-		}
-		if suffix.Op.Keeps() {
-			kept = kept.Keep(suffix)
-		}
-	}
-	n := int64(kept.To - kept.From)
-	if spec.Die.Shape != dice.Digits {
-		return []Stretch{{n * spec.Die.Low(), n * spec.Die.High()}}
-	}
-	for tens := int64(10); tens <= 60 && n == 1; tens += 10 {
-		stretches = append(stretches, Stretch{tens + 1, tens + 6})
-	}
-	return stretches
-}
-
-// literalSpec reads dice whose numbers are all written out.
-func literalSpec(e *lang.Expr) (spec dice.Spec, ok bool) {
-	numbers := make([]int64, len(e.Args))
-	for i, arg := range e.Args {
-		if numbers[i] = 1; arg != nil {
-			if numbers[i], ok = value.Whole(arg.Bare().Value); !ok {
-				return spec, false
-			}
-		}
-	}
-	spec = dice.Spec{Count: int(numbers[0]), Die: dice.Die{Shape: e.Shape, Sides: numbers[1]}}
-	for i, op := range e.Suffixes {
-		spec.Suffixes = append(spec.Suffixes, dice.Suffix{Op: op, N: numbers[2+i]})
-	}
-	return spec, true
-}
-
-func (c *checker) checkCoverage(t *Table) {
-	header := t.Decl.Header[0]
-	t.Totals = totals(header.Expr)
-	for _, stretch := range t.Totals {
-		for n := stretch.Low; n <= stretch.High; {
-			at, _ := slices.BinarySearchFunc(t.Bands, n, func(b value.Band, n int64) int {
-				if b.High == nil {
-					return 1
-				}
-				return b.High.Cmp(value.Int(n).Num)
-			})
-			if t.Find(value.Int(n)) == nil {
-				c.reportHole(t, n, stretch.High, at)
-				return
-			}
-			if t.Bands[at].High == nil {
-				break
-			}
-			high, fits := t.Bands[at].High.Floor().Int64()
-			if n = high + 1; !fits || high >= stretch.High {
-				break
-			}
-		}
-	}
-}
-
-func (c *checker) reportHole(t *Table, from, to int64, nextBand int) {
-	header := t.Decl.Header[0]
-	at := header.Span
-	if nextBand < len(t.Bands) {
-		band := t.Bands[nextBand]
-		if low, ok := band.Low.Ceil().Int64(); ok && low-1 <= to {
-			to, at = max(from, low-1), t.Decl.Rows[band.Row.Index].Cells[0].Span
-		}
-	}
-	missing := fmt.Sprint(from)
-	if to > from {
-		missing = fmt.Sprintf("%d-%d", from, to)
-	}
-	c.errorf(at, "The table %s has no row for %s, which %s can roll.", t.Name, missing, header.Text).Try("Add a row for it, or widen the range of a neighbour.")
-}
-
-// draw checks roll(TABLE).
-func (c *checker) draw(t *Table, at lang.Span) *Expr {
-	if len(t.Decl.Header) == 0 {
-		return broken(at)
-	}
-	header := t.Decl.Header[0]
-	if header.Expr == nil {
-		c.errorf(at, "The table %s cannot be rolled, as its first header, %s, is not dice.", t.Name, header.Text).
-			Try("Head its first column with dice such as d%d, or pick a row with %s[key].", len(t.Rows), t.Name)
-		return broken(at)
-	}
-	return call(c.function(instance{table: t}, t.Name, nil, at, func([]*Local) *Expr {
-		return apply(stdlib.RowOf(t.Table), rowOf(t), header.Span, c.expr(header.Expr, number, &scope{}))
-	}), at)
 }
 
 // row finds the row for a key, now if the key is a constant.

@@ -54,6 +54,9 @@ type Expr struct {
 	Shape         dice.Shape
 	Suffixes      []dice.Op
 	Before, After []*Stmt
+
+	reads     *Column // of the row Args[0], if this reads a cell
+	isOperand bool    // it must come to an amount; set only if some table has blanks
 }
 
 // Walk visits e and its parts, but not the functions that they call. e may be nil.

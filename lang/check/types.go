@@ -41,7 +41,7 @@ type Type struct {
 
 	percentile bool       // it comes from a d100, so it compares with percentages
 	held       bool       // a row whose cells a rule may have fixed
-	blame      *lang.Cell // the cell that made a column text
+	blame      *place     // the cell that made a column text
 	ambiguous  *lang.Expr // a pool's dice with a plain !, whose faces cannot be used
 	ofYesNo    bool       // a pool whose faces are yes and no
 	run        *run       // of Steps
@@ -74,6 +74,9 @@ func (t Type) vague() bool { return t.Base <= Pending }
 
 func (t Type) isAmount() bool { return t.Base == Number || t.Base == Percent }
 
+// isSpoiltAmount reports whether this is text only because of how a column of amounts is written.
+func (t Type) isSpoiltAmount() bool { return t.blame != nil && t.blame.column.hasAmounts }
+
 // element is the type of what a list holds.
 func (t Type) element() Type {
 	if t.Base == List {
@@ -84,7 +87,10 @@ func (t Type) element() Type {
 
 // general forgets what holds only of one use, such as the texts it can be.
 func (t Type) general() Type {
-	t.Texts, t.blame = nil, nil
+	t.Texts = nil
+	if !t.isSpoiltAmount() {
+		t.blame = nil
+	}
 	if t.Base == List {
 		elem := t.Elem.general()
 		t.Elem = &elem
@@ -96,6 +102,7 @@ func (t Type) general() Type {
 func (t Type) stored() Type {
 	t = t.general().summed()
 	t.percentile, t.held = false, false
+	t.blame = nil
 	if t.Base == Nothing {
 		return unknown
 	}

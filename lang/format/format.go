@@ -140,17 +140,16 @@ func (p *page) gap(end, depth int, apart bool) {
 // table lays out the rows at the start of blocks.
 func table(blocks []lang.Block) []string {
 	var rows [][]string
-	columns := 0
 	for _, block := range blocks {
 		if block.Role < lang.TableRow {
 			break
 		}
-		if columns == 0 {
-			columns = len(block.Cells)
-		}
 		var row []string
-		for _, cell := range block.Cells[:min(columns, len(block.Cells))] {
+		for _, cell := range block.Cells {
 			row = append(row, cell.Text())
+		}
+		for len(row) > 1 && row[len(row)-1] == "" { // AlignRows pads it again, if other rows are longer
+			row = row[:len(row)-1]
 		}
 		if block.Role != lang.TableMarkup {
 			rows = append(rows, row)

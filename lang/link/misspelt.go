@@ -25,7 +25,7 @@ func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
 	if twin == "" {
 		return false
 	}
-	for i, cell := range g.rows[g.rowAt["="+value.RowKey(twin)]].Cells {
+	for i, cell := range g.rows[g.rowAt.Find(twin)-1].Cells {
 		if cell.Expr != nil && cell.Expr.Value != value.None && !slices.Contains(columns, i) {
 			m.errs.Add(row.Cells[0].Span.Errorf("There is no row called %s, and a new one would have no %s.", row.Cells[0].Text, g.header[i].Text)).
 				Try("Did you mean %s? If it is new, give it that column too, with a dash for none.", twin)

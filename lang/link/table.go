@@ -15,7 +15,7 @@ type grid struct {
 	header    []*lang.Cell
 	rows      []*lang.Row
 	columnAt  map[string]int
-	rowAt     map[string]int
+	rowAt     value.Names[int]    // counted from 1
 	changed   map[[2]int]*history // by row and column; the header is row -1
 	histories []*history
 
@@ -24,9 +24,9 @@ type grid struct {
 }
 
 func newGrid(table *lang.Decl) *grid {
-	g := &grid{header: slices.Clone(table.Header), columnAt: map[string]int{}, rowAt: map[string]int{}, changed: map[[2]int]*history{}}
+	g := &grid{header: slices.Clone(table.Header), columnAt: map[string]int{}, rowAt: value.Names[int]{}, changed: map[[2]int]*history{}}
 	for i, cell := range slices.Backward(table.Header) {
-		g.columnAt[value.RowKey(cell.Text)] = i
+		g.columnAt[value.ColumnKey(cell.Text)] = i
 	}
 	for _, row := range table.Rows {
 		g.add(&lang.Row{Span: row.Span, Keys: row.Keys, Cells: slices.Clone(row.Cells)})
@@ -36,33 +36,30 @@ func newGrid(table *lang.Decl) *grid {
 }
 
 func (g *grid) add(row *lang.Row) {
-	for _, id := range rowIDs(row) {
-		if _, taken := g.rowAt[id]; !taken {
-			g.rowAt[id] = len(g.rows)
+	g.rows = append(g.rows, row)
+	g.rowAt.Add(rowID(row), len(g.rows))
+	for i, key := range row.Keys {
+		if i > 0 && key.Name != "" {
+			g.rowAt.AddAlias(key.Name, len(g.rows))
 		}
 	}
-	g.rows = append(g.rows, row)
 }
 
-// rowIDs returns what a row is matched by, the whole key first: each of its
-// names, or all its bounds.
-func rowIDs(row *lang.Row) (ids []string) {
+// rowID returns what a row is matched by: its whole name, or all its bounds.
+func rowID(row *lang.Row) string {
+	if len(row.Keys) > 0 && row.Keys[0].Name != "" {
+		return row.Keys[0].Name
+	}
 	var bounds strings.Builder
 	for _, key := range row.Keys {
-		if key.Name != "" {
-			ids = append(ids, "="+value.RowKey(key.Name))
-			continue
-		}
 		for _, end := range []*value.Number{key.Low, key.High} {
-			if bounds.WriteByte(' '); end != nil {
+			bounds.WriteString(">+") // signs, which a RowKey keeps
+			if end != nil {
 				bounds.WriteString(end.String())
 			}
 		}
 	}
-	if ids == nil {
-		return []string{bounds.String()}
-	}
-	return ids
+	return bounds.String()
 }
 
 // history starts a cell's from that of its table.
@@ -93,7 +90,8 @@ func (m *merger) changeTable(e *entry, d *lang.Decl) {
 	}
 	listed := map[int]*lang.Row{}
 	for _, row := range d.Rows {
-		at, exists := e.grid.rowAt[rowIDs(row)[0]]
+		at := e.grid.rowAt.Find(rowID(row)) - 1
+		exists := at >= 0
 		switch {
 		case !m.begin(row.Span):
 			return
@@ -126,20 +124,20 @@ func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
 		} else if h := g.history(-1, 0, e); len(h.conflicts) > 0 {
 			m.stack(h, first.Span)
 		}
-	case value.RowKey(first.Text) != value.RowKey(old.Text):
+	case value.ColumnKey(first.Text) != value.ColumnKey(old.Text):
 		m.errs.Add(first.Span.Errorf("The first column of %s is %s, not %s.", d.Name, old.Text, first.Text)).
 			Try("Start with a header whose first cell is %s, so that the rows can be matched.", old.Text).Note(old.Span, "The table's header is here.")
 		return nil
 	}
 	columns, listed := []int{0}, map[int]bool{0: true}
 	for _, cell := range d.Header[1:] {
-		at, exists := g.columnAt[value.RowKey(cell.Text)]
+		at, exists := g.columnAt[value.ColumnKey(cell.Text)]
 		if !exists {
 			if !m.affordCells(len(g.rows), cell.Span) || m.isMisspeltColumn(g, cell) {
 				return nil
 			}
 			at = len(g.header)
-			g.header, g.columnAt[value.RowKey(cell.Text)] = append(g.header, cell), at
+			g.header, g.columnAt[value.ColumnKey(cell.Text)] = append(g.header, cell), at
 			for _, row := range g.rows {
 				row.Cells = append(row.Cells, blankCell(row.Cells[0].Span))
 			}

@@ -80,12 +80,12 @@ func (l *linter) hiddenName(d *lang.Decl) {
 // themselves, as in table[d20 + level], the dice in the header are no limit.
 func (l *linter) unrolledRows(u uses) {
 	for _, t := range l.rules.Tables {
-		if t.Totals == nil || u.inRules[t.Decl.Name.Key] {
+		if t.Totals == nil || t.Decl.Header[0].Expr == nil || u.inRules[t.Decl.Name.Key] {
 			continue
 		}
 		dice, low, high := t.Decl.Header[0], t.Totals[0].Low, t.Totals[len(t.Totals)-1].High
 		for _, row := range t.Decl.Rows {
-			if slices.ContainsFunc(row.Keys, func(key lang.Key) bool { return canRoll(t, key) }) {
+			if slices.ContainsFunc(row.Keys, func(key lang.Key) bool { return check.Covers(t.Totals, key) }) {
 				continue
 			}
 			at := row.Cells[0].Span
@@ -96,10 +96,4 @@ func (l *linter) unrolledRows(u uses) {
 				Try("Its totals run from %d to %d. Change the dice in the header, or renumber the row.", low, high)
 		}
 	}
-}
-
-func canRoll(t *check.Table, key lang.Key) bool {
-	return key.Name == "" && slices.ContainsFunc(t.Totals, func(s check.Stretch) bool {
-		return (key.Low == nil || key.Low.Cmp(value.Int(s.High).Num) <= 0) && (key.High == nil || key.High.Cmp(value.Int(s.Low).Num) >= 0)
-	})
 }

@@ -49,7 +49,7 @@ func (l *linter) givens() *givens {
 	}
 	for _, t := range l.rules.Tables {
 		for _, column := range t.Columns {
-			g.columns[columnKey{t, value.RowKey(column.Name)}] = cellsOf(column)
+			g.columns[columnKey{t, value.ColumnKey(column.Name)}] = cellsOf(column)
 		}
 	}
 	return g
@@ -168,7 +168,7 @@ func (r *reasoner) diceRange(e *check.Expr) possible {
 
 func (r *reasoner) operationRange(e *check.Expr) possible {
 	if e.Shown != nil && e.Shown.Form == lang.Member && len(e.Args) == 1 && e.Args[0].Type.Base == check.Row && e.Func != stdlib.Same {
-		return r.consult(r.givens.columns[columnKey{e.Args[0].Type.Table, value.RowKey(e.Shown.Text)}])
+		return r.consult(r.givens.columns[columnKey{e.Args[0].Type.Table, value.ColumnKey(e.Shown.Text)}])
 	}
 	if e.Type.Base != check.Number && e.Type.Base != check.Percent {
 		return possible{}

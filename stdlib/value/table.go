@@ -3,8 +3,6 @@ package value
 import (
 	"slices"
 	"sort"
-	"strings"
-	"unicode"
 
 	"github.com/houserule/houserule/stdlib/num"
 )
@@ -13,8 +11,8 @@ import (
 type Table struct {
 	Name  string
 	Rows  []*Row
-	Named map[string]*Row // by RowKey
-	Bands []Band          // in rising order, without overlap
+	Named Names[*Row]
+	Bands []Band // in rising order, without overlap
 }
 
 // A Band is the numbers that lead to one row. A nil end is open.
@@ -31,20 +29,6 @@ type Row struct {
 	Cells []Value
 }
 
-// RowKey reduces a row's name to the letters and digits by which it is matched.
-func RowKey(name string) string {
-	key := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) {
-			return r
-		}
-		return -1
-	}, Fold(name))
-	if key == "" {
-		return name
-	}
-	return key
-}
-
 // Find returns the row that a name, a number or a row leads to, or nil.
 func (t *Table) Find(key Value) *Row {
 	switch key := key.(type) {
@@ -54,12 +38,12 @@ func (t *Table) Find(key Value) *Row {
 		if key.Table == t {
 			return key
 		}
-		if n, ok := num.Parse(key.Name); ok {
+		if n, ok := num.Parse(key.Name); ok && len(t.Bands) > 0 {
 			return t.findNumber(n)
 		}
-		return t.Named[RowKey(key.Name)]
+		return t.Named.Find(key.Name)
 	case *Text, *Percent, Bool:
-		return t.Named[RowKey(key.String())]
+		return t.Named.Find(key.String())
 	}
 	return nil
 }

@@ -1,0 +1,286 @@
+package lang
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A grid is a table as a book or a spreadsheet lays it out. The steps of
+// arrange bring it to one heading with one row below it for each key.
+type grid struct {
+	decl    *Decl
+	title   *Cell // the last words above the heading, or nil
+	heading []*Cell
+	rows    []gridRow
+	// needsProof is set if the top row may well be no heading, although it comes first.
+	needsProof bool
+}
+
+type gridRow struct {
+	span    Span
+	cells   []*Cell
+	style   rowStyle
+	isRuled bool // a ruled line comes next
+}
+
+func isFilled(cell *Cell) bool { return !cell.isBlank() }
+
+func (r gridRow) filled() []*Cell { return slices.DeleteFunc(slices.Clone(r.cells), (*Cell).isBlank) }
+
+func (r gridRow) isEmphasised() bool {
+	return !slices.ContainsFunc(r.cells, func(cell *Cell) bool { return isFilled(cell) && !cell.isEmphasised() })
+}
+
+// add takes the next line, and drops it if it is blank.
+func (g *grid) add(line logicalLine, afterBlank bool) (isBlank bool) {
+	row := gridRow{span: line.span, style: line.style}
+	for _, span := range line.cells {
+		row.cells = append(row.cells, newCell(span))
+	}
+	switch {
+	case line.cells == nil && line.style == wikiRow:
+	case line.cells == nil && len(g.rows) == 0:
+		g.needsProof = g.needsProof || afterBlank // Markdown must have a heading, so people leave it blank
+	case line.cells == nil:
+		g.rows[len(g.rows)-1].isRuled = true
+	case !slices.ContainsFunc(row.cells, isFilled):
+		return true
+	case line.style != titleRow:
+		g.rows = append(g.rows, row)
+	case len(g.rows) == 0:
+		g.title = row.cells[0]
+	}
+	return false
+}
+
+func (g *grid) arrange() *Error {
+	if g.rows[0].style.isList() {
+		g.arrangeList()
+		return nil
+	}
+	g.dropBlankColumns()
+	g.dropTitles()
+	g.turnUpright()
+	if err := g.takeHeading(); err != nil {
+		return err
+	}
+	g.dropSubheadings()
+	g.stackParts()
+	if len(g.heading) == 1 {
+		g.arrangeColumn()
+	}
+	g.completeHeading()
+	return nil
+}
+
+// dropBlankColumns removes a spreadsheet's margins, and the gutter between two halves.
+func (g *grid) dropBlankColumns() {
+	isUsed := map[int]bool{}
+	for _, row := range g.rows {
+		for i, cell := range row.cells {
+			isUsed[i] = isUsed[i] || isFilled(cell)
+		}
+	}
+	for r, row := range g.rows {
+		var kept []*Cell
+		for i, cell := range row.cells {
+			if isUsed[i] {
+				kept = append(kept, cell)
+			}
+		}
+		g.rows[r].cells = kept
+	}
+}
+
+// dropTitles removes rows of one cell that stand above the real heading.
+func (g *grid) dropTitles() {
+	next := slices.IndexFunc(g.rows, func(row gridRow) bool { return len(row.filled()) > 1 })
+	if next < 1 {
+		return
+	}
+	last := g.rows[next-1]
+	width := len(g.rows[next].cells)
+	// One blank beside a word is as likely to be a heading that lacks a name.
+	isPlainTitle := len(last.cells) < width || width > 2 && isFilled(last.cells[0])
+	switch verdict := judge(g.rows[next:]); {
+	case isNumbered(last.cells[0].Text):
+		return
+	case verdict == isSureHeading, isPlainTitle && verdict >= isWords, len(last.cells) < width:
+	case verdict == isLikelyHeading && isFilled(last.cells[0]):
+	default:
+		g.needsProof = isFilled(last.cells[0])
+		next--
+	}
+	if next > 0 {
+		g.title = g.rows[next-1].filled()[0]
+		g.rows = g.rows[next:]
+	}
+}
+
+// turnUpright transposes a table whose rolls run along its top.
+func (g *grid) turnUpright() {
+	top := g.rows[0].cells
+	isRagged := func(row gridRow) bool { return len(row.cells) != len(top) }
+	startsRolls := isNumbered(top[0].Text) && rises(top) || diceIn(top[0].Text) != "" && rises(top[1:])
+	if !startsRolls || len(g.rows) < 2 || hasNumbers(g.rows[1].cells[0]) || slices.ContainsFunc(g.rows, isRagged) {
+		return
+	}
+	turned := make([]gridRow, len(top))
+	for i := range turned {
+		turned[i].span = top[i].Span
+		for _, row := range g.rows {
+			turned[i].cells = append(turned[i].cells, row.cells[i])
+		}
+	}
+	g.rows = turned
+}
+
+// takeHeading takes the top row for the heading, or makes a blank one. It never guesses a row away.
+func (g *grid) takeHeading() *Error {
+	top := g.rows[0]
+	verdict := judge(g.rows)
+	// In "Sword, long" the comma may be part of the name.
+	isProse := separators[top.style] != 0 && !isTight(top.span.Text(), top.style)
+	switch {
+	case top.cells[0].isBlank():
+		verdict = isSureHeading
+	case verdict == isWords && g.needsProof && len(top.cells) == 1:
+		verdict = isRow
+	case verdict == isWords && (g.needsProof || isProse) && len(g.rows) > 1:
+		verdict = isUnclear
+	}
+	switch {
+	case verdict >= isWords:
+		g.heading = top.cells
+		g.rows = g.rows[1:]
+	case g.decl.Keyword == Change:
+		return top.span.Errorf("This change starts with a row, and needs a heading above it.").
+			Try("Copy the table's first heading, and those of the columns that you change.")
+	case verdict == isUnclear:
+		return top.span.Errorf("This could be the heading of the table %s, or its first row.", g.decl.Name).
+			Try("If it is a row, add a heading above it that names each column. If it is the heading, put " +
+				"each of its cells in bold, as in **name**.")
+	default:
+		g.heading = slices.Repeat([]*Cell{top.cells[0].retyped("")}, len(top.cells))
+	}
+	return nil
+}
+
+// dropSubheadings removes the heading where a new page repeats it, and the
+// names of groups, such as **Light armour** on a row of its own.
+func (g *grid) dropSubheadings() {
+	var kept []gridRow
+	for i, row := range g.rows {
+		namesGroup := len(g.heading) > 1 && row.cells[0].isEmphasised() && len(row.filled()) == 1 &&
+			!hasNumbers(row.cells[0]) && i+1 < len(g.rows) && !g.rows[i+1].cells[0].isEmphasised()
+		if !namesGroup && !slices.EqualFunc(row.cells, g.heading, sameText) {
+			kept = append(kept, row)
+		}
+	}
+	g.rows = kept
+}
+
+func sameText(a, b *Cell) bool { return strings.EqualFold(a.Text, b.Text) }
+
+// stackParts puts parts that stand side by side one below another.
+func (g *grid) stackParts() {
+	const widestPart = 20
+	whole := len(g.heading)
+	if slices.ContainsFunc(g.rows, func(row gridRow) bool { return len(row.cells) > whole }) {
+		return
+	}
+	for width := 1; width <= min(whole/2, widestPart); width++ {
+		if whole%width != 0 || !g.repeatsEvery(width) {
+			continue
+		}
+		stacked := g.stacked(width)
+		if isFilled(g.heading[width]) || width > 1 && coverOneRange(stacked) {
+			g.heading = g.heading[:width]
+			g.rows = stacked
+			return
+		}
+	}
+}
+
+// repeatsEvery reports whether the later parts have the first one's headings, or none.
+func (g *grid) repeatsEvery(width int) bool {
+	for i := width; i < len(g.heading); i++ {
+		if isFilled(g.heading[i]) && !sameText(g.heading[i], g.heading[i%width]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *grid) stacked(width int) (rows []gridRow) {
+	for start := 0; start < len(g.heading); start += width {
+		for _, row := range g.rows {
+			row.cells = row.cells[min(start, len(row.cells)):min(start+width, len(row.cells))]
+			if slices.ContainsFunc(row.cells, func(cell *Cell) bool { return sortOf(cell) != blankSort || isFormula(cell.Text) }) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+// coverOneRange reports whether the rows' keys follow one another with no gap or overlap.
+func coverOneRange(rows []gridRow) bool {
+	var keys []Key
+	percentile := endsInHundred(rows)
+	for _, row := range rows {
+		found := numericKeys(strings.Map(plain, row.cells[0].Text), percentile)
+		if found == nil {
+			return false
+		}
+		keys = append(keys, found...)
+	}
+	_, _, ok := Extent(keys)
+	return ok
+}
+
+// Extent returns the whole numbers that some keys cover, if they leave no gap and have no open end.
+func Extent(keys []Key) (low, high int64, ok bool) {
+	var ranges [][2]int64
+	for _, key := range keys {
+		if key.Low == nil || key.High == nil {
+			return 0, 0, false
+		}
+		from, isWholeFrom := key.Low.Int64()
+		to, isWholeTo := key.High.Int64()
+		if !isWholeFrom || !isWholeTo {
+			return 0, 0, false
+		}
+		ranges = append(ranges, [2]int64{from, to})
+	}
+	slices.SortFunc(ranges, func(a, b [2]int64) int { return slices.Compare(a[:], b[:]) })
+	for i := 1; i < len(ranges); i++ {
+		if ranges[i][0] != ranges[i-1][1]+1 {
+			return 0, 0, false
+		}
+	}
+	if ranges == nil {
+		return 0, 0, false
+	}
+	return ranges[0][0], ranges[len(ranges)-1][1], true
+}
+
+// completeHeading names the columns that have no name, and gives "Roll" the dice of the title.
+func (g *grid) completeHeading() {
+	if g.title != nil && diceIn(g.title.Text) != "" && IsRollHeading(g.heading[0].Text) {
+		g.heading[0] = g.title.retyped(strings.TrimSpace(g.heading[0].Text + " (" + diceIn(g.title.Text) + ")"))
+	}
+	hasResult := slices.ContainsFunc(g.heading, func(cell *Cell) bool { return value.ColumnKey(cell.Text) == "result" })
+	for i, cell := range g.heading {
+		switch {
+		case i == 0 || isFilled(cell):
+		case i == 1 && !hasResult:
+			g.heading[i] = cell.retyped("result")
+		default:
+			g.heading[i] = cell.retyped("column " + strconv.Itoa(i+1))
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A cellSort is what a cell looks like. Headings are words, and the first row
+// of a table that has none looks like the rows below it.
+type cellSort uint8
+
+const (
+	blankSort cellSort = iota // or a formula, which could be anything
+	wordsSort
+	numberSort
+	diceSort
+	yesNoSort
+	sorts
+)
+
+func sortOf(cell *Cell) cellSort { return sortOfText(cell.Text) }
+
+// StartsAsAmount reports whether a cell is a number, dice or a formula, or has one before its words.
+func (c *Cell) StartsAsAmount() bool {
+	sort := sortOfText(strings.Trim(c.Text, `"`))
+	return sort == numberSort || sort == diceSort || c.Expr.Form == Formula
+}
+
+// sortOfText goes by the first word, so that 15 gp is a number.
+func sortOfText(text string) cellSort {
+	word, _, _ := strings.Cut(strings.Map(plain, text), " ")
+	word = strings.TrimLeft(word, "+-")
+	switch {
+	case word == "" || word[0] == '{':
+		return blankSort
+	case diceLength(word) > 0:
+		return diceSort
+	case isDigit(word[0]) && strings.Trim(word, "0123456789.,/%+-") == "":
+		return numberSort
+	case strings.EqualFold(text, "yes") || strings.EqualFold(text, "no"):
+		return yesNoSort
+	}
+	return wordsSort
+}
+
+// A verdict says what the top row of a table is.
+type verdict uint8
+
+const (
+	isRow verdict = iota
+	isUnclear
+	isWords         // like all the rest, so a heading only because it comes first
+	isLikelyHeading // words above numbers
+	isSureHeading
+)
+
+// judge weighs the first of some rows.
+func judge(rows []gridRow) verdict {
+	top, below := rows[0], rows[1:]
+	keysBelow := len(below) > 0 && hasNumbers(below[0].cells[0])
+	if isNumbered(top.cells[0].Text) && (keysBelow || !top.isRuled) {
+		return isRow
+	}
+	if len(below) == 0 {
+		return isWords
+	}
+	if keysBelow && !hasNumbers(top.cells[0]) || top.isEmphasised() && !below[0].isEmphasised() {
+		return isSureHeading
+	}
+	alike, unlike := compareColumns(top, below)
+	switch {
+	case !alike && !unlike && top.isRuled, unlike && top.isRuled:
+		return isSureHeading
+	case !alike && unlike:
+		return isLikelyHeading
+	case !alike:
+		return isWords
+	case top.isRuled && rises(top.cells[1:]): // numbered columns
+		return isSureHeading
+	case top.isRuled || unlike || len(top.cells) > 2:
+		return isUnclear
+	}
+	return isRow
+}
+
+func hasNumbers(key *Cell) bool {
+	return isNumbered(key.Text) || isNumbered(inSigns(strings.Map(plain, key.Text)))
+}
+
+// compareColumns reports whether the top row has an amount above amounts of its
+// sort, and whether it has words above a column that is mostly amounts.
+func compareColumns(top gridRow, below []gridRow) (alike, unlike bool) {
+	counts := make([][sorts]int, len(top.cells))
+	for _, row := range below {
+		for i, cell := range row.cells[:min(len(row.cells), len(counts))] {
+			counts[i][sortOf(cell)]++
+		}
+	}
+	for i := 1; i < len(counts); i++ {
+		count := counts[i]
+		sort := sortOf(top.cells[i])
+		alike = alike || sort > wordsSort && count[sort] > 0
+		unlike = unlike || sort == wordsSort && count[numberSort]+count[diceSort]+count[yesNoSort] > count[wordsSort]
+	}
+	return alike, unlike
+}
+
+func rises(cells []*Cell) bool {
+	var last Key
+	for _, cell := range cells {
+		key, ok := numericKey(strings.Map(plain, cell.Text), false)
+		if !ok || last.Low != nil && key.Low != nil && key.Low.Cmp(last.Low.Num) <= 0 {
+			return false
+		}
+		last = key
+	}
+	return len(cells) > 1
+}
+
+var rollHeadings = strings.Fields("roll rolls rolled die dice d dieroll diceroll result rollresult dieresult no nr # % d%%")
+
+// IsRollHeading reports whether a first heading says that its table is rolled, but not on what dice.
+func IsRollHeading(text string) bool {
+	return text == "" || slices.Contains(rollHeadings, value.ColumnKey(text))
+}
+
+const oneRoll = `\d*d(?:%|(?:\d+|f)(?:[kd][hl]\d*)?\b)!*`
+
+var diceInWords = pattern(`(?i)\b` + oneRoll + `(?: ?[-+] ?(?:` + oneRoll + `|\d+\b))*`)
+
+// diceIn finds the dice in a heading such as "Result (d100)" or "dice: 1d20".
+// There are none if it names several rolls, or adds something, as "d6 + level" does.
+func diceIn(heading string) string {
+	if !strings.ContainsAny(heading, "0123456789%") {
+		return ""
+	}
+	heading = strings.Map(plain, heading)
+	found := diceInWords().FindAllStringIndex(heading, 2)
+	if len(found) != 1 {
+		return ""
+	}
+	before, after := heading[:found[0][0]], heading[found[0][1]:]
+	if strings.ContainsAny(before+after, "+*×/") || strings.HasPrefix(strings.TrimSpace(after), "-") ||
+		slices.ContainsFunc(strings.Fields(after), changesRoll) {
+		return ""
+	}
+	return heading[found[0][0]:found[0][1]]
+}
+
+func changesRoll(word string) bool {
+	word = strings.ToLower(strings.Trim(word, "(),.:"))
+	return digits(strings.TrimPrefix(word, "x")) > 0 || slices.Contains([]string{"plus", "minus", "with", "twice"}, word)
+}
+
+// headingDice parses the dice of a table's first heading, or returns nil.
+func (b *builder) headingDice(heading *Cell, isNumbered bool) *Expr {
+	if value.Fold(heading.Text) == "d00" {
+		heading = heading.retyped("d100")
+	}
+	if e := b.arithmetic(heading.body); e != nil && has(e, isDice) && !has(e, isAlternative) {
+		return e
+	}
+	if !isNumbered {
+		return nil
+	}
+	return b.arithmetic(heading.body.rewritten(diceIn(heading.Text)))
+}

@@ -1,0 +1,87 @@
+package lang
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A list becomes a table of two columns, the numbers and the items. The first
+// has no heading unless the list's title names dice.
+
+func (g *grid) arrangeList() {
+	first := g.rows[0]
+	if first.style == plainRow && len(g.rows) > 1 && g.startsWithTitle() {
+		g.title = first.cells[0]
+		g.rows = g.rows[1:]
+	}
+	// In Markdown every item may be numbered 1.
+	isOtherNumber := func(row gridRow) bool { return row.cells[0].Text != "1." }
+	if first.style != numberedRow || !slices.ContainsFunc(g.rows, isOtherNumber) {
+		g.number()
+	}
+	g.headList()
+}
+
+// startsWithTitle looks for something that sets the first of some plain lines apart.
+func (g *grid) startsWithTitle() bool {
+	first := g.rows[0]
+	text := first.cells[0].Text
+	hasDice := func(row gridRow) bool { return diceIn(row.cells[0].Text) != "" }
+	return first.isRuled || strings.HasSuffix(text, ":") || strings.EqualFold(text, g.decl.Name.Key) ||
+		first.isEmphasised() && !g.rows[1].isEmphasised() ||
+		isDieOf(diceIn(text), len(g.rows)-1) && !slices.ContainsFunc(g.rows[1:], hasDice)
+}
+
+func isDieOf(dice string, sides int) bool {
+	return strings.EqualFold(strings.TrimPrefix(dice, "1"), "d"+strconv.Itoa(sides))
+}
+
+// arrangeColumn makes a list of a single column whose items cannot simply be the names of rows.
+func (g *grid) arrangeColumn() {
+	heading := g.heading[0]
+	if len(g.rows) == 0 || g.decl.Keyword == Change {
+		return
+	}
+	isWide := func(row gridRow) bool { return len(row.cells) > 1 }
+	hasFormula := func(row gridRow) bool { return strings.Contains(row.cells[0].Text, "{") }
+	lacksNumbers := diceIn(heading.Text) != "" && !hasNumbers(g.rows[0].cells[0])
+	if slices.ContainsFunc(g.rows, isWide) || isFilled(heading) && !lacksNumbers && !slices.ContainsFunc(g.rows, hasFormula) {
+		return
+	}
+	if isFilled(heading) {
+		g.title = heading
+	}
+	g.number()
+	g.headList()
+}
+
+func (g *grid) number() {
+	for i, row := range g.rows {
+		item := row.cells[len(row.cells)-1]
+		g.rows[i].cells = []*Cell{item.retyped(strconv.Itoa(i + 1)), item}
+	}
+}
+
+// headList makes headings of a title such as "Weather (2d6):".
+func (g *grid) headList() {
+	title := g.title
+	if title == nil {
+		title = g.rows[0].cells[0].retyped("")
+	}
+	g.title = nil
+	dice := diceIn(title.Text)
+	words := strings.Fields(strings.Trim(strings.Replace(title.Text, dice, "", 1), "():., "))
+	if len(words) > 0 && IsRollHeading(words[0]) {
+		words = words[1:]
+	}
+	if isDieOf(dice, len(g.rows)) && g.rows[len(g.rows)-1].cells[0].Text == strconv.Itoa(len(g.rows)) {
+		dice = "" // the numbers say as much
+	}
+	if dice == "" && diceInWords().MatchString(title.Text) && diceIn(title.Text) == "" {
+		dice = title.Text // a roll that is not just dice, so the list cannot be rolled by itself
+		words = nil
+	}
+	g.heading = []*Cell{title.retyped(dice), title.retyped(strings.Join(words, " "))}
+	g.completeHeading()
+}
