@@ -95,29 +95,44 @@ func (g *grid) dropBlankColumns() {
 	}
 }
 
-// dropTitles removes rows of one cell that stand above the real heading.
+// dropTitles removes the rows that stand above the real heading.
 func (g *grid) dropTitles() {
 	next := slices.IndexFunc(g.rows, func(row gridRow) bool { return len(row.filled()) > 1 })
-	if next < 1 {
+	if next < 0 || next > mostTitles || next == len(g.rows)-1 {
 		return
 	}
-	last := g.rows[next-1]
-	width := len(g.rows[next].cells)
-	// One blank beside a word is as likely to be a heading that lacks a name.
-	isPlainTitle := len(last.cells) < width || width > 2 && isFilled(last.cells[0])
-	switch verdict := judge(g.rows[next:]); {
-	case isNumbered(last.cells[0].Text):
-		return
-	case verdict == isSureHeading, isPlainTitle && verdict >= isWords, len(last.cells) < width:
-	case verdict == isLikelyHeading && isFilled(last.cells[0]):
-	default:
-		g.needsProof = isFilled(last.cells[0])
+	switch {
+	case g.spansColumns(next):
+		next++
+	case next > 0 && !g.isTitle(next-1):
 		next--
+		g.needsProof = isFilled(g.rows[next].cells[0])
 	}
 	if next > 0 {
 		g.title = g.rows[next-1].filled()[0]
 		g.rows = g.rows[next:]
 	}
+}
+
+// isTitle tells a row with one cell filled in from a heading that lacks names, or a row that lacks values.
+func (g *grid) isTitle(i int) bool {
+	row := g.rows[i]
+	switch below := judge(g.rows[i+1:]); {
+	case isNumbered(row.cells[0].Text):
+		return false
+	case below == isSureHeading || len(row.cells) == 1 && row.style != tabRow:
+		return true
+	case below == isLikelyHeading || below == isWords && len(row.cells) > 2:
+		return isFilled(row.cells[0])
+	}
+	return false
+}
+
+// spansColumns spots the upper half of a heading of two rows, whose cells each stand over several columns.
+func (g *grid) spansColumns(i int) bool {
+	upper, lower := g.rows[i], g.rows[i+1]
+	return slices.ContainsFunc(upper.cells[1:], (*Cell).isBlank) && len(lower.filled()) >= len(upper.cells) &&
+		judge(g.rows[i:]) >= isWords && judge(g.rows[i+1:]) >= isLikelyHeading
 }
 
 // turnUpright transposes a table whose rolls run along its top.

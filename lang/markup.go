@@ -86,6 +86,11 @@ func (r *wordRenderer) children(parent ast.Node) {
 			r.text(node)
 		case *ast.String:
 			r.Write(node.Value)
+		case *ast.Link:
+			if !node.HasChildren() {
+				r.Write(node.Destination)
+			}
+			r.children(node)
 		case *ast.AutoLink:
 			r.Write(node.Label(r.source))
 		case *ast.RawHTML:

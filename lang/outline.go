@@ -1,6 +1,9 @@
 package lang
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A Block is a logical line, for tools that lay out a file.
 type Block struct {
@@ -47,6 +50,14 @@ func Outline(source *Source) (blocks []Block) {
 			block.Role = RuleLine
 		}
 		blocks = append(blocks, block)
+	}
+	// A row of one cell above wider ones is a title, which more cells would make a heading.
+	aboveWider := false
+	for i, block := range slices.Backward(blocks) {
+		if aboveWider && len(block.Cells) == 1 && strings.HasPrefix(block.Span.Text(), "|") {
+			blocks[i].Role = TableText
+		}
+		aboveWider = block.Role >= TableText && (aboveWider || len(block.Cells) > 1)
 	}
 	return blocks
 }

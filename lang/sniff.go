@@ -11,7 +11,7 @@ import (
 
 const (
 	sampleLines = 8
-	mostTitles  = 2
+	mostTitles  = 3
 )
 
 // firstStyle says what sort of row a line is, in a table that has none yet.

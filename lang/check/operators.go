@@ -62,7 +62,7 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	switch {
 	case adds && (a.Type.Base == List || a.Type.vague() && b.Type.Base == List):
 		return c.listArithmetic(op, a, b, at)
-	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && !a.Type.isSpoiltAmount():
+	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && a.Type.blame == nil:
 		return operate(op, text, at, a, b)
 	case op == "+" && a.Type.Pool && b.Type.Pool && a.Type.Base == Number && b.Type.Base == Number:
 		t, _ := either(a.Type, b.Type)

@@ -78,7 +78,7 @@ func (t *Table) isAlias(word string) bool {
 // isList reports whether a table is just items: one column of names, or numbers with no heading and one column of text.
 func (t *Table) isList() bool {
 	isNamed := func(row *lang.Row) bool { return len(row.Keys) > 0 && row.Keys[0].Name != "" }
-	if len(t.Columns) == 1 {
+	if len(t.Columns) == 1 && t.Decl.Header[0].Expr == nil {
 		return !slices.ContainsFunc(t.Decl.Rows, func(row *lang.Row) bool { return !isNamed(row) })
 	}
 	return len(t.Columns) == 2 && t.Columns[0].Name == "" && t.Columns[1].isText && !slices.ContainsFunc(t.Decl.Rows, isNamed)
@@ -152,8 +152,10 @@ func (c *checker) sortBands(t *Table) bool {
 			shared = band.Low.String()
 		}
 		first, second := min(before.Row.Index, band.Row.Index), max(before.Row.Index, band.Row.Index)
-		c.errorf(t.Decl.Rows[second].Cells[0].Span, "The table %s has two rows for %s: %s and %s.", t.Name, shared, t.Rows[first].Name, t.Rows[second].Name).
-			Try("Change one so that they do not overlap. The first column picks a row, so put first one whose cells all differ.").Note(t.Decl.Rows[first].Cells[0].Span, "The other is here.")
+		a, b := t.Decl.Rows[first].Cells[0], t.Decl.Rows[second].Cells[0]
+		c.errorf(b.Span, "The table %s has two rows for %s: %s and %s.", t.Name, shared, a.Text, b.Text).
+			Try("Change one so that they do not overlap, or put first a column that tells the rows apart.").
+			Note(a.Span, "The other is here.")
 		ok = false
 	}
 	return ok

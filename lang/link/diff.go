@@ -58,22 +58,25 @@ func Diff(a, b *lang.File) []Difference {
 
 // pair reports what only one side has, and calls both for the rest.
 func pair[T any](out *differ, before, after []T, describe func(T) item, both func(i, j int)) {
-	unpaired := map[key]int{}
+	unpaired := map[key][]int{} // a list may have an item twice
 	for i, old := range before {
-		unpaired[describe(old).id] = i
+		id := describe(old).id
+		unpaired[id] = append(unpaired[id], i)
 	}
+	isPaired := make([]bool, len(before))
 	for j, thing := range after {
 		it := describe(thing)
-		if i, ok := unpaired[it.id]; ok {
-			delete(unpaired, it.id)
-			both(i, j)
+		if waiting := unpaired[it.id]; len(waiting) > 0 {
+			unpaired[it.id] = waiting[1:]
+			isPaired[waiting[0]] = true
+			both(waiting[0], j)
 		} else {
 			*out = append(*out, Difference{it.what, Added, "", it.text(), it.where})
 		}
 	}
-	for _, old := range before {
-		it := describe(old)
-		if _, ok := unpaired[it.id]; ok {
+	for i, old := range before {
+		if !isPaired[i] {
+			it := describe(old)
 			*out = append(*out, Difference{it.what, Removed, it.text(), "", it.where})
 		}
 	}
@@ -142,7 +145,7 @@ func (out *differ) table(a, b *lang.Decl) {
 		return item{key{name: value.ColumnKey(c.Text)}, "column " + c.Text + in, func() string { return c.Text }, c.Span}
 	}, func(i, j int) { was[j+1] = i + 1 })
 	pair(out, a.Rows, b.Rows, func(row *lang.Row) item {
-		return item{key{name: value.Fold(rowID(row))}, "row " + row.Cells[0].Text + in, row.String, row.Span}
+		return item{key{name: value.ExactKey(rowID(row))}, "row " + row.Cells[0].Text + in, row.String, row.Span}
 	}, func(i, j int) {
 		old, cells := a.Rows[i].Cells, b.Rows[j].Cells
 		for c := 1; c < len(cells); c++ {

@@ -12,13 +12,13 @@ import (
 // isMisspeltRow reports a new row that is one slip from an old one and lacks
 // cells that the old one has. Adding it would leave the old one as it was.
 func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
-	if len(columns) == len(g.header) || row.Keys[0].Name == "" {
+	if len(columns) == len(g.header) || len(row.Keys) == 0 || row.Keys[0].Name == "" {
 		return false
 	}
 	if g.rowNames == nil {
 		g.rowNames = spelling.Twins{}
 		for _, old := range g.rows[:g.began] {
-			g.rowNames.Add(old.Keys[0].Name)
+			g.rowNames.Add(rowID(old))
 		}
 	}
 	twin := g.rowNames.Of(row.Keys[0].Name)

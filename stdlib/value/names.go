@@ -64,16 +64,17 @@ const (
 	aliasMark = "\x01"
 )
 
-func exactKey(name string) string {
+// ExactKey is the same only for names that differ in nothing but capitals and spaces.
+func ExactKey(name string) string {
 	return exactMark + strings.ReplaceAll(plainDashes.Replace(Fold(name)), " ", "")
 }
 
 // Add gives a thing its name. If another has that very name, Add returns it instead.
 func (n Names[T]) Add(name string, thing T) T {
-	if other, taken := n[exactKey(name)]; taken {
+	if other, taken := n[ExactKey(name)]; taken {
 		return other
 	}
-	n[exactKey(name)] = thing
+	n[ExactKey(name)] = thing
 	n.claim(RowKey(name), thing)
 	return thing
 }
@@ -91,7 +92,7 @@ func (n Names[T]) claim(key string, thing T) {
 
 // Find returns the thing that a name leads to, or the zero T.
 func (n Names[T]) Find(name string) T {
-	if thing, found := n[exactKey(name)]; found {
+	if thing, found := n[ExactKey(name)]; found {
 		return thing
 	}
 	key := RowKey(name)
