@@ -44,7 +44,8 @@ func isQuoted(text string) bool {
 }
 
 func isList(text string) bool {
-	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") && !strings.ContainsAny(text[1:len(text)-1], "[]")
+	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]") &&
+		!strings.ContainsAny(text[1:len(text)-1], "[]")
 }
 
 // parseCell fills in a cell's Expr.
@@ -109,7 +110,11 @@ var timesLetter = pattern(`([\d)]) ?[xX] ?([5-9]|\d\d)`)
 // diceCell parses a roll with any arithmetic on it, or returns nil. Without
 // dice there is no arithmetic: 3+1 is hit dice, and 19-20 a range.
 func (b *builder) diceCell(span Span, typed string) *Expr {
-	formula := withoutThousands(strings.TrimSpace(strings.TrimPrefix(typed, "dice:")))
+	formula := strings.TrimSpace(strings.TrimPrefix(typed, "dice:"))
+	if startsWithWord(formula) {
+		return nil
+	}
+	formula = withoutThousands(formula)
 	if strings.ContainsAny(formula, "xX") {
 		formula = timesLetter().ReplaceAllString(formula, "$1*$2")
 	}
@@ -139,9 +144,14 @@ func isAlternative(e *Expr) bool {
 	return !has(e.Args[0], isDice) || divisor < 2 || divisor > 10
 }
 
+// startsWithWord is a quick test that spares most cells of text the lexer.
+func startsWithWord(text string) bool {
+	return wordLength(text) > 0 && !isDigit(text[0]) && diceLength(text) == 0
+}
+
 // arithmetic parses a cell made only of numbers, dice and signs, or returns nil.
 func (b *builder) arithmetic(span Span) *Expr {
-	if text := span.Text(); text == "" || wordLength(text) > 0 && !isDigit(text[0]) && diceLength(text) == 0 {
+	if startsWithWord(span.Text()) {
 		return nil
 	}
 	tokens, comment := scan(nil, span)

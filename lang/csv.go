@@ -16,6 +16,13 @@ type csvReader struct {
 
 // read returns the record that starts a line. A quoted field may run on to later lines.
 func (c *csvReader) read(line Span, style rowStyle) logicalLine {
+	if text := line.Text(); strings.Contains(text, "“") && !strings.Contains(text, `"`) {
+		straight := strings.NewReplacer("“", `"`, "”", `"`).Replace(text)
+		if row, err := c.record(line.rewritten(straight), style, false); err == nil {
+			row.span = line
+			return row
+		}
+	}
 	rest := Span{line.Source, line.Start, len(line.Source.Text)}
 	row, err := c.record(rest, style, false)
 	if errors.Is(err, csv.ErrBareQuote) { // as in 6" nail

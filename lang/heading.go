@@ -119,7 +119,8 @@ func rises(cells []*Cell) bool {
 	return len(cells) > 1
 }
 
-var rollHeadings = strings.Fields("roll rolls rolled die dice d dieroll diceroll result rollresult dieresult no nr # % d%%")
+var rollHeadings = strings.Fields(`roll rolls rolled die dice d dieroll diceroll
+	result rollresult dieresult no nr # %`)
 
 // IsRollHeading reports whether a first heading says that its table is rolled, but not on what dice.
 func IsRollHeading(text string) bool {
@@ -151,7 +152,8 @@ func diceIn(heading string) string {
 
 func changesRoll(word string) bool {
 	word = strings.ToLower(strings.Trim(word, "(),.:"))
-	return digits(strings.TrimPrefix(word, "x")) > 0 || slices.Contains([]string{"plus", "minus", "with", "twice"}, word)
+	return digits(strings.TrimPrefix(word, "x")) > 0 ||
+		slices.Contains([]string{"plus", "minus", "with", "twice"}, word)
 }
 
 // headingDice parses the dice of a table's first heading, or returns nil.

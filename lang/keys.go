@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -113,7 +114,9 @@ func numericKeys(typed string, percentile bool) (keys []Key) {
 	return keys
 }
 
-var openEnds = [][2]string{{" or more", ".."}, {" or higher", ".."}, {" or less", "-"}, {" or lower", "-"}, {"+", ".."}}
+var openEnds = [][2]string{
+	{" or more", ".."}, {" or higher", ".."}, {" or less", "-"}, {" or lower", "-"}, {"+", ".."},
+}
 
 // numericKey reads 4, 4-5, 4..5, -4 - -2, 18+, 6-, ..3 and the like.
 func numericKey(text string, percentile bool) (key Key, ok bool) {
@@ -160,4 +163,30 @@ func cutRange(text string) (low, high string, isRange bool) {
 		return "", text[:dash], true
 	}
 	return text[:dash], text[dash+1:], true
+}
+
+// Extent returns the whole numbers that some keys cover, if they leave no gap and have no open end.
+func Extent(keys []Key) (low, high int64, ok bool) {
+	var ranges [][2]int64
+	for _, key := range keys {
+		if key.Low == nil || key.High == nil {
+			return 0, 0, false
+		}
+		from, isWholeFrom := key.Low.Int64()
+		to, isWholeTo := key.High.Int64()
+		if !isWholeFrom || !isWholeTo {
+			return 0, 0, false
+		}
+		ranges = append(ranges, [2]int64{from, to})
+	}
+	slices.SortFunc(ranges, func(a, b [2]int64) int { return slices.Compare(a[:], b[:]) })
+	for i := 1; i < len(ranges); i++ {
+		if ranges[i][0] != ranges[i-1][1]+1 {
+			return 0, 0, false
+		}
+	}
+	if ranges == nil {
+		return 0, 0, false
+	}
+	return ranges[0][0], ranges[len(ranges)-1][1], true
 }

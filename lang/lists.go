@@ -46,7 +46,8 @@ func (g *grid) arrangeColumn() {
 	isWide := func(row gridRow) bool { return len(row.cells) > 1 }
 	hasFormula := func(row gridRow) bool { return strings.Contains(row.cells[0].Text, "{") }
 	lacksNumbers := diceIn(heading.Text) != "" && !hasNumbers(g.rows[0].cells[0])
-	if slices.ContainsFunc(g.rows, isWide) || isFilled(heading) && !lacksNumbers && !slices.ContainsFunc(g.rows, hasFormula) {
+	areNames := isFilled(heading) && !lacksNumbers && !slices.ContainsFunc(g.rows, hasFormula)
+	if areNames || slices.ContainsFunc(g.rows, isWide) {
 		return
 	}
 	if isFilled(heading) {

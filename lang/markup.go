@@ -150,7 +150,7 @@ func (notMarkdown) Trigger() []byte { return []byte("{*[") }
 func (notMarkdown) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
 	var shown []byte
-	length := 0
+	var length int
 	switch link := wikiLink().FindSubmatch(line); {
 	case line[0] == '{':
 		length = len(line)
@@ -159,7 +159,8 @@ func (notMarkdown) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.No
 			length = n
 			shown = line[:n]
 		}
-	case line[0] == '*' && len(line) > 1 && isFactor(block.PrecendingCharacter(), ")}") && isFactor(rune(line[1]), "({"):
+	case line[0] == '*' && len(line) > 1 &&
+		isFactor(block.PrecendingCharacter(), ")}") && isFactor(rune(line[1]), "({"):
 		length = 1
 		shown = line[:1]
 	case link != nil:

@@ -130,7 +130,7 @@ func gridStyle(line, whole Span, table rowStyle) rowStyle {
 	switch {
 	case strings.HasPrefix(text, "{|") || table == wikiRow && (text[0] == '|' || text[0] == '!'):
 		return wikiRow
-	case text[0] == '|' || table == notRow && text[0] == '^':
+	case text[0] == '|' || table == notRow && text[0] == '^' || text[0] == '+' && isRule([]Span{line}):
 		return barRow
 	case isComment:
 		return notRow
@@ -156,7 +156,7 @@ func gridStyle(line, whole Span, table rowStyle) rowStyle {
 // headsNumberedRows tells a pasted header whose first cell is # from a comment.
 func headsNumberedRows(line Span) bool {
 	text := line.Text()
-	isCell := len(text) > 1 && strings.Contains("\t,;", text[1:2])
+	isCell := len(text) > 1 && strings.ContainsAny(text[1:2], "\t,;")
 	return isCell && digits(strings.TrimLeft(line.Source.Text[line.End:], " \t\n")) > 0
 }
 
@@ -164,91 +164,4 @@ func headsNumberedRows(line Span) bool {
 func startsSectionLine(word, text string) bool {
 	return word == "replace" || word == "remove" || word == "gives" ||
 		slices.Contains(SectionWords, word) && (strings.Contains(text, "=") || !strings.HasPrefix(text[len(word):], "\t"))
-}
-
-// splitRow returns a row's cells, or nil for a wiki's markup.
-func splitRow(line Span, style rowStyle) []Span {
-	text := line.Text()
-	var cells []Span
-	switch style {
-	case tabRow:
-		cells = line.split("\t")
-	case tabsRow:
-		cells = slices.DeleteFunc(line.split("\t"), isEmpty)
-	case titleRow, plainRow:
-		cells = []Span{line}
-	case bulletRow:
-		cells = line.cutAt(bulletLength(text))[1:]
-	case spaceRow, numberedRow:
-		cells = line.cutAt(keyLength(text))
-	case wikiRow:
-		isMarkup := strings.HasPrefix(text, "|-") || strings.HasPrefix(text, "|+")
-		if text[0] == '{' || strings.HasPrefix(text, "|}") || isMarkup && digits(text[2:]) == 0 {
-			return nil
-		}
-		return Span{line.Source, line.Start + 1, line.End}.split(text[:1] + text[:1])
-	default:
-		bar := "|"
-		if strings.HasPrefix(text, "||") && strings.HasSuffix(text, "||") && !strings.Contains(strings.ReplaceAll(text, "||", ""), "|") {
-			bar = "||" // the header of some wikis
-		}
-		if text[0] == '^' && !strings.Contains(text, "|") {
-			bar = "^" // and of others
-		}
-		if cells = line.split(bar); text[0] == bar[0] {
-			cells = cells[1:]
-		}
-		if n := len(cells); n > 1 && cells[n-1].Text() == "" {
-			cells = cells[:n-1]
-		}
-	}
-	return cells
-}
-
-func (s Span) cutAt(length int) []Span {
-	cut := s.Start + length
-	return []Span{{s.Source, s.Start, cut}, Span{s.Source, cut, s.End}.trimmed()}
-}
-
-// isRule reports whether cells hold the dashes of a ruled line, and nothing else.
-func isRule(cells []Span) bool {
-	isForeign := func(r rune) bool { return !IsBlank(r) && !strings.ContainsRune("-:=+", plain(r)) }
-	hasWords := func(cell Span) bool { return strings.ContainsFunc(cell.Text(), isForeign) }
-	return !slices.ContainsFunc(cells, hasWords) && slices.ContainsFunc(cells, func(cell Span) bool { return !isEmpty(cell) })
-}
-
-func isEmpty(cell Span) bool { return cell.Start == cell.End }
-
-// keyLength measures the 4, 4 - 5 or 1, 3 at the start of a row that has only spaces in it.
-func keyLength(text string) (end int) {
-	at, goesOn := 0, true
-	for word := range strings.FieldsFuncSeq(text, IsBlank) {
-		at += strings.Index(text[at:], word) + len(word)
-		typed := strings.Map(plain, word)
-		isDash := at > len(word) && typed == "-"
-		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+.):") != "") {
-			break
-		}
-		if goesOn = isDash || strings.HasSuffix(typed, ","); !isDash {
-			end = at
-		}
-	}
-	return end
-}
-
-// split cuts a span at each separator that has no backslash before it, and is not in a [[wiki|link]].
-func (s Span) split(separator string) (parts []Span) {
-	text, start := s.Text(), 0
-	for at := 0; at < len(text); at++ {
-		if text[at] == '\\' && separator != "\t" {
-			at++
-		} else if separator == "|" && strings.HasPrefix(text[at:], "[[") {
-			at += max(0, len(wikiLink().FindString(text[at:min(len(text), at+500)]))-1)
-		} else if strings.HasPrefix(text[at:], separator) {
-			parts = append(parts, Span{s.Source, s.Start + start, s.Start + at}.trimmed())
-			start = at + len(separator)
-			at = start - 1
-		}
-	}
-	return append(parts, Span{s.Source, s.Start + start, s.End}.trimmed())
 }

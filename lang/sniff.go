@@ -115,7 +115,8 @@ func startsNumbering(lines []Span) bool {
 		return true
 	}
 	isUnnumbered := func(line Span) bool { return numberingLength(line.Text()) == 0 }
-	startsLow := digits(text) > 0 && slices.Contains([]string{"1", "2", "3", "11"}, strings.TrimLeft(text[:digits(text)], "0"))
+	first := strings.TrimLeft(text[:digits(text)], "0")
+	startsLow := slices.Contains([]string{"1", "2", "3", "11"}, first) // as a die, 2d6, 3d6 and d66 do
 	return startsLow && len(lines) > 1 && !slices.ContainsFunc(lines, isUnnumbered)
 }
 

@@ -112,7 +112,8 @@ func (b *builder) row(table *Decl, line gridRow, percentile bool) *Row {
 		if separator, isCSV := separators[line.style]; isCSV {
 			hint = `Put quotes round a cell that has "` + string(separator) + `" within it.`
 		}
-		b.fail(cells[want].Span.Errorf("This row has %d cells, but the header of %s has %d.", len(cells), table.Name, want).
+		extra := cells[want].Span
+		b.fail(extra.Errorf("This row has %d cells, but the header of %s has %d.", len(cells), table.Name, want).
 			Try("Remove a cell or add a column. %s", hint))
 	} else if len(cells) < want && line.style != tabRow { // editors trim the tabs of blank cells
 		b.fail(line.span.Errorf("This row has %d of the %d cells in the header of %s.", len(cells), want, table.Name).

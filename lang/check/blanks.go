@@ -30,7 +30,8 @@ func (c *checker) operand(e *Expr) *Expr {
 		filled := stdlib.Filled(column.Index, func(row *value.Row) error {
 			at := &place{column, row.Index}
 			position := at.cell().Span.Position()
-			return fmt.Errorf("%s (%s:%d) is blank, but this needs a number. %s", at, position.File, position.Line, blankHint)
+			return fmt.Errorf("%s (%s:%d) is blank, but this needs a number. %s",
+				at, position.File, position.Line, blankHint)
 		})
 		row := e.Args[0]
 		marked.Args = slices.Concat([]*Expr{apply(filled, row.Type, e.Span, row)}, e.Args[1:])
@@ -74,7 +75,8 @@ func (c *checker) reportBlanks() {
 	for _, t := range c.Tables {
 		columns := slices.DeleteFunc(slices.Clone(t.Columns), func(col *Column) bool { return !col.hasBlanks })
 		for _, row := range t.Rows {
-			if fuel > 0 && slices.ContainsFunc(columns, func(col *Column) bool { return row.Cells[col.Index] == value.None }) {
+			isBlank := func(col *Column) bool { return row.Cells[col.Index] == value.None }
+			if fuel > 0 && slices.ContainsFunc(columns, isBlank) {
 				trial{checker: c, table: t, row: row, fuel: &fuel}.all()
 			}
 		}
@@ -158,6 +160,9 @@ func (t *trial) eval(e *Expr) guess {
 	return g
 }
 
+// endingEarly are the list functions that may never come to the row.
+var endingEarly = []string{"first", "any", "all"}
+
 func (t *trial) evalOp(e *Expr) guess {
 	switch e.Op {
 	case Const:
@@ -182,6 +187,15 @@ func (t *trial) evalOp(e *Expr) guess {
 		return t.apply(e)
 	case Dice, Join:
 		t.evalAll(e.Args)
+	case Rolls:
+		if count, _ := value.Whole(t.eval(e.Args[0]).value); count > 0 {
+			t.eval(e.Args[1])
+		}
+	case Each:
+		if e.Args[0].Value == t.table.all && !slices.Contains(endingEarly, e.Func.Name) {
+			t.locals[e.Local] = guess{value: t.row}
+			t.eval(e.Args[1])
+		}
 	}
 	if e.Random {
 		return guess{doubt: byDice}
@@ -267,7 +281,8 @@ func (t *trial) cell(e *Expr, of guess) guess {
 
 // covers reports whether one of some totals leads to the row.
 func (t *trial) covers(totals []Stretch) bool {
-	return slices.ContainsFunc(t.table.Decl.Rows[t.row.Index].Keys, func(key lang.Key) bool { return Covers(totals, key) })
+	keys := t.table.Decl.Rows[t.row.Index].Keys
+	return slices.ContainsFunc(keys, func(key lang.Key) bool { return Covers(totals, key) })
 }
 
 var comparisons = []string{"==", "!=", "<", "<=", ">", ">=", "in"}

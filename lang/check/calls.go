@@ -196,7 +196,9 @@ func (c *checker) sum(from *Expr, at lang.Span) *Expr {
 		return score(pool, it, node(Choose, t, at, test, get(it, at), constant(value.Int(0), t, at)), t, at)
 	}
 	if isMap(from) {
-		return reduced(from, stdlib.Operators["+"], t.Zero(), t)
+		total := reduced(from, stdlib.Operators["+"], t.Zero(), t)
+		total.Args[1] = c.operand(total.Args[1])
+		return total
 	}
 	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
 		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)

@@ -73,7 +73,8 @@ func (c *checker) scanFormula(col *Column, cell *lang.Cell, free map[string]bool
 			free[e.Text] = true
 		case lang.Word:
 			free[e.Text] = true
-			if own := col.Table.byKey[value.ColumnKey(e.Text)]; own != nil && !c.isTable[e.Text] && !col.Table.isAlias(e.Text) {
+			own := col.Table.byKey[value.ColumnKey(e.Text)]
+			if own != nil && !c.isTable[e.Text] && !col.Table.isAlias(e.Text) {
 				c.errorf(e.Span, "%s is a column of this table, but a cell's formula sees the names of the rule that reads it, not its own row.", own.Name).
 					Try("Write the number itself, work it out in the rule, or rename the column.")
 			}
@@ -123,7 +124,8 @@ func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 		return apply(stdlib.NameOf, text, syntax.Span, row)
 	case col == nil:
 		if !c.File.Broken[t.Decl.Name.Key] {
-			columns := slices.DeleteFunc(namesOf(t.Columns, (*Column).asWord), func(word string) bool { return word == "" })
+			columns := namesOf(t.Columns, (*Column).asWord)
+			columns = slices.DeleteFunc(columns, func(word string) bool { return word == "" })
 			c.errorf(syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
 		}
 		return broken(syntax.Span)
@@ -191,7 +193,7 @@ func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 		v := r.Cells[col.Index]
 		return v != nil && v != value.None && !isZero(v)
 	})
-	isText := col.isText || c.leadsToSeveralTables(col)
+	isText := col.isText || c.rollsForWords(col)
 	for i, r := range col.Table.Rows {
 		if c.count(1, row.Span); r.Cells[col.Index] != nil {
 			args = append(args, nil)

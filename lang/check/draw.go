@@ -49,13 +49,12 @@ func impliedDice(t *Table) *lang.Expr {
 		keys[i] = lang.Key{Low: band.Low, High: band.High}
 	}
 	low, high, isUnbroken := lang.Extent(keys)
-	isPlainList := t.Columns[0].Name == "" || len(t.Columns) == 1
 	switch {
 	case !isUnbroken && coversDigits(t):
 		return roll(1, 66, dice.Digits)
 	case low == 1 && high == 12 && t.Bands[0].High.Cmp(value.Int(6).Num) >= 0:
 		return nil // 1-6, 7-9 and 10-12 are as often the bands of 2d6
-	case low == 1 && (isPlainList && high == int64(len(keys)) || slices.Contains(commonDice, high)):
+	case low == 1 && (high == int64(len(keys)) || slices.Contains(commonDice, high)):
 		return roll(1, high, dice.Plain)
 	case (low == 2 || low == 3) && high == 6*low:
 		return roll(low, 6, dice.Plain)

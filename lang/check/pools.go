@@ -56,6 +56,9 @@ func (c *checker) faceUse(pool *Expr) {
 func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
 	count, each := c.plainNumber(syntax.Args[0], s), c.expr(syntax.Args[1], unknown, s)
 	t := summand(each.Type)
+	if each.Type.isAmount() {
+		each = c.operand(each)
+	}
 	e := node(Rolls, t, syntax.Span, count, each)
 	if e.Type.Pool = true; t.isAmount() || t.vague() {
 		e.Type.ofYesNo = each.Type.Base == YesNo

@@ -48,7 +48,8 @@ func (p *planner) question(cmd *lang.Command) {
 
 func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
-	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word && (cmd.Rest != cmd.Span || t.IsRolled()) {
+	t := p.globals[syntax.Text].table
+	if t != nil && syntax.Form == lang.Word && (cmd.Rest != cmd.Span || t.IsRolled()) {
 		r.Expr = p.draw(t, syntax.Span)
 	} else {
 		r.Expr = p.expr(syntax, unknown, s)

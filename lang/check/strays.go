@@ -49,7 +49,8 @@ func (col *Column) survey() (stray *place) {
 // blameCell explains why a column that is used as a number is text.
 func (c *checker) blameCell(e *Expr) {
 	at := e.Type.blame
-	c.errorf(at.cell().Span, "%s is `%s`. That is text, which makes the whole column text, but it is used as a number.", at, at.quoted()).
+	const message = "%s is `%s`. That is text, which makes the whole column text, but it is used as a number."
+	c.errorf(at.cell().Span, message, at, at.quoted()).
 		Try("%s", numberHint(at.quoted())).Note(e.Span, "It is used as a number here.")
 }
 

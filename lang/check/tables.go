@@ -75,13 +75,15 @@ func (t *Table) isAlias(word string) bool {
 	return value.ColumnKey(t.byKey[key].Name) != key
 }
 
-// isList reports whether a table is just items: one column of names, or numbers with no heading and one column of text.
+// isList reports whether a table is just items: one column of names,
+// or numbers with no heading and one column of text.
 func (t *Table) isList() bool {
 	isNamed := func(row *lang.Row) bool { return len(row.Keys) > 0 && row.Keys[0].Name != "" }
 	if len(t.Columns) == 1 && t.Decl.Header[0].Expr == nil {
 		return !slices.ContainsFunc(t.Decl.Rows, func(row *lang.Row) bool { return !isNamed(row) })
 	}
-	return len(t.Columns) == 2 && t.Columns[0].Name == "" && t.Columns[1].isText && !slices.ContainsFunc(t.Decl.Rows, isNamed)
+	return len(t.Columns) == 2 && t.Columns[0].Name == "" && t.Columns[1].isText &&
+		!slices.ContainsFunc(t.Decl.Rows, isNamed)
 }
 
 // listItem names a row by its words. An item that is listed twice is one

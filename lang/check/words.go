@@ -70,18 +70,18 @@ func (t *Table) wordsColumn() (found *Column) {
 	return found
 }
 
-// leadsToSeveralTables spots a column of cells such as {beasts} and {roll(folk)}.
-// Rows of different tables have nothing in common but their words.
-func (c *checker) leadsToSeveralTables(col *Column) bool {
-	tables := map[*Table]bool{}
+// rollsForWords spots a column with a cell such as {beasts}, or with rolls on
+// different tables, whose rows have nothing in common but their words.
+func (c *checker) rollsForWords(col *Column) bool {
+	rolled := map[*Table]bool{}
 	for i := range col.Table.Rows {
 		e := col.cell(i).Expr.Bare()
-		if e.Form == lang.Call && e.Text == "roll" && len(e.Args) == 1 {
-			e = e.Args[0]
+		if t := c.globals[e.Text].table; e.Form == lang.Word && t != nil && t.IsRolled() {
+			return true
 		}
-		if t := c.globals[e.Text].table; e.Form == lang.Word && t != nil {
-			tables[t] = true
+		if e.Form == lang.Call && e.Text == "roll" && len(e.Args) == 1 {
+			rolled[c.globals[e.Args[0].Text].table] = true
 		}
 	}
-	return len(tables) > 1
+	return len(rolled) > 1
 }

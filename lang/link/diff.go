@@ -142,7 +142,8 @@ func (out *differ) table(a, b *lang.Decl) {
 	out.compare("first column"+in, a.Header[0].Text, b.Header[0].Text, b.Header[0].Span)
 	was := make([]int, len(b.Header)) // the old place of each column, or 0
 	pair(out, a.Header[1:], b.Header[1:], func(c *lang.Cell) item {
-		return item{key{name: value.ColumnKey(c.Text)}, "column " + c.Text + in, func() string { return c.Text }, c.Span}
+		id := key{name: value.ColumnKey(c.Text)}
+		return item{id, "column " + c.Text + in, func() string { return c.Text }, c.Span}
 	}, func(i, j int) { was[j+1] = i + 1 })
 	pair(out, a.Rows, b.Rows, func(row *lang.Row) item {
 		return item{key{name: value.ExactKey(rowID(row))}, "row " + row.Cells[0].Text + in, row.String, row.Span}

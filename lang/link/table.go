@@ -24,7 +24,12 @@ type grid struct {
 }
 
 func newGrid(table *lang.Decl) *grid {
-	g := &grid{header: slices.Clone(table.Header), columnAt: map[string]int{}, rowAt: value.Names[int]{}, changed: map[[2]int]*history{}}
+	g := &grid{
+		header:   slices.Clone(table.Header),
+		columnAt: map[string]int{},
+		rowAt:    value.Names[int]{},
+		changed:  map[[2]int]*history{},
+	}
 	for i, cell := range slices.Backward(table.Header) {
 		g.columnAt[value.ColumnKey(cell.Text)] = i
 	}
