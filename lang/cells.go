@@ -61,12 +61,22 @@ func (b *builder) parseCell(cell *Cell) *Cell {
 		typed := strings.Map(plain, cell.Text)
 		cell.Expr = b.constantOrDice(body, typed)
 		if cell.Expr == nil {
-			cell.Expr = b.template(body, body)
+			cell.Expr = b.textCell(body)
 		} else {
 			cell.Text = typed
 		}
 	}
 	return cell
+}
+
+func (b *builder) textCell(span Span) *Expr {
+	inner := builder{work: b.work}
+	e := inner.template(span, span)
+	if inner.err != nil && strings.Contains(span.Text(), "{") && !strings.Contains(inner.err.Hint, `\{`) {
+		inner.err.Note(Span{}, `Braces in a cell hold a formula. Write \{ for a plain brace.`)
+	}
+	b.fail(inner.err)
+	return e
 }
 
 // constantOrDice returns nil for a cell that is text.

@@ -128,6 +128,13 @@ func TestCells(t *testing.T) {
 	}
 }
 
+func TestBracesInPastedProseAreExplained(t *testing.T) {
+	_, errs := parseText("table t\nspell,note\nWeb,See page {4e}.")
+	if len(errs) != 1 || len(errs[0].Notes) != 1 || !strings.Contains(errs[0].Notes[0].Message, "plain brace") {
+		t.Errorf("got %v", errs)
+	}
+}
+
 func TestHashAndTabStartAHeaderOrAComment(t *testing.T) {
 	for _, text := range []string{
 		"table t\n#\tv\n1\tten\n2\tsix",
