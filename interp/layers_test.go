@@ -13,7 +13,7 @@ import (
 var layers = strings.Fields(`
 	stdlib/budget stdlib/num stdlib/value stdlib/spelling stdlib/dist stdlib/dice stdlib
 	lang lang/format lang/link lang/check lang/lint rulesets
-	interp/answer interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/guide interp
+	interp/answer interp/ranges interp/optimise interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/guide interp
 	repl/render/figure repl/render/oddstest repl/render repl/plot repl/handout repl
 	cmd/houserule cmd/compare cmd/release docs`)
 

@@ -11,6 +11,7 @@ import (
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -28,7 +29,10 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		return err
 	}
 	work, memory := s.limits()
-	options := query.Options{Work: work / int64(len(subjects)), Memory: memory, Samples: s.options.Samples, Seed: s.table.seed, Progress: s.options.Progress}
+	options := query.Options{
+		Work: work / int64(len(subjects)), Memory: memory, Samples: s.options.Samples, Seed: s.table.seed,
+		MeanOnly: cmd.Verb == "mean", Passes: s.passes, Progress: s.options.Progress,
+	}
 	for _, subject := range subjects {
 		reply, err := query.Ask(ctx, subject.plan, subject.game.State, options)
 		if s.spent += reply.Spent; err != nil {
@@ -59,8 +63,23 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		}
 		a.Notes = append(a.Notes, "These steps give no results. Ask about a field or a rule with: odds NAME after …")
 	}
+	a.Notes = append(a.Notes, missingMargins(odds)...)
 	s.last.answer, s.last.plan, s.last.subject = a, subjects[0].plan, subjects[0]
 	return nil
+}
+
+func missingMargins(odds *answer.Odds) []string {
+	var names []string
+	for i, name := range odds.Results {
+		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.LacksMargin(i) }) {
+			names = append(names, name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	return []string{"No margin can be given for the mean of " + spelling.Join(names, "or") + ": the rules show no " +
+		"limit, so a rare large value may have been missed. For a margin, set one, as in min(" + names[0] + ", 100)."}
 }
 
 // subjects checks a question against the game, or against each ruleset that it names.

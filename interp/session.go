@@ -8,6 +8,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
@@ -39,7 +40,8 @@ type Session struct {
 	library lower.Library
 	last    lastAnswer
 	keeping keeping
-	spent   int64 // work, over all commands
+	passes  optimise.Passes // only tests switch any off
+	spent   int64           // work, over all commands
 }
 
 // NewSession starts a game. With a nil ruleset it has only dice and numbers.

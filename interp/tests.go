@@ -138,6 +138,9 @@ func (s *Session) expectAnswer(ctx context.Context, cmd *lang.Command, expected 
 			return at.Errorf("%s", err)
 		case target == nil:
 			return at.Errorf("Expected %s, but %s is always none.", expected, odds.Results[0])
+		case c.LacksMargin(0):
+			return at.Errorf("Expected %s, but there is only an estimate with no margin, %s.", expected, actual(c, expected)).
+				Try("Ask a smaller question, or give the result a limit with min(…).")
 		case !agrees(c, target):
 			return at.Errorf("Expected %s, but it is %s.", expected, actual(c, expected))
 		}

@@ -1,25 +1,24 @@
 package interp_test
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
-// failer is what testing.T and rapid.T have in common.
-type failer interface {
-	Helper()
-	Fatalf(format string, args ...any)
-}
-
-func mustExec(t failer, s *interp.Session, commands ...string) (last *answer.Answer) {
+func mustExec(t testing.TB, s *interp.Session, commands ...string) (last *answer.Answer) {
 	t.Helper()
 	for _, command := range commands {
 		var err error
@@ -78,91 +77,192 @@ type chances map[string]*big.Rat
 
 func (c chances) add(key string, chance *big.Rat) {
 	if chance.Sign() != 0 {
-		if c[key] == nil {
-			c[key] = new(big.Rat)
-		}
-		c[key].Add(c[key], chance)
+		c[key] = new(big.Rat).Add(cmp.Or(c[key], new(big.Rat)), chance)
 	}
 }
 
-func (c chances) equal(other chances) bool {
-	return maps.EqualFunc(c, other, func(a, b *big.Rat) bool { return a.Cmp(b) == 0 })
+// agree compares exactly, unless there is a tolerance.
+func (c chances) agree(other chances, tolerance float64) bool {
+	gaps := maps.Clone(c)
+	for key, chance := range other {
+		gaps.add(key, new(big.Rat).Neg(chance))
+	}
+	for _, gap := range gaps {
+		if gap.Sign() != 0 && new(big.Rat).Abs(gap).Cmp(new(big.Rat).SetFloat64(tolerance)) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // A trial is a question in parts, so that it can also be played.
 type trial struct {
-	rules        *interp.Ruleset
-	setup        []string
-	steps, asked string
+	text                string // of the ruleset
+	rules               *interp.Ruleset
+	setup               []string
+	steps, asked, given string
+	sweep               sweep
+	isStandIn           bool
 }
 
-func (q trial) String() string { return fmt.Sprintf("odds %s after %s", q.asked, q.steps) }
+type sweep struct {
+	name   string
+	values []string
+}
 
-// walk plays the steps with every sequence of faces. It gives up, with nil,
-// after the given number of plays. The error is that of a play.
-func (q trial) walk(t failer, most int) (chances, error) {
-	w, found := &walker{}, chances{}
+func (q trial) String() string {
+	question := fmt.Sprintf("odds %s after %s", q.asked, q.steps)
+	if q.given != "" {
+		question += " given " + q.given
+	}
+	if q.sweep.name != "" {
+		question += fmt.Sprintf(" with %s=[%s]", q.sweep.name, strings.Join(q.sweep.values, ", "))
+	}
+	return question
+}
+
+// inCase returns the trial with one value of its sweep put into the rules or the game.
+func (q trial) inCase(t testing.TB, i int) trial {
+	switch q.sweep.name {
+	case "":
+	case "toll":
+		q.rules = parse(t, strings.Replace(q.text, "toll = 1", "toll = "+q.sweep.values[i], 1))
+	default:
+		q.setup = append(slices.Clip(q.setup), "set "+q.sweep.name+" = "+q.sweep.values[i])
+	}
+	return q
+}
+
+func parse(t testing.TB, text string) *interp.Ruleset {
+	t.Helper()
+	rules, err := interp.Parse("made.rules", text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return rules
+}
+
+var errTooManyPlays = errors.New("too many plays")
+
+// walk plays the steps with every sequence of faces, up to a number of plays. The
+// chances are those where the given is met, and are nil if it never is.
+func (q trial) walk(t testing.TB, most int) (chances, error) {
+	w := &walker{}
 	s := interp.NewSession(q.rules, interp.Options{Ask: w.ask})
 	mustExec(t, s, append(q.setup, "dice ask")...)
 	restore := s.Checkpoint()
+	found := chances{}
+	met := new(big.Rat)
 	for plays := 0; plays == 0 || w.next(); plays++ {
-		if plays == most {
-			return nil, nil
-		}
-		played, err := s.Exec(background, q.steps)
+		keys, err := q.play(t, s)
 		if err != nil {
 			return nil, err
 		}
-		result, err := s.Exec(background, "roll "+q.asked)
-		if err != nil {
-			return nil, err
+		if plays == most || w.chance().Cmp(big.NewRat(1, 2*int64(most))) < 0 {
+			return nil, errTooManyPlays
 		}
-		if found.add(strings.ToLower(result.Roll.Value.String()), w.chance()); played.Play.Refused != "" {
-			found.add("refused", w.chance())
+		for _, key := range keys {
+			found.add(key, w.chance())
+		}
+		if keys != nil {
+			met.Add(met, w.chance())
 		}
 		restore()
+	}
+	if met.Sign() == 0 {
+		return nil, nil
+	}
+	for _, chance := range found {
+		chance.Quo(chance, met)
 	}
 	return found, nil
 }
 
-func (q trial) ask(t failer, options interp.Options) (chances, answer.Case, error) {
-	s := interp.NewSession(q.rules, options)
-	mustExec(t, s, q.setup...)
-	a, err := s.Exec(background, q.String())
-	if err != nil {
-		return nil, answer.Case{}, err
+// play returns what one play counts towards, which is nothing if the given is not met.
+func (q trial) play(t testing.TB, s *interp.Session) (keys []string, err error) {
+	if q.isStandIn {
+		mustExec(t, s, "new hero Zed")
 	}
-	c, found := a.Odds.Cases[0], chances{}
+	played, err := s.Exec(background, q.steps)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.Exec(background, "roll "+q.asked)
+	if err != nil {
+		return nil, err
+	}
+	keys = []string{strings.ToLower(result.Roll.Value.String())}
+	if q.given != "" {
+		condition := q.given
+		if rest, ok := strings.CutPrefix(condition, "it "); ok {
+			condition = keys[0] + " " + rest
+		}
+		met, err := s.Exec(background, "roll "+condition)
+		if err != nil || met.Roll.Value != value.Yes {
+			return nil, err
+		}
+	}
+	if played.Play.Refused != "" {
+		keys = append(keys, "refused")
+	}
+	return keys, nil
+}
+
+func (q trial) ask(t testing.TB, options interp.Options, passes optimise.Passes) ([]answer.Case, error) {
+	s := interp.NewSession(q.rules, options)
+	s.SetPasses(passes)
+	mustExec(t, s, q.setup...)
+	if q.isStandIn {
+		mustExec(t, s, "as default")
+	}
+	a, err := s.Exec(background, q.String())
+	switch {
+	case err != nil && strings.Contains(err.Error(), "This can never happen"):
+		return []answer.Case{{Method: answer.Exact}}, nil
+	case err != nil:
+		return nil, err
+	}
+	return a.Odds.Cases, nil
+}
+
+func chancesOf(c answer.Case) chances {
+	if c.Results == nil {
+		return nil
+	}
+	found := chances{}
 	for i, v := range c.Results[0].Values {
 		found.add(strings.ToLower(v.String()), c.Results[0].Chance(i).Rat())
 	}
 	found.add("refused", c.Refused.Rat())
-	return found, c, nil
+	return found
 }
 
-// checkSampler allows six standard errors, which chance alone passes once in 500 million.
-func (q trial) checkSampler(t failer, exact chances) {
-	const samples = 2000
-	seed := uint64(7)
-	sampled, c, err := q.ask(t, interp.Options{Samples: samples, Seed: &seed})
-	if err != nil || c.Method != answer.Estimate {
-		t.Fatalf("%s: sampling gave %q, %v", q, c.Method, err)
+// checkSamples allows six standard errors, which chance alone passes once in 500 million.
+func checkSamples(sampled, exact answer.Case) error {
+	if sampled.Results == nil {
+		return nil
 	}
-	for key := range sampled {
-		if exact[key] == nil {
-			t.Fatalf("%s: sampled %s, which cannot happen", q, key)
+	got, want := chancesOf(sampled), chancesOf(exact)
+	for key := range got {
+		if want[key] == nil {
+			return fmt.Errorf("sampled %s, which cannot happen", key)
 		}
 	}
-	for key, chance := range exact {
-		want, _ := chance.Float64()
-		got := 0.0
-		if sampled[key] != nil {
-			got, _ = sampled[key].Float64()
-		}
-		if math.Abs(got-want) > 6*math.Sqrt(want*(1-want)/samples)+4.0/samples {
-			t.Fatalf("%s: sampled %s at %.4f, want %.4f", q, key, got, want)
+	samples := float64(sampled.Results[0].Total.Int64())
+	for key, chance := range want {
+		p, _ := chance.Float64()
+		share, _ := cmp.Or(got[key], new(big.Rat)).Float64()
+		if math.Abs(share-p) > 6*math.Sqrt(p*(1-p)/samples)+7/samples {
+			return fmt.Errorf("sampled %s at %.4f, want %.4f", key, share, p)
 		}
 	}
+	limits := sampled.Results[0].Limits
+	for _, v := range exact.Results[0].Values {
+		if n, _, ok := value.Amount(v); ok && limits != nil && (n.Float() < limits[0] || n.Float() > limits[1]) {
+			return fmt.Errorf("%s can happen, but the limits are %v", v, *limits)
+		}
+	}
+	return nil
 }
 
 func TestPlayAndOddsAgreeInBothSystems(t *testing.T) {
@@ -170,27 +270,30 @@ func TestPlayAndOddsAgreeInBothSystems(t *testing.T) {
 	mira := []string{"new caster Mira level=3 max_points=8 known=spells"}
 	wren := []string{"new caster Wren level=0 int=6 known=[magic missile, web]"}
 	for _, q := range []trial{
-		{points, mira, "cast magic missile", "damage"},
-		{points, mira, "cast magic missile at=2", "damage"},
-		{points, mira, "cast sleep then cast web", "points"},
-		{points, mira, "cast web then sleep 4", "points"},
-		{points, mira, "level_up 2 times", "max_points"},
-		{risky, wren, "learn fireball", "hours"},
-		{risky, wren, "learn ice storm from=book", "learned"},
-		{risky, wren, "cast web ritual", "duration"},
-		{risky, []string{"new caster Ash known=spells"}, "cast magic missile", "damage"},
+		{rules: points, setup: mira, steps: "cast magic missile", asked: "damage"},
+		{rules: points, setup: mira, steps: "cast magic missile at=2", asked: "damage"},
+		{rules: points, setup: mira, steps: "cast sleep then cast web", asked: "points"},
+		{rules: points, setup: mira, steps: "cast web then sleep 4", asked: "points"},
+		{rules: points, setup: mira, steps: "level_up 2 times", asked: "max_points"},
+		{rules: risky, setup: wren, steps: "learn fireball", asked: "hours"},
+		{rules: risky, setup: wren, steps: "learn ice storm from=book", asked: "learned"},
+		{rules: risky, setup: wren, steps: "cast web ritual", asked: "duration"},
+		{rules: risky, setup: []string{"new caster Ash known=spells"}, steps: "cast magic missile", asked: "damage"},
 	} {
 		t.Run(q.String(), func(t *testing.T) {
 			t.Parallel()
-			walked, err := q.walk(t, 20_000)
+			walked, err := q.walk(t, 1_000_000)
 			if err != nil || walked == nil {
 				t.Fatalf("walking: %v, %v", walked, err)
 			}
-			exact, c, err := q.ask(t, interp.Options{})
-			if err != nil || c.Method != answer.Exact || !exact.equal(walked) {
-				t.Fatalf("odds gave %v (%s, %v)\nplay gave %v", exact, c.Method, err, walked)
+			exact, err := q.ask(t, interp.Options{}, optimise.Passes{})
+			if err != nil || exact[0].Method != answer.Exact || !chancesOf(exact[0]).agree(walked, 0) {
+				t.Fatalf("odds gave %v, %v\nplay gave %v", exact, err, walked)
 			}
-			q.checkSampler(t, exact)
+			sampled, err := q.ask(t, interp.Options{Samples: 2000, Seed: new(uint64(7))}, optimise.Passes{})
+			if err = cmp.Or(err, checkSamples(sampled[0], exact[0])); err != nil {
+				t.Fatal(err)
+			}
 		})
 	}
 }

@@ -10,13 +10,20 @@ import (
 
 // Operators are the binary operators that work out both sides.
 var Operators = map[string]*Func{
-	"+": {Name: "+", Two: Add}, "-": {Name: "-", Two: subtract},
-	"*": {Name: "*", Two: multiply}, "/": {Name: "/", Two: divide},
-	"of": {Name: "of", Two: share}, "^": {Name: "^", Two: power},
-	"==": {Name: "==", Two: equality(true)}, "!=": {Name: "!=", Two: equality(false)},
-	"<": {Name: "<", Two: ordering(-1, true)}, ">=": {Name: ">=", Two: ordering(-1, false)},
-	">": {Name: ">", Two: ordering(1, true)}, "<=": {Name: "<=", Two: ordering(1, false)},
-	"in": {Name: "in", Two: contains}, "..": {Name: "..", Two: span},
+	"+":  {Name: "+", Two: Add},
+	"-":  {Name: "-", Two: subtract},
+	"*":  {Name: "*", Two: multiply},
+	"/":  {Name: "/", Two: divide},
+	"of": {Name: "of", Two: share},
+	"^":  {Name: "^", Two: power},
+	"==": {Name: "==", Two: equality(true), Compares: true},
+	"!=": {Name: "!=", Two: equality(false), Compares: true},
+	"<":  {Name: "<", Two: ordering(-1, true), Compares: true},
+	">=": {Name: ">=", Two: ordering(-1, false), Compares: true},
+	">":  {Name: ">", Two: ordering(1, true), Compares: true},
+	"<=": {Name: "<=", Two: ordering(1, false), Compares: true},
+	"in": {Name: "in", Two: contains},
+	"..": {Name: "..", Two: span},
 }
 
 // Operations that have no name in the language.

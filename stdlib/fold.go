@@ -84,7 +84,7 @@ var finding = &Fold{Start: value.None,
 // the results so far, so that rolls with the same running answer are alike.
 func Reducing(combine *Func, empty value.Value) *Func {
 	unstarted := &growing{}
-	return &Func{Name: combine.Name, Fold: &Fold{
+	return &Func{Name: combine.Name, IgnoresOrder: true, Fold: &Fold{
 		Start: unstarted,
 		Step: func(soFar, _, result value.Value) (value.Value, bool, error) {
 			if soFar == value.Value(unstarted) {

@@ -51,6 +51,12 @@ type Func struct {
 	IsQuick bool
 	// IsCheck is set if it only gives back its first argument, or fails.
 	IsCheck bool
+	// Compares is set for ==, < and the like, which go by the sign of a difference.
+	Compares bool
+	// IgnoresOrder is set if it gives the same for a list in any order.
+	IgnoresOrder bool
+	// PassesOrder is set if a list's order affects only the order of the list that it gives.
+	PassesOrder bool
 
 	One  func(a value.Value) (value.Value, error)
 	Two  func(a, b value.Value) (value.Value, error)
@@ -68,20 +74,20 @@ var Functions = []*Func{
 	{Name: "clamp", Form: Amounts, Arity: 3, Many: clamp, Example: "clamp(12, 1, 10)", Gives: "10", Help: "Holds a number between a lowest and a highest."},
 	{Name: "odd", Form: Parity, Arity: 1, One: parity(1), Example: "odd(3)", Gives: "yes", Help: "Whether a whole number is odd."},
 	{Name: "even", Form: Parity, Arity: 1, One: parity(0), Example: "even(3)", Gives: "no", Help: "Whether a whole number is even."},
-	{Name: "min", Form: Extreme, One: extremeOf(-1), Example: "min(4, 2, 9)", Gives: "2", Help: "The smallest of some numbers, of a list or of a pool's faces."},
-	{Name: "max", Form: Extreme, One: extremeOf(1), Example: "max(4, 2, 9)", Gives: "9", Help: "The largest of some numbers, of a list or of a pool's faces."},
-	{Name: "len", Form: Length, Arity: 1, One: length, IsQuick: true, Example: "len([4, 2, 9])", Gives: "3", Help: "How many elements a list has, or how many dice a pool has."},
-	{Name: "sum", Form: Adding, Arity: 1, One: Sum, Example: "sum([4, 2, 9])", Gives: "15", Help: "Adds up a list. Yes counts as 1."},
-	{Name: "sort", Form: Sorting, Arity: 1, One: sorted, Example: "sort([4, 2, 9])", Gives: "[2, 4, 9]", Help: "A list or a pool's faces, in rising order."},
+	{Name: "min", Form: Extreme, One: extremeOf(-1), IgnoresOrder: true, Example: "min(4, 2, 9)", Gives: "2", Help: "The smallest of some numbers, of a list or of a pool's faces."},
+	{Name: "max", Form: Extreme, One: extremeOf(1), IgnoresOrder: true, Example: "max(4, 2, 9)", Gives: "9", Help: "The largest of some numbers, of a list or of a pool's faces."},
+	{Name: "len", Form: Length, Arity: 1, One: length, IsQuick: true, IgnoresOrder: true, Example: "len([4, 2, 9])", Gives: "3", Help: "How many elements a list has, or how many dice a pool has."},
+	{Name: "sum", Form: Adding, Arity: 1, One: Sum, IgnoresOrder: true, Example: "sum([4, 2, 9])", Gives: "15", Help: "Adds up a list. Yes counts as 1."},
+	{Name: "sort", Form: Sorting, Arity: 1, One: sorted, IgnoresOrder: true, Example: "sort([4, 2, 9])", Gives: "[2, 4, 9]", Help: "A list or a pool's faces, in rising order."},
 	{Name: "highest", Form: Keeping, Arity: 2, Example: "highest([4, 2, 9], 2)", Gives: "13", Help: "The highest few dice of a pool, as a pool."},
 	{Name: "lowest", Form: Keeping, Arity: 2, Example: "lowest([4, 2, 9], 2)", Gives: "6", Help: "The lowest few dice of a pool, as a pool."},
 	{Name: "largest_set", Form: Matching, Arity: 1, Example: "largest_set([5, 2, 5])", Gives: "2", Help: "How many dice show the most common face."},
-	{Name: "map", Form: Looping, Arity: 2, Fold: mapping, Example: "map(1..3, it * 2)", Gives: "[2, 4, 6]", Help: "Works a formula out for each element."},
-	{Name: "filter", Form: Looping, Arity: 2, Fold: filtering, Example: "filter(1..5, odd(it))", Gives: "[1, 3, 5]", Help: "The elements that meet a condition."},
-	{Name: "count", Form: Looping, Arity: 2, Fold: counting, Example: "count([4, 2, 9], it >= 4)", Gives: "2", Help: "How many elements or dice meet a condition."},
+	{Name: "map", Form: Looping, Arity: 2, Fold: mapping, PassesOrder: true, Example: "map(1..3, it * 2)", Gives: "[2, 4, 6]", Help: "Works a formula out for each element."},
+	{Name: "filter", Form: Looping, Arity: 2, Fold: filtering, PassesOrder: true, Example: "filter(1..5, odd(it))", Gives: "[1, 3, 5]", Help: "The elements that meet a condition."},
+	{Name: "count", Form: Looping, Arity: 2, Fold: counting, IgnoresOrder: true, Example: "count([4, 2, 9], it >= 4)", Gives: "2", Help: "How many elements or dice meet a condition."},
 	{Name: "first", Form: Looping, Arity: 2, Fold: finding, Example: "first(1..9, it * it > 20)", Gives: "5", Help: "The first element that meets a condition, or none."},
-	{Name: "any", Form: Looping, Arity: 2, Fold: seeking(value.Yes), Example: "any([4, 2, 9], it > 8)", Gives: "yes", Help: "Whether some element or die meets a condition."},
-	{Name: "all", Form: Looping, Arity: 2, Fold: seeking(value.No), Example: "all([4, 2, 9], it > 8)", Gives: "no", Help: "Whether every element or die meets a condition."},
+	{Name: "any", Form: Looping, Arity: 2, Fold: seeking(value.Yes), IgnoresOrder: true, Example: "any([4, 2, 9], it > 8)", Gives: "yes", Help: "Whether some element or die meets a condition."},
+	{Name: "all", Form: Looping, Arity: 2, Fold: seeking(value.No), IgnoresOrder: true, Example: "all([4, 2, 9], it > 8)", Gives: "no", Help: "Whether every element or die meets a condition."},
 	{Name: "rolls", Form: Repeating, Arity: 2, Example: "rolls(3, 1d4 + 1)", Help: "Works a formula out several times, as a pool."},
 	{Name: "roll", Form: Drawing, Arity: 1, Example: "roll(mishaps)", Help: "Rolls the dice that head a table's first column, and gives that row."},
 	{Name: "total", Form: Totalling, Arity: 1, Example: "total(damage)", Help: "Adds a result up over every repetition. Yes counts as 1."},

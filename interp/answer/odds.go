@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"math"
 	"math/big"
 
 	"github.com/houserule/houserule/stdlib/dist"
@@ -35,7 +34,7 @@ type Method string
 // The methods, best first.
 const (
 	Exact    Method = "exact"    // fractions, with no rounding anywhere
-	Bounded  Method = "bounded"  // a tail with a chance under 1e-12 was cut off
+	Bounded  Method = "bounded"  // a tail with a chance under 1e-12 was cut off, or fractions too long were rounded
 	Estimate Method = "estimate" // sampled; weights are counts of samples
 )
 
@@ -54,8 +53,8 @@ type Case struct {
 	Samples int // how many were drawn, for an estimate
 	// Results has one for each of Odds.Results. It is nil where `given` is never met.
 	Results []*Distribution
-	// Refused is the chance that something was refused, and Refusals splits it
-	// by the first reason, likeliest first.
+	// Refused is the chance that something was refused, and Refusals has that of each
+	// reason, likeliest first. Several steps can be refused, so those may add up to more.
 	Refused  Chance
 	Refusals []Refusal
 	// Endless is the chance that an until never ends. Its results are none.
@@ -103,20 +102,6 @@ func (c Chance) Rat() *big.Rat {
 	return new(big.Rat).SetFrac(c.Weight, c.Total)
 }
 
-// The two-sided 95% point of the normal distribution.
-const z95 = 1.959964
-
-// Margin is the 95% margin of a chance in an estimate: the further end of
-// Wilson's interval, which stays honest near 0 and 1.
-func (c Chance) Margin() float64 {
-	if c.Total == nil {
-		return 0
-	}
-	n, p := dist.Ratio(c.Total, dist.One), c.Float()
-	centre := (p + z95*z95/(2*n)) / (1 + z95*z95/n)
-	return math.Abs(centre-p) + z95*math.Sqrt(p*(1-p)/n+z95*z95/(4*n*n))/(1+z95*z95/n)
-}
-
 // A Distribution gives each value that can occur a weight. The weights add up
 // to Total. Values are in rising order (texts as the rules list them), with
 // none last. Cases of a sweep that come out alike may share one Distribution.
@@ -126,6 +111,10 @@ type Distribution struct {
 	Total   *big.Int
 	// Unsettled is set if the mean kept moving as less of the tail was cut. It may be infinite.
 	Unsettled bool
+	// Limits has the least and the greatest number that the rules allow, if an estimate has both.
+	Limits *[2]float64
+
+	mean *big.Rat // if SettleMean found it
 }
 
 // Chance returns the chance of the i-th value.
@@ -172,59 +161,4 @@ func (d *Distribution) Sort() Sort {
 		}
 	}
 	return found
-}
-
-// Mean returns the chance of yes, or the mean of the numbers leaving none out.
-// Percentages are in points. It is nil for Labels.
-func (d *Distribution) Mean() *big.Rat {
-	switch d.Sort() {
-	case Labels:
-		return nil
-	case YesNo:
-		return d.ChanceOf(value.Yes).Rat()
-	}
-	// Adding up by denominator keeps fractions out of the loop.
-	var counted, term, small big.Int
-	whole, fractions := new(big.Int), map[string]*big.Int{}
-	for i, v := range d.Values {
-		n, _, ok := value.Amount(v)
-		if !ok {
-			continue
-		}
-		counted.Add(&counted, d.Weights[i])
-		if word, fits := n.Int64(); fits {
-			whole.Add(whole, term.Mul(d.Weights[i], small.SetInt64(word)))
-			continue
-		}
-		r := n.Rat()
-		bottom := string(r.Denom().Bytes())
-		if fractions[bottom] == nil {
-			fractions[bottom] = new(big.Int)
-		}
-		fractions[bottom].Add(fractions[bottom], term.Mul(d.Weights[i], r.Num()))
-	}
-	mean := new(big.Rat).SetFrac(whole, &counted)
-	for bottom, top := range fractions {
-		mean.Add(mean, new(big.Rat).SetFrac(top, term.Mul(small.SetBytes([]byte(bottom)), &counted)))
-	}
-	return mean
-}
-
-// MeanMargin is the 95% margin of the Mean of an estimate.
-func (d *Distribution) MeanMargin() float64 {
-	switch d.Sort() {
-	case Labels:
-		return 0
-	case YesNo:
-		return d.ChanceOf(value.Yes).Margin()
-	}
-	mean, _ := d.Mean().Float64()
-	var samples, squares float64
-	for i, v := range d.Values {
-		if n, _, ok := value.Amount(v); ok {
-			count, off := dist.Ratio(d.Weights[i], dist.One), n.Float()-mean
-			samples, squares = samples+count, squares+count*off*off
-		}
-	}
-	return z95 * math.Sqrt(squares/max(samples-1, 1)/samples)
 }

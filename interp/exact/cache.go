@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -68,6 +69,9 @@ func (e *Engine) project(entry *entry) []value.Value {
 func (e *Engine) recall(entry *entry, reach float64) *outcomes {
 	i := entry.index.Find(e.project(entry))
 	if i < 0 || entry.known[i].reach > 0 && reach > 2*entry.known[i].reach {
+		return nil
+	}
+	if !e.Program.Passes.Use(optimise.Memoisation) {
 		return nil
 	}
 	for _, slot := range entry.known[i].reads {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/dist"
@@ -99,12 +100,15 @@ func (e *Engine) enter(proc *lower.Proc, args []value.Value, reach float64) *out
 		e.trail = &trail{before: e.trail, isCall: true}
 	}
 	pc := a.advance(0)
-	for proc.Action != nil && a.steps[pc].Op == lower.Call && !a.steps[pc].Proc.IsRandom {
+	if proc.Action == nil || !e.Program.Passes.IsOn(optimise.Memoisation) {
+		return a.finish(pc)
+	}
+	for a.steps[pc].Op == lower.Call && !a.steps[pc].Proc.IsRandom {
 		pc, _ = a.take(a.outcomesOf(&a.steps[pc], reach), 0, pc)
 		pc = a.advance(pc)
 	}
 	step := &a.steps[pc]
-	if proc.Action == nil || step.Op == lower.Return || step.Op == lower.Refuse {
+	if step.Op == lower.Return || step.Op == lower.Refuse {
 		return a.finish(pc)
 	}
 	written := a.journal

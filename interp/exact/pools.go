@@ -170,17 +170,9 @@ func (e *Engine) join(step *lower.Step, args []value.Value) *outcomes {
 	if aOK && bOK {
 		return certain(e.newUnseen(dice.NewPool(slices.Concat(a.Groups, b.Groups)...), nil, aCut || bCut))
 	}
-	first, second := e.lookAt(args[0]), e.lookAt(args[1])
-	e.Meter.Expect(0, 300*float64(len(first.keys))*float64(len(second.keys)))
-	o := &outcomes{total: new(big.Int).Mul(first.total, second.total), isCut: first.isCut || second.isCut}
-	for i, x := range first.keys {
-		for j, y := range second.keys {
-			joined := machine.Must(stdlib.JoinPools(x[1].(*value.List), y[1].(*value.List))).At(step)
-			e.Charge(joined)
-			o.add(new(big.Int).Mul(first.weights[i], second.weights[j]), joined)
-		}
-	}
-	return o
+	return e.pairs(e.lookAt(args[0]), e.lookAt(args[1]), func(x, y value.Value) value.Value {
+		return machine.Must(stdlib.JoinPools(x.(*value.List), y.(*value.List))).At(step)
+	})
 }
 
 // whole returns a pool as independent whole-number dice, if that is what it is.

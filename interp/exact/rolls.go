@@ -13,6 +13,9 @@ import (
 )
 
 func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
+	if !e.takesShortcut(step) {
+		return e.everyRoll(step, numbers)
+	}
 	sum, explodes := dist.Certain(0), false
 	for _, term := range step.Terms {
 		var spec dice.Spec
@@ -51,9 +54,12 @@ func (e *Engine) rolls(step *lower.Step, args []value.Value, reach float64) *out
 	}
 	one := e.call(step, args[1:], reach)
 	var all *outcomes
-	if step.Faces {
+	switch {
+	case !e.takesShortcut(step):
+		all = e.everyWorking(n, one, step)
+	case step.Faces:
 		all = certain(e.poolOf(n, one))
-	} else {
+	default:
 		all = e.sumOf(n, one, step)
 	}
 	all.isCut, all.reach = one.isCut, one.reach
@@ -104,25 +110,13 @@ func (e *Engine) sumOf(n int, one *outcomes, step *lower.Step) *outcomes {
 	// Fractions, percentages and numbers far apart are added one working at a time.
 	sums := certain(step.Zero)
 	for range n {
-		var index value.Index
-		next := &outcomes{total: new(big.Int).Mul(sums.total, one.total)}
-		for i, soFar := range sums.keys {
-			for j, more := range one.keys {
-				sum := stdlib.Addend(more[1])
-				if soFar[1] != step.Zero {
-					sum = machine.Must(stdlib.Add(soFar[1], sum)).At(step)
-				}
-				e.Meter.Spend(20)
-				e.Charge(sum)
-				at, added := index.Add([]value.Value{sum})
-				if added {
-					next.add(new(big.Int), machine.Must(stdlib.SumOf([]value.Value{sum}, step.Zero)).At(step))
-					e.Meter.Expect(0, float64(2*next.bytes()))
-				}
-				e.calc.AddProduct(next.weights[at], sums.weights[i], one.weights[j])
+		sums = e.pairs(sums, one, func(soFar, more value.Value) value.Value {
+			terms := []value.Value{soFar, more}
+			if soFar == step.Zero { // which may be of another sort
+				terms = terms[1:]
 			}
-		}
-		sums = next
+			return machine.Must(stdlib.SumOf(terms, step.Zero)).At(step)
+		})
 	}
 	return sums
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/stdlib/dist"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -44,7 +45,7 @@ type activation struct {
 }
 
 func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) *activation {
-	proc.FindLive(e.Meter)
+	e.Program.FindLive(proc)
 	steps, slots := proc.Steps()
 	e.Meter.Spend(40 + slots)
 	a := &activation{Engine: e, proc: proc, steps: steps, frame: make([]value.Value, slots), isMain: proc == e.Program.Main, reach: reach, journal: len(e.Journal)}
@@ -123,6 +124,7 @@ func (a *activation) appendStored(key []value.Value, pc int) []value.Value {
 		v := state[slot]
 		switch {
 		case a.isMain && a.lastReads[slot] < pc:
+			a.Program.Passes.Fire(optimise.DeadFields)
 			v = nil
 		case value.Same(v, original[j]):
 			if v = nil; !a.isMain { // "unchanged" may hold only for this starting value

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/value"
@@ -9,34 +11,27 @@ import (
 // A builder lowers one procedure.
 type builder struct {
 	*Program
-	proc    *Proc
-	bound   map[*check.Local]*Operand // each is a slot or a constant
-	pooled  map[*check.Local]bool     // locals that hold faces rather than a sum
-	hoisted map[*check.Expr]*Operand  // parts that the caller has worked out
-	rule    string                    // what the dice being lowered are for
-	muted   bool                      // inside a loop, whose parts `why` does not show
+	proc  *Proc
+	bound map[*check.Local]*Operand // each is a slot or a constant
+	rule  string                    // what the dice being lowered are for
+	muted bool                      // inside a loop, whose parts `why` does not show
 	// missing has the jumps of each Require within the current Attempt.
 	missing *[]int
 
-	loops   []*loop
-	outputs []*check.Local // of an action
-	refusal int            // Main's slot for the first refusal
-	tallies map[*check.Local]*tally
+	loops    []*loop
+	outputs  []*check.Local // of an action
+	refusals int            // Main's slot for them
 }
 
 // About how much memory a step, or a node of an expr program, takes.
 const bytesPerPart = 600
 
 func (p *Program) builder(proc *Proc) *builder {
-	return &builder{Program: p, proc: proc, rule: proc.Name, bound: map[*check.Local]*Operand{}, pooled: map[*check.Local]bool{}}
+	return &builder{Program: p, proc: proc, rule: proc.Name, bound: map[*check.Local]*Operand{}}
 }
 
 func (b *builder) emit(step Step) int {
 	b.Env.Meter.Spend(bytesPerPart)
-	if step.Proc != nil {
-		b.proc.callees = append(b.proc.callees, step.Proc)
-		b.noteRead(fieldRead{callee: step.Proc})
-	}
 	b.proc.steps = append(b.proc.steps, step)
 	return len(b.proc.steps) - 1
 }
@@ -110,7 +105,6 @@ func (p *Program) function(f *check.Function, faces bool) *Proc {
 			b := p.builder(proc)
 			for _, param := range f.Params {
 				b.slotOf(param)
-				b.pooled[param] = p.needs.faces(param)
 			}
 			b.returning(f.Body, faces)
 		}
@@ -155,20 +149,6 @@ func (b *builder) cell(e *check.Expr, faces bool) {
 	b.proc.steps[at].Targets = targets
 }
 
-// Outputs lists the results that an action's procedure returns, in order.
-func (p *Program) Outputs(a *check.Action) (outputs []*check.Local) {
-	for _, local := range a.Results {
-		if p.traced || p.needs.exported[need{local: local}] {
-			outputs = append(outputs, local)
-		}
-	}
-	return outputs
-}
-
-func (p *Program) exportsFaces(local *check.Local) bool {
-	return p.traced && p.needs.faces(local) || p.needs.exported[need{local: local, faces: true}]
-}
-
 func (p *Program) action(a *check.Action) *Proc {
 	key := procKey{action: a}
 	if p.procs[key] == nil {
@@ -180,7 +160,8 @@ func (p *Program) action(a *check.Action) *Proc {
 }
 
 func (b *builder) action(a *check.Action) {
-	if b.outputs = b.Outputs(a); a.Self != nil {
+	b.outputs = a.Results
+	if a.Self != nil {
 		b.slotOf(a.Self)
 	}
 	for _, p := range a.Params {
@@ -198,7 +179,7 @@ func (b *builder) action(a *check.Action) {
 		}
 	}
 	b.muted = false
-	b.rules(a.Body)
+	b.block(a.Body)
 	b.finish(a.Decl.Span)
 }
 
@@ -206,34 +187,22 @@ func (b *builder) action(a *check.Action) {
 func (b *builder) finish(at lang.Span) {
 	results := make([]*Operand, len(b.outputs))
 	for i, local := range b.outputs {
-		switch {
-		case b.bound[local] == nil:
-			results[i] = none
-		case b.exportsFaces(local):
-			results[i] = b.bound[local]
-		default:
-			results[i] = b.local(local, at)
-		}
+		results[i] = cmp.Or(b.bound[local], none)
 	}
 	b.emit(Step{Op: Return, Args: results, Span: at})
 }
 
-func (b *builder) main(results []check.Result) {
+func (b *builder) main() {
 	plan := b.Plan
-	b.readsAt = nil
 	for _, sweep := range plan.Sweeps {
 		b.slotOf(sweep.Local)
 	}
-	b.refusal, b.tallies = b.newSlot(), map[*check.Local]*tally{}
-	b.move(b.refusal, none)
+	b.refusals = b.copied(none).slot
 	b.block(plan.Setup)
 	b.emit(Step{Op: Curtain})
 	b.block(plan.Body)
-	if b.chooseAside(); b.Main.Aside >= 0 {
-		b.emit(Step{Op: Gather, Args: []*Operand{slotOperand(b.Main.Aside)}, Dests: []int{b.Main.Aside}, Span: plan.Span})
-	}
-	returned := []*Operand{slotOperand(b.refusal)}
-	for _, r := range results {
+	returned := []*Operand{slotOperand(b.refusals)}
+	for _, r := range plan.Results {
 		returned = append(returned, b.result(r))
 	}
 	b.emit(Step{Op: Return, Args: returned, Span: plan.Span})

@@ -9,20 +9,13 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// Values no larger than this are written out where they are used.
-const largestInlined = 60
-
-func (p *Program) inlines(f *check.Function) bool {
-	return !p.traced && !f.Recursive && !f.Body.Random && f.Size <= largestInlined && f.Body.Op != check.Cell
-}
-
 // isPure reports whether an expression lowers to one expr program and no steps.
 func (p *Program) isPure(e *check.Expr) bool {
 	switch e.Op {
 	case check.Const:
 		return !e.Type.Pool
 	case check.Get:
-		return !e.Type.Pool && e.Type.Base != check.Pending
+		return !e.Local.Type.Pool
 	}
 	pure, known := p.pure[e]
 	if known {
@@ -31,10 +24,6 @@ func (p *Program) isPure(e *check.Expr) bool {
 	switch e.Op {
 	case check.Load, check.Apply, check.Choose:
 		pure = !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return !p.isPure(arg) })
-	case check.Call:
-		f := p.needs.function(e.Function)
-		isSimple := func(arg *check.Expr) bool { return len(arg.Args) == 0 && arg.Op <= check.Get && p.isPure(arg) }
-		pure = p.inlines(f) && p.isPure(f.Body) && !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return !isSimple(arg) })
 	}
 	p.pure[e] = pure
 	return pure
@@ -62,9 +51,6 @@ func (b *builder) values(exprs []*check.Expr) []*Operand {
 
 // value lowers an expression. A pool gives its sum.
 func (b *builder) value(e *check.Expr) *Operand {
-	if o := b.hoisted[e]; o != nil {
-		return o
-	}
 	b.Env.Meter.Spend(bytesPerPart)
 	o := b.unnoted(e)
 	if b.traced && e.Shown != nil && !b.muted {
@@ -94,20 +80,13 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 		if len(e.Args) > 0 {
 			owner = b.value(e.Args[0])
 		}
-		b.proc.fields = append(b.proc.fields, e.Field)
-		b.noteRead(fieldRead{field: e.Field})
 		return b.Env.load(e.Field, owner, e.Span)
-	case check.Apply, check.Join:
-		if sum := b.randomSum(e); sum != nil {
-			return sum
-		}
-		if gap := b.randomGap(e); gap != nil {
-			return b.Env.apply(e.Func, e.Span, gap, zero)
-		}
-		if e.Op == check.Join {
-			return b.Env.apply(stdlib.Operators["+"], e.Span, b.values(e.Args)...)
-		}
+	case check.Apply:
 		return b.Env.apply(e.Func, e.Span, b.values(e.Args)...)
+	case check.Join:
+		return b.Env.apply(stdlib.Operators["+"], e.Span, b.values(e.Args)...)
+	case check.Sum:
+		return b.sum(e)
 	case check.Hold:
 		return b.hold(e)
 	case check.Each:
@@ -133,13 +112,13 @@ func (b *builder) sumOrFaces(e *check.Expr, faces bool) *Operand {
 	case check.Choose:
 		return b.choose(e, faces)
 	case check.Let:
-		b.bound[e.Local] = b.simple(b.value(e.Args[0]))
+		b.bind(e.Local, e.Args[0])
 	case check.Require:
 		*b.missing = append(*b.missing, b.unless(b.value(e.Args[0]), e.Span))
 	case check.Call:
 		return b.call(e, faces)
 	case check.Dice:
-		return b.roll([]signed{{e, false}}, faces)
+		return b.roll([]*check.Expr{e}, faces)
 	case check.Rolls:
 		return b.rolls(e, faces)
 	default:
@@ -149,13 +128,20 @@ func (b *builder) sumOrFaces(e *check.Expr, faces bool) *Operand {
 }
 
 func (b *builder) local(local *check.Local, at lang.Span) *Operand {
-	if t := b.tallies[local]; t != nil {
-		t.isRead = true
-	}
-	if b.slotOf(local); b.pooled[local] {
-		return b.read(poolRef{slot: b.bound[local].slot}, stdlib.ReadSum, nil, at)
+	slot := b.slotOf(local)
+	if local.Type.Pool {
+		return b.read(poolRef{slot: slot}, stdlib.ReadSum, nil, at)
 	}
 	return b.bound[local]
+}
+
+// bind names a value. A pool is not copied, so what is learnt of it under this name is known under any other.
+func (b *builder) bind(local *check.Local, e *check.Expr) {
+	if local.Type.Pool {
+		b.bound[local] = b.shared(b.pool(e), e.Span)
+	} else {
+		b.bound[local] = b.simple(b.value(e))
+	}
 }
 
 func (b *builder) choose(e *check.Expr, faces bool) *Operand {
@@ -195,37 +181,19 @@ func (b *builder) isYes(e *check.Expr) *Operand {
 }
 
 func (b *builder) call(e *check.Expr, faces bool) *Operand {
-	f := b.needs.function(e.Function)
-	inline := b.inlines(f)
+	f := b.Plan.Callee(e)
 	args := make([]*Operand, len(e.Args))
 	for i, arg := range e.Args {
-		switch {
-		case !b.needs.faces(f.Params[i]):
-			args[i] = b.simple(b.value(arg))
-		case inline: // the value reads the caller's own pool, so what it learns is kept there
-			args[i] = b.shared(b.pool(arg), arg.Span)
-		default:
-			args[i] = b.either(arg, true)
-		}
+		args[i] = b.simple(b.either(arg, f.Params[i].Type.Pool))
 	}
-	if !inline {
-		return b.into(Step{Op: Call, Proc: b.function(f, faces), Args: args, Span: e.Span})
-	}
-	for i, param := range f.Params {
-		b.bound[param], b.pooled[param] = args[i], b.needs.faces(param)
-	}
-	return b.either(f.Body, faces)
+	return b.into(Step{Op: Call, Proc: b.function(f, faces), Args: args, Span: e.Span})
 }
 
 func (b *builder) hold(e *check.Expr) *Operand {
-	cells := slices.DeleteFunc(slices.Clone(e.Args[1:]), func(cell *check.Expr) bool { return !b.needs.has(need{column: cell.Column}) })
-	if len(cells) == 0 {
-		return b.value(e.Args[0])
-	}
 	row := b.copied(b.value(e.Args[0]))
 	b.bound[e.Local] = row
 	isNone := b.unless(b.Env.apply(stdlib.Operators["!="], e.Span, row, none), e.Span)
-	for _, cell := range cells {
+	for _, cell := range e.Args[1:] {
 		b.move(row.slot, b.Env.apply(stdlib.Fixing(cell.Column.Index), e.Span, row, b.value(cell)))
 	}
 	b.land(isNone)

@@ -3,8 +3,8 @@ package lower
 import (
 	"slices"
 
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/budget"
 )
 
 // Worlds that differ only in what will never be read again are the same world.
@@ -36,107 +36,131 @@ func edges(steps []Step, i int, visit func(to int, set []int)) {
 	}
 }
 
-// FindLive fills in Live for each stop.
-func (p *Proc) FindLive(meter *budget.Meter) {
-	if p.hasLive {
+// A flowGraph has, for each step, the ways of getting to it.
+type flowGraph [][]edge
+
+type edge struct {
+	from int
+	set  []int
+}
+
+func newFlowGraph(steps []Step) flowGraph {
+	g := make(flowGraph, len(steps))
+	for i := range steps {
+		edges(steps, i, func(to int, set []int) { g[to] = append(g[to], edge{i, set}) })
+	}
+	return g
+}
+
+// backFrom visits each step that can lead to one of some uses without setting a slot.
+// It marks them in seen, which may have the marks of other slots.
+func (g flowGraph) backFrom(uses []int, slot int, seen []int, visit func(step int)) {
+	for todo := uses; len(todo) > 0; {
+		i := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		if seen[i] == slot+1 {
+			continue
+		}
+		seen[i] = slot + 1
+		visit(i)
+		for _, e := range g[i] {
+			if !slices.Contains(e.set, slot) {
+				todo = append(todo, e.from)
+			}
+		}
+	}
+}
+
+// FindLive fills in Live for each of a procedure's stops.
+func (p *Program) FindLive(proc *Proc) {
+	if proc.hasLive {
 		return
 	}
-	type edge struct {
-		from int
-		set  []int
-	}
-	steps, slots := p.Steps()
-	before, uses := make([][]edge, len(steps)), make([][]int, slots)
+	steps, slots := proc.Steps()
+	uses := make([][]int, slots)
 	for i := range steps {
 		steps[i].Live = nil
-		edges(steps, i, func(to int, set []int) { before[to] = append(before[to], edge{i, set}) })
 		for _, arg := range steps[i].Args {
 			for _, slot := range arg.slots() {
 				uses[slot] = append(uses[slot], i)
 			}
 		}
 	}
+	graph := newFlowGraph(steps)
 	seen := make([]int, len(steps))
-	for slot, todo := range uses {
-		for len(todo) > 0 {
-			i := todo[len(todo)-1]
-			if todo = todo[:len(todo)-1]; seen[i] == slot+1 {
-				continue
-			}
-			if seen[i] = slot + 1; steps[i].Op.IsStop() {
-				meter.Spend(32)
+	findsDead := p.Passes.Use(optimise.DeadLocals)
+	for slot := range uses {
+		keep := func(i int) {
+			p.Env.Meter.Spend(2)
+			if steps[i].Op.IsStop() {
+				p.Env.Meter.Spend(32)
 				steps[i].Live = append(steps[i].Live, slot)
 			}
-			for _, e := range before[i] {
-				if meter.Spend(1); !slices.Contains(e.set, slot) {
-					todo = append(todo, e.from)
-				}
-			}
+		}
+		if findsDead {
+			graph.backFrom(uses[slot], slot, seen, keep)
+			continue
+		}
+		for i := range steps {
+			keep(i)
 		}
 	}
-	p.hasLive = true
+	proc.hasLive = true
 }
 
-// A fieldRead is a place in Main where a field is read, or a procedure called.
-type fieldRead struct {
-	field  *check.Field
-	callee *Proc
-	step   int
-}
-
-func (b *builder) noteRead(read fieldRead) {
-	if b.proc == b.Main {
-		read.step = b.here()
-		b.readsAt = append(b.readsAt, read)
-	}
-}
-
-// extendReads counts what a loop reads as read until its end.
-func (b *builder) extendReads(head int) {
-	for i := len(b.readsAt) - 1; b.proc == b.Main && i >= 0 && b.readsAt[i].step >= head; i-- {
-		b.readsAt[i].step = b.here()
-	}
-}
-
-// LastReads gives, for each slot of the state, the last step of Main that may read it, or -1.
+// LastReads gives, for each slot of the state, the last step of Main from which it may still be read, or -1.
 func (p *Program) LastReads() []int {
-	p.Main.Steps()
-	last, seen := map[*check.Field]int{}, map[*Proc]bool{}
-	for _, read := range slices.Backward(p.readsAt) {
-		// An expression may be put off past the rolls that are lowered after it, but never past a step.
-		step := p.nextStatement(read.step)
-		fields := []*check.Field{read.field}
-		for todo := []*Proc{read.callee}; len(todo) > 0; todo = todo[1:] {
-			if proc := todo[0]; proc != nil && !seen[proc] {
-				proc.Steps()
-				seen[proc], fields, todo = true, append(fields, proc.fields...), append(todo, proc.callees...)
-			}
-		}
-		for _, f := range fields {
-			if f != nil {
-				last[f] = max(last[f], step)
-			}
-		}
+	steps, _ := p.Main.Steps()
+	if !p.Passes.IsOn(optimise.DeadFields) {
+		return slices.Repeat([]int{len(steps)}, p.Plan.Slots)
 	}
-	steps := slices.Repeat([]int{-1}, p.Plan.Slots)
-	for f, step := range last {
+	// Steps jump back only in loops, so the last use of a field stands for any before it.
+	lastUse := map[*check.Field]int{}
+	called := map[*Proc]bool{}
+	for i := range slices.Backward(steps) {
+		eachField(steps[i:i+1], called, func(f *check.Field) { lastUse[f] = max(lastUse[f], i) })
+	}
+	last := slices.Repeat([]int{-1}, p.Plan.Slots)
+	for f, use := range lastUse {
+		end := loopEnd(steps, use)
 		if f.Kind == nil {
-			steps[f.Slot] = step
+			last[f.Slot] = end
+			continue
 		}
 		for _, who := range p.Plan.Characters {
-			if f.Kind != nil && who.Kind == f.Kind.Name {
-				steps[who.Base+f.Slot] = step
+			if who.Kind == f.Kind.Name {
+				last[who.Base+f.Slot] = end
 			}
 		}
 	}
-	return steps
+	return last
 }
 
-// nextStatement finds the first step from here on that uses up what was lowered before it.
-func (p *Program) nextStatement(from int) int {
-	steps := p.Main.steps
-	for from < len(steps)-1 && steps[from].Op != Do && steps[from].Op != Store && steps[from].Op != Return {
-		from++
+// loopEnd returns the last step of the outermost loop around a step, or the step itself.
+func loopEnd(steps []Step, at int) int {
+	for i, step := range slices.Backward(steps[at:]) {
+		if (step.Op == Jump || step.Op == Again) && step.Target <= at {
+			return at + i
+		}
 	}
-	return from
+	return at
+}
+
+// eachField visits the fields that some steps read, and those of procedures that are not yet in called.
+func eachField(steps []Step, called map[*Proc]bool, visit func(*check.Field)) {
+	for todo := [][]Step{steps}; len(todo) > 0; todo = todo[1:] {
+		for i := range todo[0] {
+			step := &todo[0][i]
+			for _, arg := range step.Args {
+				for _, f := range arg.fields {
+					visit(f)
+				}
+			}
+			if step.Proc != nil && !called[step.Proc] {
+				called[step.Proc] = true
+				inner, _ := step.Proc.Steps()
+				todo = append(todo, inner)
+			}
+		}
+	}
 }

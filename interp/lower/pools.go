@@ -24,8 +24,8 @@ type poolRef struct {
 func (b *builder) pool(e *check.Expr) poolRef {
 	switch e.Op {
 	case check.Get:
-		if b.pooled[e.Local] {
-			return poolRef{slot: b.bound[e.Local].slot}
+		if e.Local.Type.Pool {
+			return poolRef{slot: b.slotOf(e.Local)}
 		}
 	case check.Require:
 		*b.missing = append(*b.missing, b.unless(b.value(e.Args[0]), e.Span))
@@ -73,7 +73,7 @@ func (b *builder) read(ref poolRef, reading stdlib.Reading, scores []*Operand, a
 }
 
 func (b *builder) reading(e *check.Expr) *Operand {
-	if isPlainSum(e) {
+	if e.Reading == stdlib.ReadSum && len(e.Args) == 1 {
 		return b.value(e.Args[0])
 	}
 	ref := b.pool(e.Args[0])
@@ -85,13 +85,22 @@ func (b *builder) reading(e *check.Expr) *Operand {
 	return b.read(ref, e.Reading, scores, e.Span)
 }
 
-func (b *builder) roll(terms []signed, faces bool) *Operand {
+// roll rolls some dice, of which any may be negated, and adds them up.
+func (b *builder) roll(terms []*check.Expr, faces bool) *Operand {
 	step := Step{Op: Roll, Faces: faces, Text: b.rule, Span: terms[0].Span.To(terms[len(terms)-1].Span)}
 	var numbers []*check.Expr
 	for _, term := range terms {
-		numbers = append(numbers, term.Args...)
-		step.Terms = append(step.Terms, Term{term.Shape, term.Suffixes, term.subtract})
+		roll := unsigned(term)
+		numbers = append(numbers, roll.Args...)
+		step.Terms = append(step.Terms, Term{roll.Shape, roll.Suffixes, roll != term})
 	}
 	step.Args = b.values(numbers)
 	return b.into(step)
+}
+
+func unsigned(e *check.Expr) *check.Expr {
+	if e.Func == stdlib.Negate {
+		return e.Args[0]
+	}
+	return e
 }

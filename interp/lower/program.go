@@ -4,6 +4,7 @@
 package lower
 
 import (
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib"
@@ -102,8 +103,6 @@ type Proc struct {
 	steps   []Step
 	slots   int
 	lower   func()
-	callees []*Proc
-	fields  []*check.Field
 	hasLive bool
 }
 
@@ -111,7 +110,7 @@ type Proc struct {
 // which is charged to the Env's meter.
 func (p *Proc) Steps() (steps []Step, slots int) {
 	if p.lower != nil {
-		p.steps, p.slots, p.callees, p.fields = nil, 0, nil, nil // an earlier try may have run out of budget
+		p.steps, p.slots = nil, 0 // an earlier try may have run out of budget
 		p.lower()
 		p.lower = nil
 	}
@@ -120,19 +119,17 @@ func (p *Proc) Steps() (steps []Step, slots int) {
 
 // A Program is a lowered command, for one goroutine.
 //
-// Main takes a value for each sweep. It returns the first Refusal or none,
-// and then each result, or Excluded where `given` is not met.
+// Main takes a value for each sweep. It returns its Refusals or none, and then
+// each result, or Excluded where `given` is not met.
 type Program struct {
-	Plan *check.Plan
-	Env  *Env
-	Main *Proc
+	Plan   *check.Plan
+	Env    *Env
+	Main   *Proc
+	Passes optimise.Passes
 
-	traced   bool
-	needs    *needs
-	procs    map[procKey]*Proc
-	pure     map[*check.Expr]bool
-	searched map[*check.Expr]bool
-	readsAt  []fieldRead
+	traced bool
+	procs  map[procKey]*Proc
+	pure   map[*check.Expr]bool
 }
 
 type procKey struct {
@@ -148,60 +145,29 @@ type Library struct {
 	procs map[procKey]*Proc
 }
 
-// Play lowers every rule, with steps that tell the story.
+// Play lowers a plan as it was checked, with steps that tell the story.
 func (l *Library) Play(plan *check.Plan) *Program {
 	const mostProcs = 5000 // commands add their own, and rulesets come and go
 	if len(plan.Replaced) > 0 {
 		l = &Library{}
 	}
 	if l.env == nil || len(l.procs) > mostProcs {
-		l.env, l.procs = &Env{}, map[procKey]*Proc{}
+		l.env = &Env{}
+		l.procs = map[procKey]*Proc{}
 	}
-	p := &Program{Plan: plan, Env: l.env, procs: l.procs, traced: true, needs: &needs{everything: true, replaced: plan.Replaced}}
-	return p.lowered(plan.Results)
+	p := &Program{Plan: plan, Env: l.env, procs: l.procs, traced: true}
+	return p.withMain()
 }
 
-// Ask lowers only the rules that some results need, and any that can refuse,
-// stop or fail a range.
-func Ask(plan *check.Plan, results []check.Result) *Program {
-	p := &Program{Plan: plan, Env: &Env{}, procs: map[procKey]*Proc{}, needs: findNeeds(plan, results, onlyStep(plan.Body))}
-	if len(results) == 1 {
-		if rewritten, result := split(plan, results[0], p.needs); rewritten != nil {
-			results = []check.Result{result}
-			p.Plan, p.needs = rewritten, findNeeds(rewritten, results, nil)
-		}
-	}
-	return p.lowered(results)
+// Ask lowers a plan that came from optimise.Plan, for engines that are to use the same passes.
+func Ask(plan *check.Plan, passes optimise.Passes) *Program {
+	p := &Program{Plan: plan, Env: &Env{}, Passes: passes, procs: map[procKey]*Proc{}}
+	return p.withMain()
 }
 
-func (p *Program) lowered(results []check.Result) *Program {
-	p.Main, p.pure, p.searched = &Proc{Span: p.Plan.Span, Aside: -1}, map[*check.Expr]bool{}, map[*check.Expr]bool{}
-	p.Main.lower = func() { p.builder(p.Main).main(results) }
+func (p *Program) withMain() *Program {
+	p.pure = map[*check.Expr]bool{}
+	p.Main = &Proc{Span: p.Plan.Span, Aside: -1}
+	p.Main.lower = func() { p.builder(p.Main).main() }
 	return p
 }
-
-// A Refusal is why an action was refused. Worlds merge if the same statement
-// refused them, whatever its words came to.
-type Refusal struct {
-	Site   lang.Span
-	Reason string
-	Varies bool // the words have formulas in them
-}
-
-func (r *Refusal) String() string { return r.Reason }
-func (r *Refusal) Hash() uint64   { return uint64(r.Site.Start) << 16 }
-
-func (r *Refusal) Same(v value.Value) bool {
-	other, ok := v.(*Refusal)
-	return ok && r.Site == other.Site
-}
-
-// A Signal is a value that only the interpreter sees.
-type Signal struct{ Name string }
-
-func (s *Signal) String() string          { return s.Name }
-func (s *Signal) Hash() uint64            { return uint64(len(s.Name)) << 44 }
-func (s *Signal) Same(v value.Value) bool { return v == value.Value(s) }
-
-// Excluded stands for a result where `given` is not met.
-var Excluded = &Signal{"excluded"}

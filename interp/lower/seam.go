@@ -56,6 +56,7 @@ type Operand struct {
 	tree     ast.Node
 	program  *vm.Program // compiled on first use
 	reads    []int
+	fields   []*check.Field // that it reads
 	cost     int
 }
 
@@ -139,13 +140,18 @@ func combined(tree ast.Node, parts ...*Operand) *Operand {
 	o := &Operand{slot: -1, tree: tree, cost: 2}
 	for _, part := range parts {
 		o.cost += 1 + part.cost
-		if len(o.reads) == 0 {
-			o.reads = slices.Clip(part.slots())
-		} else {
-			o.reads = append(o.reads, part.slots()...)
-		}
+		o.reads = joined(o.reads, part.slots())
+		o.fields = joined(o.fields, part.fields)
 	}
 	return o
+}
+
+// joined shares the second list if the first is empty, and never writes over either.
+func joined[T comparable](a, b []T) []T {
+	if len(a) == 0 {
+		return slices.Clip(b)
+	}
+	return append(a, b...)
 }
 
 func (env *Env) calling(function any, args ...*Operand) *Operand {
@@ -303,15 +309,18 @@ func (env *Env) load(f *check.Field, owner *Operand, at lang.Span) *Operand {
 		}
 		return env.State[slot]
 	}
+	var o *Operand
 	switch {
 	case owner == nil:
-		return env.calling(func() any { return read(f.Slot) })
+		o = env.calling(func() any { return read(f.Slot) })
 	case owner.isSimple():
-		o := env.calling(func() any { return read(Slot(f, env.peek(owner), at)) })
+		o = env.calling(func() any { return read(Slot(f, env.peek(owner), at)) })
 		o.reads = owner.slots()
-		return o
+	default:
+		o = env.calling(func(who any) any { return read(Slot(f, who.(value.Value), at)) }, owner)
 	}
-	return env.calling(func(who any) any { return read(Slot(f, who.(value.Value), at)) }, owner)
+	o.fields = append(o.fields, f)
+	return o
 }
 
 func (env *Env) noting(e *check.Expr, o *Operand) *Operand {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/lower"
+	"github.com/houserule/houserule/interp/optimise"
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -40,11 +41,15 @@ const mostForks = 20_000
 // Play returns the end of one play. It leaves the player's state as it was.
 func (paths *Paths) Play(p *Player, args []value.Value) *Fork {
 	at := &paths.root
+	if !p.Program.Passes.IsOn(optimise.PathCache) {
+		at = nil
+	}
 	for paths.sums = paths.sums[:0]; at != nil && at.terms != nil; {
 		sum := p.sum(at.terms)
 		paths.sums, at = append(paths.sums, sum), paths.after(at, sum)
 	}
 	if at != nil && at.Ending != nil {
+		p.Program.Passes.Fire(optimise.PathCache)
 		return at
 	}
 	paths.tip, p.paths, p.replayed = at, paths, 0

@@ -19,6 +19,9 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/interp/ranges"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/value"
@@ -32,8 +35,12 @@ type Options struct {
 	Work, Memory int64
 	Samples      int // if set, sample this many whatever the question
 	Seed         uint64
+	MeanOnly     bool // the odds of numbers will not be written out
+	Passes       optimise.Passes
 	// Progress, if set, hears from any goroutine how far a method has got, from 0 to 1.
 	Progress func(method answer.Method, done float64)
+
+	mayNotFallBack bool // to an estimate
 }
 
 // A Reply is the odds, and what it took to find them.
@@ -52,6 +59,10 @@ type question struct {
 	spent  atomic.Int64
 	held   atomic.Int64 // by the answer so far
 	solved atomic.Int64
+	// limits has the range of each result, which only answers that are not exact need.
+	limits func() []ranges.Range
+	// plans has the optimised plan for each result alone.
+	plans []func() *check.Plan
 
 	lock  sync.Mutex
 	reads map[int]bool
@@ -59,7 +70,30 @@ type question struct {
 
 // Ask answers a question about a state, which it leaves as it is.
 func Ask(ctx context.Context, plan *check.Plan, state []value.Value, options Options) (Reply, error) {
+	reply, err := ask(ctx, plan, state, options)
+	const carefulShare = 10
+	if !errors.As(err, new(*lang.Error)) || reply.Spent > options.Work/carefulShare {
+		return reply, err
+	}
+	// The error may lie where no play goes. If there is a quick way to tell, that decides.
+	options.Passes = options.Passes.Without(optimise.Speculative...)
+	options.Work /= carefulShare
+	options.mayNotFallBack = true // samples could miss a real error
+	careful, carefulErr := ask(ctx, plan, state, options)
+	if carefulErr != nil {
+		return reply, err
+	}
+	return careful, nil
+}
+
+func ask(ctx context.Context, plan *check.Plan, state []value.Value, options Options) (Reply, error) {
 	q := &question{Options: options, ctx: ctx, plan: plan, state: state, odds: &answer.Odds{}, reads: map[int]bool{}}
+	q.limits = sync.OnceValue(q.findLimits)
+	for i := range plan.Results {
+		q.plans = append(q.plans, sync.OnceValue(func() *check.Plan {
+			return optimise.Plan(plan, plan.Results[i:i+1], options.Passes)
+		}))
+	}
 	err := q.listCases()
 	switch {
 	case err != nil:
@@ -69,6 +103,14 @@ func Ask(ctx context.Context, plan *check.Plan, state []value.Value, options Opt
 		err = q.answer(q.odds.Cases)
 	}
 	return Reply{Odds: q.odds, Reads: slices.Sorted(maps.Keys(q.reads)), Spent: q.spent.Load()}, err
+}
+
+func (q *question) findLimits() []ranges.Range {
+	var sweeps [][]value.Value
+	for _, sweep := range q.odds.Sweeps {
+		sweeps = append(sweeps, sweep.Values)
+	}
+	return ranges.Of(q.plan, q.state, sweeps, budget.New(q.ctx, q.Work/20, q.Memory))
 }
 
 // listCases works out the sweeps and the target, and makes an empty case for each combination.
@@ -82,7 +124,8 @@ func (q *question) listCases() error {
 	}
 	var values []value.Value
 	if constants != nil {
-		m := machine.New(lower.Ask(&check.Plan{Span: q.plan.Span, Slots: q.plan.Slots}, constants), q.state, budget.New(q.ctx, q.Work/4, q.Memory))
+		plan := optimise.Plan(&check.Plan{Span: q.plan.Span, Slots: q.plan.Slots}, constants, q.Passes)
+		m := machine.New(lower.Ask(plan, q.Passes), q.state, budget.New(q.ctx, q.Work/4, q.Memory))
 		if err := m.Guard(func() { values = machine.NewPlayer(m, machine.NewRandom(0, 0), nil).Run(nil)[1:] }); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"math"
 	"math/big"
 	"slices"
@@ -10,7 +11,10 @@ import (
 	"github.com/houserule/houserule/interp/exact"
 	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
+	"github.com/houserule/houserule/stdlib/dist"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -24,7 +28,7 @@ const (
 	batches = 50
 )
 
-// counts has how often each result came up, with each first refusal.
+// counts has how often each result came up, with each set of refusals.
 type counts []struct {
 	index  value.Index
 	counts []int64
@@ -87,14 +91,14 @@ func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (
 	return tally, meter.Spent(), s.inCase(err, c.With)
 }
 
-func (q *question) sampler() *sampler {
-	return &sampler{question: q, program: lower.Ask(q.plan, q.plan.Results)}
+func (q *question) sampler(plan *check.Plan) *sampler {
+	return &sampler{question: q, program: lower.Ask(plan, q.Passes)}
 }
 
 // cost finds about how much work one sample takes, from a few of some cases.
-func (q *question) cost(cases []*answer.Case, allowed int64) (int64, error) {
+func (s *sampler) cost(cases []*answer.Case, allowed int64) (int64, error) {
 	const trial = 10
-	s, most := q.sampler(), int64(1)
+	most := int64(1)
 	for _, i := range slices.Compact([]int{0, len(cases) / 2, len(cases) - 1}) {
 		if _, _, err := s.draw(cases[i], 0, 1, allowed/3); err != nil { // the first also pays for lowering
 			return 0, err
@@ -119,8 +123,12 @@ func (q *question) estimate(all []answer.Case) error {
 	if cases == nil {
 		return nil
 	}
+	if q.mayNotFallBack && q.Samples == 0 {
+		return machine.TooMuch(q.plan.Span)
+	}
+	plan := optimise.Plan(q.plan, q.plan.Results, q.Passes)
 	allowed := int64(sampleShare * float64(q.Work))
-	cost, err := q.cost(cases, allowed)
+	cost, err := q.sampler(plan).cost(cases, allowed)
 	if err != nil {
 		return err
 	}
@@ -138,7 +146,7 @@ func (q *question) estimate(all []answer.Case) error {
 	waiting := make([]atomic.Int32, len(cases))
 	var done atomic.Int64
 	return inParallel(len(drawn), func() func(int) error {
-		s := q.sampler()
+		s := q.sampler(plan)
 		return func(job int) (err error) {
 			i, batch := job/n, job%n
 			size := (batch+1)*samples/n - batch*samples/n
@@ -178,6 +186,13 @@ func (q *question) sumUp(c *answer.Case, samples int, batches []counts) error {
 		}
 		if q.held.Add(int64(sum.bytes)) > 3*q.Memory/2 {
 			return machine.TooMuch(q.plan.Span)
+		}
+		if sum.Sort() >= answer.Numbers {
+			if limits := q.limits()[result]; limits.IsFinite() {
+				sum.Limits = &[2]float64{limits.Low, limits.High}
+			}
+			const roughly = 100_000
+			sum.SettleMean(&dist.Calc{Meter: budget.New(context.Background(), math.MaxInt64, 0)}, roughly)
 		}
 		if c.Results = append(c.Results, sum.Distribution); result == 0 {
 			sum.fill(c)

@@ -10,7 +10,6 @@ import (
 	"github.com/houserule/houserule/interp/exact"
 	"github.com/houserule/houserule/interp/lower"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/dist"
 	"github.com/houserule/houserule/stdlib/value"
@@ -84,11 +83,11 @@ func (s *solver) solve(with []value.Value) (answer.Case, error) {
 	c := answer.Case{With: with, Method: answer.Exact, Results: make([]*answer.Distribution, len(s.engines))}
 	isMet := true
 	for i := range s.engines {
-		sum, err := s.settle(i, with)
+		sum, err := s.converge(i, with)
 		if err != nil {
 			return c, err
 		}
-		if sum.cut != nil {
+		if sum.cut != nil || sum.isRounded {
 			c.Method = answer.Bounded
 		}
 		if c.Results[i], isMet = sum.Distribution, isMet && sum.Distribution != nil; i == 0 {
@@ -101,12 +100,16 @@ func (s *solver) solve(with []value.Value) (answer.Case, error) {
 	return c, nil
 }
 
-// settle works one result out, cutting less and less of any endless tail.
-func (s *solver) settle(result int, with []value.Value) (best summary, err error) {
-	lastMean, usable := math.NaN(), false
+// converge works one result out, cutting less and less of any endless tail.
+//
+// What was cut off can move the mean by at most its chance times the largest value that
+// the rules allow. Where they set no limit, the largest that was seen has to do.
+func (s *solver) converge(result int, with []value.Value) (best summary, err error) {
+	lastMean := math.NaN()
+	var isUsable, isSteady bool
 	for level := range precisions {
 		sum, err := s.run(result, level, with)
-		if errors.Is(err, budget.ErrSpent) && usable {
+		if errors.Is(err, budget.ErrSpent) && isUsable {
 			break
 		}
 		if err != nil || sum.cut == nil {
@@ -118,22 +121,35 @@ func (s *solver) settle(result int, with []value.Value) (best summary, err error
 		cut := dist.Ratio(sum.cut, sum.Total)
 		mean, largest := sum.scale()
 		allowed := tolerance * max(1, math.Abs(mean))
-		if best, usable = sum, cut < tolerance; usable && (cut*largest < allowed || math.Abs(mean-lastMean) < allowed) {
+		best = sum
+		isUsable = cut < tolerance
+		isSteady = cut*largest < allowed || math.Abs(mean-lastMean) < allowed
+		hidden := cut * s.largestAllowed(result, sum)
+		if isUsable && isSteady && hidden < allowed {
 			return sum, nil
 		}
+		isSteady = isSteady && hidden < allowed*1e6 // still too little to show
 		lastMean = mean
 	}
-	if !usable {
+	if !isUsable {
 		return best, budget.ErrSpent
 	}
-	best.Unsettled = true
+	best.Unsettled = !isSteady
 	return best, nil
+}
+
+// largestAllowed is the size of the largest number that the rules allow, or 0 if there is none.
+func (s *solver) largestAllowed(result int, sum summary) float64 {
+	if sum.Sort() < answer.Numbers || !s.limits()[result].IsFinite() {
+		return 0
+	}
+	return s.limits()[result].Size()
 }
 
 func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	asked := s.plan.Results[result]
 	if s.engines[result][level] == nil {
-		s.engines[result][level] = exact.New(lower.Ask(s.plan, []check.Result{asked}), s.state, s.meter, precisions[level])
+		s.engines[result][level] = exact.New(lower.Ask(s.plans[result](), s.Passes), s.state, s.meter, precisions[level])
 	}
 	engine := s.engines[result][level]
 	ends, err := engine.Run(with)
@@ -158,5 +174,25 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	}
 	// The answer itself takes memory, which a long sweep must not run out of.
 	s.held.Add(int64(sum.bytes))
-	return sum, budget.Run(func() { s.meter.Hold(sum.bytes) })
+	if sum.Distribution == nil {
+		return sum, nil
+	}
+	err = budget.Run(func() { s.finish(&sum) })
+	return sum, err
+}
+
+// finish counts what is still to do for an answer. Fractions too long for the budget are given as decimals.
+func (s *solver) finish(sum *summary) {
+	s.meter.Hold(sum.bytes)
+	s.meter.Spend(sum.sortingWork())
+	switch writing := sum.writingWork(); {
+	case s.MeanOnly && sum.Sort() != answer.Labels || sum.cut != nil:
+	case int64(writing) > s.meter.Left():
+		sum.isRounded = true
+	default:
+		s.meter.Spend(writing)
+	}
+	if sum.SettleMean(&dist.Calc{Meter: s.meter}, s.meter.Left()/2) {
+		sum.isRounded = true
+	}
 }

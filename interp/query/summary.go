@@ -19,8 +19,10 @@ import (
 type summary struct {
 	*answer.Distribution // nil if there are none
 	refusals             []refusal
+	refused              *big.Int // nil if nothing was
 	endless              *big.Int
 	cut                  *big.Int // the weight that is unaccounted for, or nil
+	isRounded            bool     // its fractions are too long to give
 	bytes                int
 }
 
@@ -37,7 +39,7 @@ type summer struct {
 	key   []value.Value
 }
 
-// summarise reads endings whose values are the first refusal and one result.
+// summarise reads endings whose values are the refusals and one result.
 func (s *summer) summarise(endings []exact.Ending, asked check.Result) (sum summary) {
 	type entry struct {
 		value  value.Value
@@ -113,16 +115,20 @@ func displayOrder(t check.Type) func(a, b value.Value) int {
 	}
 }
 
-func (sum *summary) refuse(why value.Value, weight *big.Int) {
-	first, refused := why.(*lower.Refusal)
-	if !refused {
+func (sum *summary) refuse(refusals value.Value, weight *big.Int) {
+	if refusals == value.None {
 		return
 	}
-	i := slices.IndexFunc(sum.refusals, func(r refusal) bool { return r.Same(first) })
-	if i < 0 {
-		i, sum.refusals = len(sum.refusals), append(sum.refusals, refusal{first, new(big.Int)})
+	sum.refused = cmp.Or(sum.refused, new(big.Int))
+	sum.refused.Add(sum.refused, weight)
+	for _, why := range refusals.(*lower.Refusals).All {
+		i := slices.IndexFunc(sum.refusals, func(r refusal) bool { return r.Same(why) })
+		if i < 0 {
+			i = len(sum.refusals)
+			sum.refusals = append(sum.refusals, refusal{why, new(big.Int)})
+		}
+		sum.refusals[i].weight.Add(sum.refusals[i].weight, weight)
 	}
-	sum.refusals[i].weight.Add(sum.refusals[i].weight, weight)
 }
 
 // fill gives a case its chances of a refusal and of never ending.
@@ -130,16 +136,27 @@ func (sum *summary) fill(c *answer.Case) {
 	if sum.Distribution == nil {
 		return
 	}
-	c.Endless, c.Refused = answer.Chance{Weight: sum.endless, Total: sum.Total}, answer.Chance{Total: sum.Total}
-	if sum.refusals == nil {
-		return
-	}
-	slices.SortFunc(sum.refusals, func(a, b refusal) int { return cmp.Or(b.weight.Cmp(a.weight), strings.Compare(a.Reason, b.Reason)) })
-	c.Refused.Weight = new(big.Int)
+	chance := func(weight *big.Int) answer.Chance { return answer.Chance{Weight: weight, Total: sum.Total} }
+	c.Endless = chance(sum.endless)
+	c.Refused = chance(sum.refused)
+	slices.SortFunc(sum.refusals, func(a, b refusal) int {
+		return cmp.Or(b.weight.Cmp(a.weight), strings.Compare(a.Reason, b.Reason))
+	})
 	for _, r := range sum.refusals {
-		c.Refused.Weight.Add(c.Refused.Weight, r.weight)
-		c.Refusals = append(c.Refusals, answer.Refusal{Reason: r.Reason, IsExample: r.Varies, Chance: answer.Chance{Weight: r.weight, Total: sum.Total}})
+		c.Refusals = append(c.Refusals, answer.Refusal{Reason: r.Reason, IsExample: r.Varies, Chance: chance(r.weight)})
 	}
+}
+
+// sortingWork is what it takes to put the values in order and to give their chances as decimals.
+func (sum *summary) sortingWork() int {
+	words := len(sum.Total.Bits())
+	return (40+words)*len(sum.Values) + 20*words + words*words
+}
+
+// writingWork is what it takes to write every chance as a fraction in lowest terms.
+func (sum *summary) writingWork() int {
+	words := len(sum.Total.Bits())
+	return (10 + 30*words + words*words/8) * len(sum.Values)
 }
 
 // scale returns the mean, roughly, and the size of the largest number.

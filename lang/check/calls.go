@@ -175,12 +175,6 @@ func length(from *Expr, at lang.Span) *Expr {
 	if from.Type.Pool {
 		return read(stdlib.ReadSize, number, at, from)
 	}
-	if pool, it, test := facesLoop(from, "filter"); pool != nil {
-		return score(pool, it, oneIf(test), number, at)
-	}
-	if from.Op == Each && from.Func.Name == "filter" {
-		return loop("count", from.Args[0], from.Local, from.Args[1], number)
-	}
 	return apply(stdlib.Lookup("len"), number, at, from)
 }
 
@@ -189,16 +183,8 @@ func (c *checker) sum(from *Expr, at lang.Span) *Expr {
 		return read(stdlib.ReadSum, from.Type.summed(), at, from)
 	}
 	t := Type{Base: c.amount(node(Get, summand(from.Type.element()), from.Span)).Type.Base}
-	if pool, it, formula := facesLoop(from, "map"); pool != nil && t.Base == Number {
-		return score(pool, it, formula, t, at)
-	}
-	if pool, it, test := facesLoop(from, "filter"); pool != nil && t.Base == Number {
-		return score(pool, it, node(Choose, t, at, test, get(it, at), constant(value.Int(0), t, at)), t, at)
-	}
-	if isMap(from) {
-		total := reduced(from, stdlib.Operators["+"], t.Zero(), t)
-		total.Args[1] = c.operand(total.Args[1])
-		return total
+	if from.Op == Each && from.Func.Name == "map" {
+		from.Args[1] = c.operand(from.Args[1])
 	}
 	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
 		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
@@ -221,27 +207,16 @@ func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 		if elem := from.Type.element(); elem.Base != Nothing {
 			c.amount(node(Get, elem, from.Span))
 		}
-		if isMap(from) {
-			return reduced(from, better, value.None, from.Type.element())
-		}
 		return apply(f, from.Type.element(), at, from)
 	}
 	op := map[string]dice.Op{"max": dice.KeepHighest, "min": dice.KeepLowest}[f.Name]
 	return read(stdlib.ReadOnly, from.Type.summed(), at, keep(op, from, constant(value.Int(1), number, at), at))
 }
 
-func loop(name string, list *Expr, it *Local, formula *Expr, t Type) *Expr {
-	e := node(Each, t, formula.Span, list, formula)
-	e.Func, e.Local = stdlib.Lookup(name), it
-	return e
-}
-
-func isMap(e *Expr) bool { return e.Op == Each && e.Func.Name == "map" }
-
-// reduced combines the results of a map as they come, without listing them.
-func reduced(mapped *Expr, combine *stdlib.Func, empty value.Value, t Type) *Expr {
-	e := loop("map", mapped.Args[0], mapped.Local, mapped.Args[1], t)
-	e.Func = stdlib.Reducing(combine, empty)
+func loop(name string, list *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
+	e := node(Each, t, at, list, formula)
+	e.Func = stdlib.Lookup(name)
+	e.Local = it
 	return e
 }
 
@@ -268,10 +243,5 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	if !ok {
 		t = yesNo
 	}
-	if from.Type.Pool && !formula.Random && (!ok || f.Name == "count") {
-		return c.countFaces(f.Name, from, it, formula, syntax.Span)
-	}
-	e := loop(f.Name, faces(from), it, formula, t)
-	e.Span = syntax.Span
-	return e
+	return loop(f.Name, faces(from), it, formula, t, syntax.Span)
 }

@@ -97,7 +97,7 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 		initial = c.initial(line, &d, s)
 		if per != nil && initial.Op != Const {
 			rows := constant(per.all, listOf(each.Type), initial.Span)
-			initial = apply(stdlib.PerRow(per.Table), unknown, initial.Span, loop("map", rows, each, initial, listOf(d.Type)))
+			initial = apply(stdlib.PerRow(per.Table), unknown, initial.Span, loop("map", rows, each, initial, listOf(d.Type), line.Span))
 		}
 	}
 	leaf := d.Type

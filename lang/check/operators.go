@@ -230,9 +230,11 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 		list = c.expr(right, listOf(item.Type), s)
 	}
 	if list.Type.Pool {
+		c.faceUse(list)
 		it := &Local{Name: "it", Type: list.Type.summed()}
 		return with(item, func(item *Expr) *Expr {
-			return c.countFaces("any", list, it, operate("==", yesNo, syntax.Span, get(it, right.Span), item), syntax.Span)
+			isItem := operate("==", yesNo, syntax.Span, get(it, right.Span), item)
+			return loop("any", faces(list), it, isItem, yesNo, syntax.Span)
 		})
 	}
 	if list.Type.Base != List && !list.Type.vague() {

@@ -32,6 +32,7 @@ type Played struct {
 
 // A Plan is a checked command.
 type Plan struct {
+	Rules  *Ruleset
 	Span   lang.Span
 	Sweeps []Sweep
 	// Setup puts settings in place and makes whoever is needed. It is no part of
@@ -55,6 +56,9 @@ type Plan struct {
 	// Made is the character that a `new` makes.
 	Made *value.Character
 }
+
+// Callee returns the function that a Call uses in this plan.
+func (p *Plan) Callee(call *Expr) *Function { return cmp.Or(p.Replaced[call.Function], call.Function) }
 
 // A Setting is a name and its value, or if that must be worked out, its formula as a text.
 type Setting struct {
@@ -96,7 +100,7 @@ type planner struct {
 
 func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, error) {
 	c := &checker{Ruleset: r, added: map[instance]*Function{}, used: map[*Value]bool{}}
-	p := &planner{checker: c, Stage: stage, plan: &Plan{Span: at, Slots: len(stage.State)}, overrides: map[*Field]*Expr{}}
+	p := &planner{checker: c, Stage: stage, plan: &Plan{Rules: r, Span: at, Slots: len(stage.State)}, overrides: map[*Field]*Expr{}}
 	c.command, p.plan.Replaced, p.plan.Characters = p, map[*Function]*Function{}, slices.Clone(stage.Characters)
 	for _, k := range r.Kinds {
 		p.plan.Characters = append(p.plan.Characters, k.StandIn)

@@ -99,38 +99,3 @@ func keep(op dice.Op, pool, count *Expr, at lang.Span) *Expr {
 	e.Suffixes = []dice.Op{op}
 	return e
 }
-
-// score adds up a formula over a pool's faces. In that form the odds can be
-// found without listing the rolls.
-func score(pool *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
-	if pool.Op == Join {
-		return operate("+", t, at, score(pool.Args[0], it, formula, t, at), score(pool.Args[1], it, formula, t, at))
-	}
-	e := read(stdlib.ReadSum, t, at, pool, formula)
-	e.Local = it
-	return e
-}
-
-func oneIf(test *Expr) *Expr {
-	return node(Choose, number, test.Span, test, constant(value.Int(1), number, test.Span), constant(value.Int(0), number, test.Span))
-}
-
-// countFaces is count, any or all on a pool.
-func (c *checker) countFaces(name string, pool *Expr, it *Local, test *Expr, at lang.Span) *Expr {
-	zero := constant(value.Int(0), number, at)
-	switch c.faceUse(pool); name {
-	case "any":
-		return operate(">", yesNo, at, score(pool, it, oneIf(test), number, at), zero)
-	case "all":
-		return operate("==", yesNo, at, score(pool, it, oneIf(apply(stdlib.Not, yesNo, test.Span, test)), number, at), zero)
-	}
-	return score(pool, it, oneIf(test), number, at)
-}
-
-// facesLoop takes apart a map or filter over a pool, if its formula rolls nothing.
-func facesLoop(e *Expr, name string) (pool *Expr, it *Local, formula *Expr) {
-	if e.Op != Each || e.Func.Name != name || e.Args[1].Random || e.Args[0].Op != Read || e.Args[0].Reading != stdlib.ReadFaces {
-		return nil, nil, nil
-	}
-	return e.Args[0].Args[0], e.Local, e.Args[1]
-}

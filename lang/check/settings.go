@@ -202,9 +202,6 @@ func (p *planner) sweep(name string, list *Expr, want Type) *Expr {
 			p.errorf(list.Span, "The values to try for %s must be known before the question starts.", name).Try("Write them out, as in 1..5, without dice, other settings or the stand-in's fields.")
 		}
 	})
-	if i := slices.IndexFunc(p.plan.Sweeps, func(s Sweep) bool { return s.List.Span == list.Span && s.Local.Name == name }); i >= 0 {
-		return get(p.plan.Sweeps[i].Local, list.Span) // a step that is checked for each of several characters
-	}
 	local := &Local{Name: name, Type: list.Type.element().general()}
 	if want.Base == Text {
 		local.Type = text

@@ -55,10 +55,8 @@ func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope,
 		} else {
 			stmts = append(stmts, assign(loop.Tries, constant(value.Int(0), number, step.Span)))
 		}
-		for _, part := range c.eachApart(r, loop, step, s) {
-			body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
-			stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: part, Body: body})
-		}
+		body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
+		stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: loop, Body: body})
 		if step.Until != nil {
 			*untils = append(*untils, func() {
 				after := *inner
@@ -82,23 +80,6 @@ func (c *checker) once(r *run, step *lang.Step, loops []*Loop, s *scope, untils 
 	}
 	stmt.Step.Ran, r.steps = r.counter("", yesNo, value.No), append(r.steps, &stepInfo{stmt, loops, s})
 	return []*Stmt{stmt}
-}
-
-// eachApart turns a question's `for` over a few characters into a loop for
-// each, so that those who never meet can be worked out apart.
-func (c *checker) eachApart(r *run, loop *Loop, step *lang.Step, s *scope) (parts []*Loop) {
-	const most = 32
-	if !s.typed || !c.command.asks || step.Times != nil || step.Until != nil || step.UntilRefused || loop.For.Type.Base != Character {
-		return []*Loop{loop}
-	}
-	party, ok := loop.In.Value.(*value.List)
-	if !ok || len(party.Items) == 0 || len(r.steps)+len(party.Items) > most {
-		return []*Loop{loop}
-	}
-	for _, who := range party.Items {
-		parts = append(parts, &Loop{For: loop.For, Tries: loop.Tries, In: constant(value.NewList([]value.Value{who}), loop.In.Type, loop.In.Span)})
-	}
-	return parts
 }
 
 func (c *checker) loop(r *run, step *lang.Step, s *scope) (*Loop, *scope) {

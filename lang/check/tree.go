@@ -29,8 +29,11 @@ const (
 	AsPool            // the list Args[0]
 	Read              // a Reading of the pool Args[0]; any Args[1] scores each face, as Local
 	Attempt           // Args[0], or none if a Require within it fails
-	Between           // Args[0], after the statements Before and before those After
 	Require           // Args[1], if Args[0] is yes
+
+	// Only the optimiser makes these.
+	Between // Args[0], after the statements Before and before those After
+	Sum     // of Args, which roll independently
 )
 
 // An Expr is a checked expression. Where its Type is a pool, it stands for its
@@ -69,6 +72,14 @@ func (e *Expr) Walk(visit func(*Expr)) {
 	}
 }
 
+// Owner returns whose field a Load reads, or nil if it is no character's.
+func (e *Expr) Owner() *Expr {
+	if len(e.Args) == 0 {
+		return nil
+	}
+	return e.Args[0]
+}
+
 // WalkDeep is Walk, going also into each function that is not yet in seen.
 func (e *Expr) WalkDeep(seen map[*Function]bool, visit func(*Expr)) {
 	for todo := []*Expr{e}; len(todo) > 0; {
@@ -89,7 +100,6 @@ type Verb uint8
 const (
 	Assign Verb = iota // Local = Expr
 	Store              // Owner's Field = Expr
-	Forget             // Field, which is a bare slot, is never read again
 	Tally              // Local += Expr, unless that is none
 	Say                // Expr
 	Refuse             // Expr
@@ -97,6 +107,11 @@ const (
 	If                 // Body, if Expr is yes
 	Do                 // Step, then Body unless it was refused
 	Repeat             // Body, as Loop says
+
+	// Only the optimiser makes these.
+	Forget  // Field, which is a bare slot, is never read again
+	Outline // Body, as a call of its own that gives back the locals in Keeps
+	Gather  // Local, a total that was kept aside until now, may be read
 )
 
 // A Stmt is a checked statement.
@@ -112,23 +127,36 @@ type Stmt struct {
 	Body   []*Stmt
 	Step   *Step
 	Loop   *Loop
+	Keeps  []*Local
 	// What `why` shows for this, if anything: a rule, or one statement of a rule.
 	Rule   *lang.Line
 	Syntax *lang.Statement
 }
 
-// Walk visits every expression in the statement and its body, as Expr.Walk does.
-func (s *Stmt) Walk(visit func(*Expr)) {
-	exprs := []*Expr{s.Expr, s.Owner}
+// EachExpr visits the places that hold the statement's own expressions, but not its body's.
+func (s *Stmt) EachExpr(visit func(**Expr)) {
+	each := func(places ...**Expr) {
+		for _, place := range places {
+			if *place != nil {
+				visit(place)
+			}
+		}
+	}
+	each(&s.Expr, &s.Owner)
 	if s.Step != nil {
-		exprs = append(append(exprs, s.Step.Actor), s.Step.Args...)
+		each(&s.Step.Actor)
+		for i := range s.Step.Args {
+			each(&s.Step.Args[i])
+		}
 	}
 	if s.Loop != nil {
-		exprs = append(exprs, s.Loop.Times, s.Loop.In, s.Loop.Until)
+		each(&s.Loop.Times, &s.Loop.In, &s.Loop.Until)
 	}
-	for _, e := range exprs {
-		e.Walk(visit)
-	}
+}
+
+// Walk visits every expression in the statement and its body, as Expr.Walk does.
+func (s *Stmt) Walk(visit func(*Expr)) {
+	s.EachExpr(func(e **Expr) { (*e).Walk(visit) })
 	for _, inner := range s.Body {
 		inner.Walk(visit)
 	}
@@ -140,7 +168,7 @@ type Step struct {
 	Actor   *Expr   // nil if the action is by nobody
 	Args    []*Expr // one for each parameter; nil for its default
 	Outputs []Output
-	Ran     *Local // whether it was not refused
+	Ran     *Local // whether it was not refused; nil if nothing asks
 }
 
 // An Output copies one of an action's results to its caller. It is none after a refusal.
@@ -153,8 +181,11 @@ type Loop struct {
 	UntilRefused bool
 	For          *Local
 	In           *Expr
-	Tries        *Local
+	Tries        *Local // nil if nothing asks
 }
+
+// NewExpr returns an expression that rolls if any of its parts does.
+func NewExpr(op Op, t Type, span lang.Span, args ...*Expr) *Expr { return node(op, t, span, args...) }
 
 func node(op Op, t Type, span lang.Span, args ...*Expr) *Expr {
 	e := &Expr{Op: op, Type: t, Span: span, Args: args}

@@ -145,6 +145,9 @@ func (p *panel) marginNote() string {
 	if !estimated {
 		return ""
 	}
+	if !figure.IsFinite(widest) {
+		return " · estimates, with no known margin"
+	}
 	return " · estimates, to within ±" + strconv.FormatFloat(widest, 'g', 2, 64)
 }
 

@@ -115,7 +115,7 @@ func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, 
 				d.record(key, face, dealt-shown, shown+k)
 				key[shownAt] = 0
 			}
-			d.Meter.Spend(3)
+			d.Meter.Spend(4 + min(len(next.weights)>>13, 20)) // large tallies fall out of the processor's caches
 			d.AddProduct(next.at(key), weight, shares.exactly(left, k))
 		}
 		if enough <= left {

@@ -139,15 +139,19 @@ func addWeight(c *dist.Calc, weights map[int64]*big.Int, face int64, a, b *big.I
 	c.AddProduct(weights[face], a, b)
 }
 
+// isFair reports whether the faces are consecutive, and each has a weight of 1.
+func (l *Law) isFair() bool {
+	sides := int64(len(l.Faces))
+	return sides > 0 && l.top() == l.Faces[0]+sides-1 && l.Total.IsInt64() && l.Total.Int64() == sides
+}
+
 // sum returns the distribution of the total of n dice.
 func (l *Law) sum(c *dist.Calc, n int) dist.Sum {
 	if len(l.Faces) == 0 {
 		return dist.Sum{Total: dist.One}
 	}
-	low, sides := l.Faces[0], int64(len(l.Faces))
-	fair := l.Faces[sides-1] == low+sides-1 && l.Total.IsInt64() && l.Total.Int64() == sides
-	if fair {
-		return c.Uniform(n, low, sides)
+	if l.isFair() {
+		return c.Uniform(n, l.Faces[0], int64(len(l.Faces)))
 	}
 	one := dist.Sum{Total: l.Total}
 	for i, face := range l.Faces {

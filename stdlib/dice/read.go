@@ -1,6 +1,7 @@
 package dice
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/big"
 	"slices"
@@ -69,10 +70,14 @@ func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
 	if p.dropsFew(r) {
 		return p.sumDropping(c, r)
 	}
+	if p.keepsFairDice(r) {
+		return p.sumKeeping(c, r)
+	}
 	if !p.scoresAll(r) {
 		joint := p.deal(c, []Reading{r})
 		sum := dist.Sum{Total: joint.Total}
-		for _, o := range joint.Outcomes {
+		slices.SortFunc(joint.Outcomes, func(a, b Outcome) int { return cmp.Compare(a.Results[0], b.Results[0]) })
+		for _, o := range joint.Outcomes { // a Poly grows cheaply only upwards
 			c.AddScaled(&sum.Poly, dist.Point(o.Results[0], o.Weight), 0, dist.One)
 		}
 		return sum
@@ -87,7 +92,7 @@ func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
 // Read returns the joint distribution of some readings.
 func (p Pool) Read(c *dist.Calc, readings []Reading) *Joint {
 	switch {
-	case len(readings) == 1 && p.dropsFew(readings[0]):
+	case len(readings) == 1 && (p.dropsFew(readings[0]) || p.keepsFairDice(readings[0])):
 	case slices.ContainsFunc(readings, func(r Reading) bool { return !p.scoresAll(r) }):
 		return p.deal(c, readings)
 	case len(readings) > 1 || p.isSparse(readings[0]):

@@ -93,6 +93,9 @@ func (c *Calc) AddProduct(sum, a, b *big.Int) {
 
 func productCost(a, b *big.Int) int {
 	x, y := len(a.Bits()), len(b.Bits())
+	if min(x, y) > 1 { // too long for the fused path
+		return 8 + (x*y+4*(x+y))/10
+	}
 	return 2 + (x*y+2*(x+y))/12
 }
 
@@ -183,7 +186,7 @@ func (c *Calc) cover(p *Poly, low int64, n int) []big.Int {
 		c.Meter.Expect(0, 64*float64(width))
 		c.Meter.Spend(int(extra) + n/8)
 		if start < p.Min {
-			c.Meter.Spend(len(p.Weights) / 4)
+			c.Meter.Spend(2 * len(p.Weights))
 			wider := make([]big.Int, width)
 			copy(wider[p.Min-start:], p.Weights)
 			p.Min, p.Weights = start, wider
@@ -233,9 +236,13 @@ func (c *Calc) GCD(z, a, b *big.Int) *big.Int {
 		}
 		return z.SetUint64(x)
 	}
+	c.spendOnGCD(a, b)
+	return z.GCD(nil, nil, a, b)
+}
+
+func (c *Calc) spendOnGCD(a, b *big.Int) {
 	x, y := len(a.Bits()), len(b.Bits())
 	c.Meter.Spend(20 + 25*min(x, y) + x*y/2)
-	return z.GCD(nil, nil, a, b)
 }
 
 // LCM returns the least common multiple, which may be a or b itself.

@@ -81,33 +81,32 @@ func (c *Calc) Uniform(n int, low, sides int64) Sum {
 	return Sum{Poly{count * low, q}, c.Pow(big.NewInt(sides), n)}
 }
 
-// AddUniform adds n fair dice to a sum, one die at a time with a sliding
-// window, which takes only additions.
+// AddUniform adds n fair dice to a sum.
 func (c *Calc) AddUniform(to Sum, n int, low, sides int64) Sum {
 	width := float64(len(to.Weights)) + float64(n)*float64(sides-1)
-	c.expect(2*width, float64(to.Total.BitLen())+float64(n)*math.Log2(float64(sides)), float64(n)/2)
-	size := len(to.Weights)
-	weights, next := make([]big.Int, int(width)), make([]big.Int, int(width))
-	for i := range size {
-		weights[i].Set(&to.Weights[i])
-	}
-	var window big.Int
+	c.expect(width, float64(to.Total.BitLen())+float64(n)*math.Log2(float64(sides)), float64(n))
+	sum := Poly{Weights: make([]big.Int, 0, int(width))}
+	c.AddScaled(&sum, to.Poly, 0, One)
 	for range n {
-		window.SetInt64(0)
-		for i := range size + int(sides) - 1 {
-			if i < size {
-				window.Add(&window, &weights[i])
-			}
-			if i >= int(sides) {
-				window.Sub(&window, &weights[i-int(sides)])
-			}
-			next[i].Set(&window)
-			c.Meter.Spend(2 + len(window.Bits())/8)
-		}
-		weights, next, size = next, weights, size+int(sides)-1
+		c.AddDie(&sum, low, sides)
 	}
-	total := new(big.Int).Mul(to.Total, c.Pow(big.NewInt(sides), n))
-	return Sum{Poly{to.Min + int64(n)*low, weights}, total}
+	return Sum{sum, new(big.Int).Mul(to.Total, c.Pow(big.NewInt(sides), n))}
+}
+
+// AddDie adds one fair die in place. That is multiplying by (1-x^sides)/(1-x), which takes only additions.
+func (c *Calc) AddDie(p *Poly, low, sides int64) {
+	if len(p.Weights) == 0 {
+		return
+	}
+	w := c.cover(p, p.Min, len(p.Weights)+int(sides)-1)
+	for i := 1; i < len(w); i++ {
+		w[i].Add(&w[i], &w[i-1])
+	}
+	c.Meter.Spend(len(w) * (3 + len(w[len(w)-1].Bits())/8))
+	for i := len(w) - 1; i >= int(sides); i-- {
+		w[i].Sub(&w[i], &w[i-int(sides)])
+	}
+	p.Min += low
 }
 
 // Runs returns the distribution of how many top faces come up before n dice

@@ -162,7 +162,7 @@ func (a Num) Hash() uint64 {
 	var h uint64
 	for _, part := range []*big.Int{a.large.Num(), a.large.Denom()} {
 		for _, word := range part.Bits() {
-			h = h*1_000_003 + uint64(word)
+			h = h*1_000_003 + uint64(word) + 1 // so that words of 0 count
 		}
 	}
 	return h

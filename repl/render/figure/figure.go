@@ -108,7 +108,7 @@ func Decimals(most int, figures ...Figure) int {
 
 func (f Figure) fits(places int) bool {
 	scale := math.Pow10(places)
-	if f.Method == answer.Estimate && f.Margin > 0 {
+	if f.Method == answer.Estimate && f.Margin > 0 && IsFinite(f.Margin) {
 		return f.Margin*scale >= 5
 	}
 	if f.Unit == Probability && !f.isSure() && (f.Value*scale < 0.5 || (100-f.Value)*scale < 0.5) {

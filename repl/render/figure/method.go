@@ -43,5 +43,9 @@ func methodPhrases(odds *answer.Odds) []string {
 	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method }) {
 		lead += " in some cases,"
 	}
-	return []string{lead + " from " + strconv.Itoa(samples) + " samples", "± is a 95% margin"}
+	lead += " from " + strconv.Itoa(samples) + " samples"
+	if c := odds.Cases[0]; odds.Given != "" && len(odds.Cases) == 1 && len(c.Results) > 0 {
+		lead += ", of which " + c.Results[0].Total.String() + " count"
+	}
+	return []string{lead, "± is a 95% margin"}
 }
