@@ -15,7 +15,7 @@ import (
 
 const preamble = `ruling mode = "on" in ["on", "off"]
 value toll = 1
-value luck = d2 when d2 == 1 otherwise 0
+value luck = rolls(1, d2) when d2 == 1 otherwise 0
 value pair = 2d2
 value hits(dice) = count(dice, it >= 2)
 value spread(dice) = max(dice) - min(dice) + dice

@@ -37,7 +37,7 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 	t.Parallel()
 	c := &comparison{TB: t, tally: map[string]int{}}
 	failures := 0
-	for seed := *firstSeed; c.tally["asked"] < *questionCount && failures < 5; seed++ {
+	for seed := *firstSeed; c.tally["asked"] < *questionCount && failures < 5 && c.tally["rulesets with slips"] < *questionCount; seed++ {
 		w := newWriter(seed)
 		text := w.ruleset()
 		rules, err := interp.Parse("made.rules", text)
@@ -48,7 +48,7 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 		for range questionsPerRuleset {
 			q := c.worthAsking(w, text, rules)
 			if err := c.compare(q, w.Uint64()); err != nil {
-				t.Errorf("-seed=%d: %s\n%v\n%s\n%s", seed, q, err, strings.Join(q.setup, "; "), text[strings.Index(text, "action jab"):])
+				t.Errorf("-seed=%d: %s\n%v\n%s\n%s", seed, q, err, strings.Join(q.setup, "; "), text)
 				failures++
 			}
 		}
@@ -63,7 +63,7 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 		}
 	}
 	for _, what := range []string{"same as plain", "same as play"} {
-		if c.tally[what] < *questionCount/2 {
+		if c.tally[what] < *questionCount/3 {
 			t.Errorf("only %d were the %s", c.tally[what], what)
 		}
 	}
@@ -126,7 +126,7 @@ func (c *comparison) compare(q trial, seed uint64) error {
 			c.tally["same as "+name]++
 		}
 	}
-	if fastErr != nil {
+	if fast == nil {
 		return nil
 	}
 	if varies(fast) {

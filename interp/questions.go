@@ -38,6 +38,9 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		if s.spent += reply.Spent; err != nil {
 			return err
 		}
+		if err := checkMeans(cmd, subject.plan, reply.Odds); err != nil {
+			return err
+		}
 		describe(a, subject.plan, subject.game, reply.Reads)
 		if err := merge(a, reply.Odds, subject, len(subjects) > 1); err != nil {
 			return err
@@ -65,6 +68,29 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	a.Notes = append(a.Notes, missingMargins(odds)...)
 	s.last.answer, s.last.plan, s.last.subject = a, subjects[0].plan, subjects[0]
+	return nil
+}
+
+// checkMeans objects to asking for the mean of what has none. Only the odds tell, as a formula can give several sorts.
+func checkMeans(cmd *lang.Command, plan *check.Plan, odds *answer.Odds) error {
+	if cmd.Verb != "mean" || len(cmd.Exprs) == 0 {
+		return nil
+	}
+	for _, c := range odds.Cases {
+		for i, d := range c.Results {
+			if d.Sort() != answer.Labels {
+				continue
+			}
+			for _, v := range d.Values {
+				if _, _, isAmount := value.Amount(v); isAmount || v == value.None {
+					continue
+				}
+				asked := plan.Results[i]
+				return asked.Syntax.Span.Errorf("`%s` can be %s, so it has no mean.", asked.Text, value.Describe(v)).
+					Try("For the chance of each thing that it can be, start with odds in place of mean.")
+			}
+		}
+	}
 	return nil
 }
 

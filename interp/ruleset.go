@@ -14,6 +14,7 @@ import (
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/lang/link"
+	"github.com/houserule/houserule/lang/lint"
 	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
@@ -25,8 +26,9 @@ type Ruleset struct {
 	Checked *check.Ruleset
 	Tree    *link.Tree
 
-	path    string // "" unless it came from a file
-	rulings []value.Value
+	path      string // "" unless it came from a file
+	isBundled bool
+	rulings   []value.Value
 }
 
 // Name is what the ruleset goes by, or "" for no ruleset at all.
@@ -35,6 +37,14 @@ func (r *Ruleset) Name() string { return r.Checked.File.Name }
 // Rulings returns the values that a new game starts with, in the order of Checked.Rulings.
 func (r *Ruleset) Rulings() []value.Value { return r.rulings }
 
+// Warnings returns the likely mistakes in a ruleset's own file.
+func (r *Ruleset) Warnings() lang.Errors {
+	if r.isBundled || r.Tree == nil {
+		return nil
+	}
+	return lint.Warnings(r.Checked)
+}
+
 // Load reads a bundled ruleset by its name, or a file by its path. The error
 // is a lang.Errors with all that is wrong, or a *lang.Error.
 func Load(nameOrPath string) (*Ruleset, error) {
@@ -42,7 +52,11 @@ func Load(nameOrPath string) (*Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build(source, path)
+	rules, err := build(source, path)
+	if err == nil {
+		rules.isBundled = path == ""
+	}
+	return rules, err
 }
 
 // Parse loads a ruleset from its text. It can extend only bundled ones.

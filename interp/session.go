@@ -100,8 +100,12 @@ func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, err
 		return nil, err
 	}
 	a := &answer.Answer{Command: cmd.Verb, Typed: span.Text()}
+	before := s.rules
 	if err := s.carryOut(ctx, cmd, a); err != nil {
 		return nil, err
+	}
+	if s.rules != before && cmd.Verb != "undo" && cmd.Verb != "redo" {
+		a.Warnings = s.rules.Warnings()
 	}
 	return a, nil
 }

@@ -118,6 +118,7 @@ func (b *builder) command(span Span, tokens []token, words Vocabulary) *Command 
 	if b.usage = commandUsage[c.Verb]; b.usage == "" {
 		return c
 	}
+	b.fail(commaInNumber(tokens))
 	if len(tokens) == 0 {
 		b.fail(first.span.Errorf("Something is missing after `%s`.", c.Verb).Try("For example: %s", b.usage))
 		return c

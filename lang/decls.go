@@ -161,6 +161,11 @@ func (p *fileParser) sectionLine(b *builder, head Head) {
 		p.lenient = head.Keyword == Rule
 		return
 	}
+	if n := len(p.decl.Lines); n > 0 {
+		if err := checkRuleIndent(p.decl.Lines[n-1], lines[0]); err != nil {
+			p.errs.Add(err)
+		}
+	}
 	p.decl.Lines = append(p.decl.Lines, lines...)
 	if last := lines[len(lines)-1]; last.Keyword == Rule && last.Edit != Remove && last.Expr == nil && last.Steps == nil {
 		p.rule = last

@@ -86,6 +86,9 @@ func (p *fileParser) line(line logicalLine) *Error {
 	b := &builder{tokens: tokens, usage: lineUsage[word], work: &p.file.Work}
 	head := Head{Keyword: Keyword(word), Edit: edit, Help: line.help, Span: line.span}
 	b.err = tooLong(line.tokens)
+	if p.decl == nil || p.decl.Keyword != Test {
+		b.fail(commaInNumber(tokens))
+	}
 	switch {
 	case slices.Contains(TopLevelWords, word):
 		p.closeSection()
@@ -98,6 +101,7 @@ func (p *fileParser) line(line logicalLine) *Error {
 		p.sectionLine(b, head)
 	case slices.Contains(StatementWords, word):
 		if s := b.statement(); b.err == nil && p.rule != nil {
+			b.fail(checkStatementIndent(p.rule, s))
 			p.rule.Statements = append(p.rule.Statements, s)
 		} else if p.rule == nil && !p.lenient {
 			return tokens[0].span.Errorf("`%s` must be under a rule that has no = of its own.", word).

@@ -124,7 +124,7 @@ func scan(tokens []token, span Span) ([]token, int) {
 		case IsBlank(r):
 			s.at += size
 			touches, s.inDice = false, false
-		case r == '#':
+		case r == '#' && !repeatsRoll(s.last(), touches, s.rest()[1:]):
 			s.comment, s.at = s.at, s.end
 		default:
 			start := s.at

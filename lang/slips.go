@@ -54,6 +54,7 @@ var strayHints = map[string]string{
 	"'": "Text goes between double quotes, as in \"this\".",
 	"{": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
 	"}": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
+	"#": "To roll several times, write rolls(6, 4d6kh3), and sort( ) round that to see each. A comment has a space after its #.",
 	";": "Put each statement on a line of its own.",
 	"@": "Names need no sign in front.", "$": "Names need no sign in front.",
 	"…":  "A range has two plain dots, as in 1..6.",
@@ -108,7 +109,7 @@ func (b *builder) screen() *Error {
 		opener := open[len(open)-1]
 		return opener.span.Errorf("This %s is never closed.", opener.span.Text()).Try("Add the %s that ends it.", closerOf(opener))
 	}
-	return nil
+	return misreading(b.tokens)
 }
 
 func closerOf(opener token) string {

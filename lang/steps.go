@@ -1,5 +1,7 @@
 package lang
 
+import "slices"
+
 func (b *builder) steps(nodes []*stepNode) []*Step {
 	var steps []*Step
 	for _, node := range nodes {
@@ -83,4 +85,49 @@ func (s *Step) Walk(visit func(*Expr) bool) {
 	s.Times.Walk(visit)
 	s.Until.Walk(visit)
 	s.In.Walk(visit)
+}
+
+// Formulas visits each whole formula in a declaration.
+func (d *Decl) Formulas(visit func(*Expr)) {
+	each := func(all ...*Expr) {
+		for _, e := range all {
+			if e != nil {
+				visit(e)
+			}
+		}
+	}
+	each(d.Expr, d.Choices)
+	for _, setting := range d.Settings {
+		each(setting.Value)
+	}
+	for _, line := range d.Lines {
+		each(line.Expr, line.In, line.When)
+		stepFormulas(line.Steps, visit)
+		for _, s := range line.Statements {
+			each(s.Target, s.Expr, s.When)
+			stepFormulas(s.Steps, visit)
+		}
+	}
+	for _, row := range d.Rows {
+		for _, cell := range row.Cells {
+			each(cell.Expr)
+		}
+	}
+}
+
+// Formulas visits each whole formula in a command.
+func (c *Command) Formulas(visit func(*Expr)) {
+	for _, e := range slices.Concat(c.Exprs, c.Given) {
+		visit(e)
+	}
+	stepFormulas(c.Steps, visit)
+}
+
+func stepFormulas(steps []*Step, visit func(*Expr)) {
+	for _, step := range steps {
+		step.Walk(func(e *Expr) bool {
+			visit(e)
+			return false
+		})
+	}
 }

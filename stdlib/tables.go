@@ -89,3 +89,6 @@ func Filled(column int, whyNot func(*value.Row) error) *Func {
 		return v, nil
 	}}
 }
+
+// Unfixed gives a row whose cells are rolled again when they are read.
+var Unfixed = &Func{Name: "unfixed", One: func(v value.Value) (value.Value, error) { return value.Plain(v), nil }}

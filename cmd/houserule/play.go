@@ -54,6 +54,9 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		}
 		a.screen.Aside(opened)
 	}
+	if warnings := session.Ruleset().Warnings(); warnings != nil {
+		a.screen.Aside(&answer.Answer{Warnings: warnings})
+	}
 	if atPrompt {
 		return prompt.Run(ctx, session)
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang/link"
-	"github.com/houserule/houserule/lang/lint"
 )
 
 // note tells the user what a tool did.
@@ -53,7 +52,7 @@ func checkRulesets(_ context.Context, a *app, names []string) error {
 		if err != nil {
 			return err
 		}
-		if warnings := lint.Warnings(rules.Checked); len(warnings) > 0 {
+		if warnings := rules.Warnings(); len(warnings) > 0 {
 			return a.screen.Printer().Warnings(warnings)
 		}
 		return a.note("%s: no mistakes found.", name)

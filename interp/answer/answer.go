@@ -29,6 +29,8 @@ type Answer struct {
 	Rulings []Named
 	// Changes are what a command other than a step did to fields.
 	Changes []Change
+	// Warnings are the likely mistakes in a ruleset that the command loaded.
+	Warnings lang.Errors
 	// Notes are sentences for the reader, shown last.
 	Notes []string
 }

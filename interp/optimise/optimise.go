@@ -58,8 +58,9 @@ func (p *program) survey() {
 		s.root(&p.Results[i].Expr)
 		s.root(&p.Results[i].Given)
 	}
-	for i := 0; i < len(p.roots); i++ { // the list grows
-		(*p.roots[i]).Walk(s.expr)
+	for done := 0; done < len(p.roots); { // the list grows
+		(*p.roots[done]).Walk(s.expr)
+		done++
 	}
 }
 

@@ -35,8 +35,10 @@ func (p *program) slice() {
 		p.Results[i].Expr = s.expr(r.Expr, false)
 		p.Results[i].Given = s.expr(r.Given, false)
 	}
-	for i := 0; i < len(s.bodies); i++ { // the list grows
-		s.bodies[i]()
+	for len(s.bodies) > 0 {
+		copyBody := s.bodies[0]
+		s.bodies = s.bodies[1:]
+		copyBody()
 	}
 	p.Replaced = nil
 	p.survey()

@@ -103,6 +103,7 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 		if local.Type = e.Type; line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
 			local.Type.Texts = nil
 		}
+		local.isRolled = e.Random && e.Type.isAmount()
 		if local.extent = extentOf(e); len(missed) > 0 {
 			c.unheld[local] = missed
 		}

@@ -14,9 +14,6 @@ func (c *checker) setting(name string, syntax *lang.Expr, want Type, s *scope) *
 	if !s.typed {
 		return c.expr(syntax, want, s)
 	}
-	if want.Base != Row && want.Base != Text {
-		c.reportDashedRange(syntax)
-	}
 	e := c.argument(syntax, want, s)
 	if c.command.asks && e.Type.Base == List && (want.Base != List || e.Type.Elem.Base == List && want.Elem.Base != List) {
 		return c.command.sweep(name, e, want)
@@ -71,17 +68,6 @@ func isHyphenated(e *lang.Expr) bool {
 		return false
 	}
 	return e.Args[1].Form == lang.Word && (e.Args[0].Form == lang.Word || isHyphenated(e.Args[0]))
-}
-
-// reportDashedRange objects to 1-5 where a range may be meant, as it would be in a table.
-func (c *checker) reportDashedRange(e *lang.Expr) {
-	if e.Form != lang.Binary || e.Text != "-" || strings.ContainsAny(e.Span.Text(), " \t") {
-		return
-	}
-	low, isLow := value.Whole(e.Args[0].Value)
-	if high, isHigh := value.Whole(e.Args[1].Value); isLow && isHigh && low < high {
-		c.errorf(e.Span, "`%s` could be a range or a subtraction.", quote(e.Span)).Try("A range has two dots, as in %d..%d. Otherwise write %d.", low, high, low-high)
-	}
 }
 
 // bareWords reads unquoted words as the row or the text that is wanted.

@@ -130,7 +130,11 @@ func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 		}
 		return broken(syntax.Span)
 	}
-	return c.readCell(col, row, syntax.Span, s)
+	cell := c.readCell(col, row, syntax.Span, s)
+	if afresh := c.rollable(row, cell, syntax, s); afresh != row {
+		return c.readCell(col, afresh, syntax.Span, s)
+	}
+	return cell
 }
 
 // asWord is a column's name as a rule writes it.

@@ -33,6 +33,9 @@ type checker struct {
 	isTable             map[string]bool      // by name, before the tables are declared
 	columns             map[string][]*Column // those with formulas, by key
 	unheld              map[*Local]map[*Column]*lang.Error
+	rollings            map[*lang.Expr]rolling
+	isGuarded           map[*lang.Expr]bool
+	hasKeptCells        bool
 	command             *planner // nil in a ruleset
 }
 
@@ -42,14 +45,28 @@ func Check(file *lang.File) (*Ruleset, lang.Errors) {
 		File: file, globals: map[string]global{}, kinds: map[string]*Kind{}, actions: map[string]*Action{},
 		World: &Kind{Name: "world", members: map[string]global{}}, phrases: map[string]bool{},
 	}
-	c := &checker{Ruleset: r, added: map[instance]*Function{}, used: map[*Value]bool{}, unheld: map[*Local]map[*Column]*lang.Error{}}
+	c := r.newChecker()
 	c.guard(func() {
 		c.declare()
 		c.define()
+		for _, d := range file.Decls {
+			c.checkRollsOf(d)
+		}
 		c.reportBlanks()
 	})
 	r.functions = c.added
 	return r, c.errs
+}
+
+func (r *Ruleset) newChecker() *checker {
+	return &checker{
+		Ruleset:   r,
+		added:     map[instance]*Function{},
+		used:      map[*Value]bool{},
+		unheld:    map[*Local]map[*Column]*lang.Error{},
+		isGuarded: map[*lang.Expr]bool{},
+		rollings:  map[*lang.Expr]rolling{},
+	}
 }
 
 // guard turns a limit that stops the checking into one more error.

@@ -12,9 +12,14 @@ import (
 // expr checks an expression. What is wanted lets a text name a row; the caller
 // still has to see that it got it.
 func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
+	if e := c.sharedRoll(syntax, s); e != nil {
+		return e
+	}
 	c.depth++
 	c.count(1, syntax.Span)
+	c.checkNotation(syntax, want)
 	e := c.form(syntax, want, s)
+	c.noteRolling(syntax, e)
 	c.depth--
 	if IsShown(syntax) {
 		return noted(e, syntax)
@@ -93,9 +98,7 @@ func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 	items := make([]*Expr, len(syntax.Args))
 	constants := make([]value.Value, 0, len(items))
 	for i, arg := range syntax.Args {
-		if items[i] = check(arg); items[i].Type.Base == Number {
-			c.reportDashedRange(arg)
-		}
+		items[i] = check(arg)
 		if elem = c.merge(elem, items[i], "This list"); items[i].Op == Const && !items[i].Type.Pool {
 			constants = append(constants, items[i].Value)
 		}

@@ -129,7 +129,9 @@ type Local struct {
 	Type Type
 	Line *lang.Line // the parameter or rule, if it is one
 
-	extent *Stretch
+	extent       *Stretch
+	isRolled     bool // a rule whose formula rolls
+	mayBeMissing bool // none stands for a result of a step that was refused
 }
 
 // A Function is a formula with parameters: a value, a column, a default.

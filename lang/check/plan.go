@@ -99,7 +99,7 @@ type planner struct {
 }
 
 func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, error) {
-	c := &checker{Ruleset: r, added: map[instance]*Function{}, used: map[*Value]bool{}}
+	c := r.newChecker()
 	p := &planner{checker: c, Stage: stage, plan: &Plan{Rules: r, Span: at, Slots: len(stage.State)}, overrides: map[*Field]*Expr{}}
 	c.command, p.plan.Replaced, p.plan.Characters = p, map[*Function]*Function{}, slices.Clone(stage.Characters)
 	for _, k := range r.Kinds {

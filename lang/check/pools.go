@@ -54,7 +54,11 @@ func (c *checker) faceUse(pool *Expr) {
 }
 
 func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
-	count, each := c.plainNumber(syntax.Args[0], s), c.expr(syntax.Args[1], unknown, s)
+	count := c.plainNumber(syntax.Args[0], s)
+	inner := *s
+	inner.repeated = syntax.Args[1]
+	each := c.expr(syntax.Args[1], unknown, &inner)
+	c.checkRepeated(syntax.Args[1], each)
 	t := summand(each.Type)
 	if each.Type.isAmount() {
 		each = c.operand(each)

@@ -2,10 +2,12 @@ package check
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -27,6 +29,7 @@ func (p *planner) question(cmd *lang.Command) {
 		after.steps = p.steps(cmd.Steps, s)
 		p.plan.Body, s = append([]*Stmt{after.steps.start}, after.steps.body...), &after
 	}
+	s = p.shareRolls(cmd, s)
 	exprs := cmd.Exprs
 	if len(exprs) == 0 && p.asks {
 		exprs = p.given(s.steps)
@@ -43,21 +46,23 @@ func (p *planner) question(cmd *lang.Command) {
 	if cmd.Reaching != nil {
 		p.plan.Target = p.amount(p.expr(cmd.Reaching, unknown, &scope{}))
 	}
+	cmd.Formulas(func(formula *lang.Expr) { p.checkRolls(formula, rollSet{}) })
 	p.reportUnused()
 }
 
 func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
-	t := p.globals[syntax.Text].table
-	if t != nil && syntax.Form == lang.Word && (cmd.Rest != cmd.Span || t.IsRolled()) {
-		r.Expr = p.draw(t, syntax.Span)
-	} else {
+	if t := p.globals[syntax.Text].table; t != nil && cmd.Rest == cmd.Span && !t.IsRolled() { // its bare name lists it
 		r.Expr = p.expr(syntax, unknown, s)
+	} else {
+		r.Expr = p.rolledIfTable(syntax, s)
+	}
+	if p.asks && cmd.Steps != nil && len(cmd.Exprs) > 0 {
+		p.checkFollowsSteps(r, s.steps, s.shared)
 	}
 	if cmd.Verb == "mean" && len(cmd.Exprs) > 0 && r.Expr.Type.isSpoiltAmount() {
 		p.blameCell(r.Expr)
 	}
-	p.noteCounting(syntax)
 	if !p.asks {
 		r.Expr, _ = p.hold(r.Expr, s)
 	}
@@ -78,15 +83,44 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	return r
 }
 
-// noteCounting spots 6d6>4, which in some dice tools counts successes.
-func (p *planner) noteCounting(e *lang.Expr) {
-	if e.Form != lang.Binary || !strings.ContainsAny(e.Text, "<>") || e.Args[0].Form != lang.Dice || strings.Contains(e.Span.Text(), " ") {
+// rolledIfTable checks something that a question asks about, where a table's name rolls it.
+func (p *planner) rolledIfTable(syntax *lang.Expr, s *scope) *Expr {
+	if e := p.sharedRoll(syntax, s); e != nil {
+		return e
+	}
+	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word {
+		return p.draw(t, syntax.Span)
+	}
+	return p.expr(syntax, unknown, s)
+}
+
+// checkFollowsSteps objects to asking, after some steps, about what they cannot affect.
+func (p *planner) checkFollowsSteps(r Result, steps *run, shared map[string]*Local) {
+	follows := steps.broken
+	exprs := []*Expr{r.Expr}
+	for _, s := range p.plan.Body {
+		if s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) {
+			exprs = append(exprs, s.Expr)
+		}
+	}
+	for _, e := range exprs {
+		e.WalkDeep(map[*Function]bool{}, func(e *Expr) {
+			isCounter := func(s *Stmt) bool { return s.Local == e.Local }
+			follows = follows || e.Op == Load && !e.Field.Ruling || e.Op == Get && slices.ContainsFunc(steps.start.Body, isCounter)
+		})
+	}
+	if follows {
 		return
 	}
-	spec, isLiteral := literalSpec(e.Args[0])
-	if n, ok := value.Whole(e.Args[1].Value); ok && isLiteral && spec.Count > 1 && n <= spec.Die.Sides && spec.Suffixes == nil {
-		p.plan.Notes = append(p.plan.Notes, fmt.Sprintf("This compares the sum of the dice. To count those that succeed, write: count(%s, it %s %d)", spec, e.Text, n))
+	hint := spelling.List("Ask about a field, or a result such as", steps.mainResults()) + " For this alone, leave the steps out."
+	for _, info := range steps.steps {
+		for _, result := range info.stmt.Step.Action.Results {
+			if r.Syntax.Form == lang.Word && result.Type.Base == Text && result.Type.Texts != nil && result.Type.canBe(r.Syntax.Text) {
+				hint = fmt.Sprintf(`For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`, result.Name, r.Text)
+			}
+		}
 	}
+	p.errorf(r.Syntax.Span, "`%s` reads no result of the steps and no field, so they would make no difference.", r.Text).Try("%s", hint)
 }
 
 // NoResult returns what stands in for a result when there is only the chance of a refusal to find.

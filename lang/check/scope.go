@@ -29,8 +29,11 @@ type scope struct {
 	only   *stepInfo // only this step's, under total or last
 	// strict makes reading none end the enclosing Attempt, as in given and until.
 	strict bool
-	asking bool       // whether something is none, which a refused step's results may be
-	reader *lang.Span // where the cell being checked is read
+	asking bool // whether something is none, which a refused step's results may be
+	// shared has the rolls that a question and its given have in common, by rollKey.
+	shared   map[string]*Local
+	repeated *lang.Expr // the formula of the rolls( ) that this is in
+	reader   *lang.Span // where the cell being checked is read
 }
 
 type binding struct {

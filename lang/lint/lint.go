@@ -16,10 +16,8 @@ import (
 func Warnings(rules *check.Ruleset) lang.Errors {
 	l := &linter{rules: rules, choices: map[*lang.Expr]*lang.Expr{}}
 	for _, d := range rules.File.Decls {
-		formulas(d, l.noteChoices)
-		l.diceRolledTwice(d)
+		d.Formulas(l.noteChoices)
 		l.hiddenName(d)
-		l.outdents(d)
 		l.oddCells(d)
 	}
 	uses := usesIn(rules.File)
@@ -57,40 +55,4 @@ func (l *linter) noteChoices(formula *lang.Expr) {
 		}
 		return true
 	})
-}
-
-// formulas visits each whole formula in a declaration.
-func formulas(d *lang.Decl, visit func(*lang.Expr)) {
-	each := func(all ...*lang.Expr) {
-		for _, e := range all {
-			if e != nil {
-				visit(e)
-			}
-		}
-	}
-	steps := func(all []*lang.Step) {
-		for _, step := range all {
-			step.Walk(func(e *lang.Expr) bool {
-				visit(e)
-				return false
-			})
-		}
-	}
-	each(d.Expr, d.Choices)
-	for _, setting := range d.Settings {
-		each(setting.Value)
-	}
-	for _, line := range d.Lines {
-		each(line.Expr, line.In, line.When)
-		steps(line.Steps)
-		for _, s := range line.Statements {
-			each(s.Target, s.Expr, s.When)
-			steps(s.Steps)
-		}
-	}
-	for _, row := range d.Rows {
-		for _, cell := range row.Cells {
-			each(cell.Expr)
-		}
-	}
 }

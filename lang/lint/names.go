@@ -19,7 +19,7 @@ type uses struct {
 func usesIn(file *lang.File) uses {
 	u := uses{map[string]bool{}, map[string]bool{}}
 	for _, d := range file.Decls {
-		formulas(d, func(formula *lang.Expr) {
+		d.Formulas(func(formula *lang.Expr) {
 			formula.Walk(func(e *lang.Expr) bool {
 				isName := e.Form == lang.Word || e.Form == lang.Member || e.Form == lang.Call || e.Form == lang.Phrase
 				if isName && (d.Keyword != lang.Value || e.Text != d.Name.Key) {

@@ -17,7 +17,7 @@ func (r inventor) pick(choices ...string) string { return choices[r.IntN(len(cho
 
 func (r inventor) amount(depth int) string {
 	if depth == 0 || r.IntN(2) == 0 {
-		return r.pick("level", "level", "die", "natural", "natural", "d3", "2dF", "0", "1", "2", "3", "5", "-1", "1.5")
+		return r.pick("level", "level", "die", "natural", "natural", "rolls(1, d3)", "d3", "2dF", "0", "1", "2", "3", "5", "-1", "1.5")
 	}
 	form := r.pick("(%s + %s)", "(%s - %s)", "(%s * %s)", "min(%s, %s)", "max(%s, %s)", "(%s when level > 1 otherwise -(%s))")
 	return fmt.Sprintf(form, r.amount(depth-1), r.amount(depth-1))
@@ -51,6 +51,9 @@ action act by hero
     say "fired"
 `, r.condition(1), r.pick("natural > 4 - level", "die == 5"), r.condition(2))
 		rules, err := interp.Parse("test.rules", text)
+		if err != nil && strings.Contains(err.Error(), " rolled ") { // twice, or already
+			continue
+		}
 		if err != nil {
 			t.Fatalf("%v\n%s", err, text)
 		}

@@ -102,6 +102,7 @@ func tell(d document, a *answer.Answer) {
 	tellPage(d, a.Page)
 	tellChanges(d, a.Changes, "")
 	d.line(faint, append(method, footer(a)...)...)
+	tellProblems(d, warning, a.Warnings)
 	for _, note := range a.Notes {
 		d.line(plain, note)
 	}

@@ -35,6 +35,9 @@ func (j *jsonWriter) answer(a *answer.Answer) {
 		j.key("page").page(a.Page)
 	}
 	j.changes(changes)
+	if len(a.Warnings) > 0 {
+		j.problems(warning, a.Warnings)
+	}
 	if len(a.Notes) > 0 {
 		j.key("notes").strings(a.Notes)
 	}

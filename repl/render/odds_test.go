@@ -71,14 +71,14 @@ func TestOnlySureChancesAreZeroOrAHundred(t *testing.T) {
 }
 
 func TestAnEstimateNeverLooksExact(t *testing.T) {
-	// 1.96 * sqrt(1/4 / 10,000) is 0.98 points.
+	// 1.96 * sqrt(1/4 / 10,000) is 0.98 points, and 3.69 * 1/2 / 10,000 is 0.018 more.
 	half := ofOdds(oddstest.One("hit", answer.Estimate, oddstest.YesNo(5000, 10000)))
 	wantLines(t, half.as(t, render.Text), "hit ≈50.0% ±1.0", "an estimate from 10000 samples · ± is a 95% margin")
 	got := half.as(t, render.JSON)
-	if strings.Contains(got, "exact") || !strings.Contains(got, `"samples":10000`) || !strings.Contains(got, `"mean_margin":0.00979`) {
+	if strings.Contains(got, "exact") || !strings.Contains(got, `"samples":10000`) || !strings.Contains(got, `"mean_margin":0.00998`) {
 		t.Error(got)
 	}
-	wantLines(t, half.as(t, render.CSV), "result,value,chance,chance margin,mean,mean margin,method", "hit,yes,0.5,0.0098,0.5,0.0098,estimate")
+	wantLines(t, half.as(t, render.CSV), "result,value,chance,chance margin,mean,mean margin,method", "hit,yes,0.5,0.00998,0.5,0.00998,estimate")
 }
 
 func TestResultsWithOneValueTakeLittleRoom(t *testing.T) {

@@ -68,7 +68,7 @@ func everyRoll(spec dice.Spec, visit func(faces []int64, chance float64)) (misse
 }
 
 func randomSpec(r *rand.Rand) dice.Spec {
-	spec := dice.Spec{Count: r.IntN(4), Die: []dice.Die{{Sides: 2}, {Sides: 3}, {Sides: 4}, {Shape: dice.Fudge, Sides: 3}}[r.IntN(4)]}
+	spec := dice.Spec{Count: r.IntN(5), Die: []dice.Die{{Sides: 2}, {Sides: 3}, {Sides: 4}, {Shape: dice.Fudge, Sides: 3}}[r.IntN(4)]}
 	ops := []dice.Op{dice.KeepHighest, dice.KeepLowest, dice.DropHighest, dice.DropLowest, dice.Reroll, dice.Compound, dice.Spawn}
 	for range r.IntN(3) {
 		suffix := dice.Suffix{Op: ops[r.IntN(len(ops))], N: r.Int64N(4)}

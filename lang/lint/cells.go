@@ -5,24 +5,6 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// outdents finds a statement that is laid out as if a rule's condition no longer held over it.
-func (l *linter) outdents(d *lang.Decl) {
-	indent := func(at lang.Span) int { return at.Position().Column }
-	for _, rule := range d.Lines {
-		if rule.When == nil || len(rule.Statements) < 2 || !l.isOwn(rule.Span) {
-			continue
-		}
-		level, first := indent(rule.Span), rule.Statements[0].Span
-		for _, s := range rule.Statements[1:] {
-			if l.isOwn(first) && indent(first) > level && indent(s.Span) <= level {
-				l.warn(s.Span, "This is still part of the rule %s, and happens only when %s.", rule.Name, rule.When).
-					Try("Indentation means nothing. To have it always happen, put a line such as `rule always` above it.")
-				break
-			}
-		}
-	}
-}
-
 // oddCells finds a cell such as 1d1O, which turns a column of dice into text that is never rolled.
 func (l *linter) oddCells(d *lang.Decl) {
 	for i := 1; i < len(d.Header); i++ {

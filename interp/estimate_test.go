@@ -1,0 +1,90 @@
+package interp_test
+
+import (
+	"math"
+	"math/big"
+	"strings"
+	"testing"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/answer"
+)
+
+func TestTheMarginOfAChanceCovers95PercentAtAnyChance(t *testing.T) {
+	for _, n := range []int{1, 5, 30, 100, 1000} {
+		for p := 1e-5; p < 0.51; p *= 1.07 {
+			covered := 0.0
+			for k := range n + 1 {
+				seen := answer.Chance{Weight: big.NewInt(int64(k)), Total: big.NewInt(int64(n))}
+				if math.Abs(seen.Float()-p) <= seen.Margin() {
+					covered += binomial(n, k, p)
+				}
+			}
+			if covered < 0.95 {
+				t.Errorf("%d samples of a chance of %.5f are within the margin %.3f of the time", n, p, covered)
+			}
+		}
+	}
+}
+
+func binomial(n, k int, p float64) float64 {
+	logFactorial := func(n int) float64 {
+		log, _ := math.Lgamma(float64(n + 1))
+		return log
+	}
+	ways := logFactorial(n) - logFactorial(k) - logFactorial(n-k)
+	return math.Exp(ways + float64(k)*math.Log(p) + float64(n-k)*math.Log1p(-p))
+}
+
+func TestTheMarginOfAMeanCoversRarePrizesAndRareGivens(t *testing.T) {
+	t.Parallel()
+	const runs = 200
+	for question, want := range map[string]float64{
+		"mean (1000 when d1000 == 1 otherwise 0)":              1,
+		"mean d6 + (100000 when d2000 == 1 otherwise 0)":       53.5,
+		"mean d6 - (5000 when 4d6 == 24 otherwise 0)":          3.5 - 5000.0/1296,
+		"mean 10 ^ count(5d6, it == 6)":                        math.Pow(2.5, 5),
+		"mean (100 when d20 == 1 otherwise 0) given d100 <= 2": 5,
+		"mean d6!": 4.2,
+		"mean sum(rolls(3, 1000 when d300 == 1 otherwise d2))/2": 1.5 * (1000 + 299*1.5) / 300,
+	} {
+		covered := 0
+		for seed := range uint64(runs) {
+			s := interp.NewSession(nil, interp.Options{Samples: 1000, Seed: &seed})
+			d := mustExec(t, s, question).Odds.Cases[0].Results[0]
+			mean, _ := d.Mean().Float64()
+			if margin := d.MeanMargin(); math.Abs(mean-want) <= margin && !math.IsInf(margin, 0) {
+				covered++
+			}
+		}
+		if covered < runs*95/100 {
+			t.Errorf("%s: %d of %d margins cover %g", question, covered, runs, want)
+		}
+	}
+}
+
+func TestAMeanWithNoLimitSaysThatItHasNoMargin(t *testing.T) {
+	s := interp.NewSession(load(t, "usage-die"), interp.Options{Samples: 1000})
+	a := mustExec(t, s, "mean tries, min(tries, 50) after use until size == 0")
+	if c := a.Odds.Cases[0]; !c.LacksMargin(0) || c.LacksMargin(1) || !strings.Contains(a.Notes[0], "mean of tries:") {
+		t.Errorf("margins %g and %g, notes %q", c.Results[0].MeanMargin(), c.Results[1].MeanMargin(), a.Notes)
+	}
+}
+
+func TestFractionsTooLongForTheBudgetAreRounded(t *testing.T) {
+	harmonic := 0.0
+	for n := 30000.0; n > 0; n-- {
+		harmonic += 1 / n
+	}
+	for budget, want := range map[float64]answer.Method{1: answer.Exact, 0.01: answer.Bounded} {
+		s := interp.NewSession(nil, interp.Options{Budget: budget})
+		c := mustExec(t, s, "mean 1/d30000").Odds.Cases[0]
+		if mean, _ := c.Results[0].Mean().Float64(); c.Method != want || math.Abs(mean*30000-harmonic) > 1e-11 {
+			t.Errorf("with a budget of %g: %s, %g", budget, c.Method, mean)
+		}
+	}
+	c := mustExec(t, interp.NewSession(nil, interp.Options{}), "odds 10000d6").Odds.Cases[0]
+	if c.Method != answer.Bounded || c.Results[0].Mean().Cmp(big.NewRat(35000, 1)) != 0 {
+		t.Errorf("10000d6: %s, %s", c.Method, c.Results[0].Mean())
+	}
+}
