@@ -72,14 +72,14 @@ func TestAMeanWithNoLimitSaysThatItHasNoMargin(t *testing.T) {
 }
 
 func TestFractionsTooLongForTheBudgetAreRounded(t *testing.T) {
-	harmonic := 0.0
-	for n := 30000.0; n > 0; n-- {
-		harmonic += 1 / n
+	sum := 0.0
+	for n := 1000.0; n > 0; n-- {
+		sum += 1 / (math.Pow(n, 30) + 1)
 	}
 	for budget, want := range map[float64]answer.Method{1: answer.Exact, 0.01: answer.Bounded} {
 		s := interp.NewSession(nil, interp.Options{Budget: budget})
-		c := mustExec(t, s, "mean 1/d30000").Odds.Cases[0]
-		if mean, _ := c.Results[0].Mean().Float64(); c.Method != want || math.Abs(mean*30000-harmonic) > 1e-11 {
+		c := mustExec(t, s, "mean 1 / (d1000^30 + 1)").Odds.Cases[0]
+		if mean, _ := c.Results[0].Mean().Float64(); c.Method != want || math.Abs(mean*1000-sum) > 1e-11 {
 			t.Errorf("with a budget of %g: %s, %g", budget, c.Method, mean)
 		}
 	}
