@@ -16,7 +16,8 @@ func TestTheEmbeddingExampleIsTheOneThatRuns(t *testing.T) {
 		texts[i] = strings.Join(strings.Fields(string(data)), " ")
 	}
 	_, shown, _ := strings.Cut(texts[0], "```go ")
-	if shown, _, _ = strings.Cut(shown, " ```"); shown == "" || !strings.Contains(texts[1], shown) {
+	shown, _, _ = strings.Cut(shown, " ```")
+	if shown == "" || !strings.Contains(texts[1], shown) {
 		t.Errorf("interp's example does not have this in it: %s", shown)
 	}
 }

@@ -100,7 +100,8 @@ func (r *reader) exchanges(body, prompt string) []exchange {
 func (r *reader) console(e exchange) {
 	cmd, files := r.parse(e.typed)
 	var printed strings.Builder
-	cmd.Stdout, cmd.Stderr = &printed, &printed
+	cmd.Stdout = &printed
+	cmd.Stderr = &printed
 	if name, ok := files['<']; ok {
 		file, err := os.Open(filepath.Join(r.folder, name))
 		must(r.T, err)
@@ -131,7 +132,8 @@ func (r *reader) parse(line string) (*exec.Cmd, map[rune]string) {
 	for rest != "" {
 		sign := rune(rest[0])
 		var names []string
-		if names, rest = r.words(rest[1:]); len(names) != 1 || sign != '<' && sign != '>' {
+		names, rest = r.words(rest[1:])
+		if len(names) != 1 || sign != '<' && sign != '>' {
 			r.Fatalf("%s: %s: the %c needs quotes", r.place, line, sign)
 		}
 		files[sign] = names[0]
@@ -191,7 +193,8 @@ func (r *reader) compare(e exchange, printed string) {
 func linesOf(text string) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \r\n"); line != "" {
+		line = strings.TrimRight(line, " \r\n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -35,7 +35,8 @@ func TestGrammarHasExactlyTheLanguagesWords(t *testing.T) {
 			}
 		}
 		slices.Sort(got)
-		if want = slices.Sorted(slices.Values(want)); !slices.Equal(got, want) {
+		want = slices.Sorted(slices.Values(want))
+		if !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %v\nwant %v", patterns, got, want)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp"
-	"github.com/houserule/houserule/lang/lint"
 )
 
 const day = "cast fireball 2 times then cast ice storm 2 times then cast teleport 2 times then sleep 8"
@@ -64,7 +63,7 @@ func BenchmarkLoadAndCheck(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				_ = lint.Warnings(rules.Checked)
+				_ = rules.Warnings()
 			}
 		})
 	}

@@ -5,10 +5,10 @@ import (
 	"maps"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -34,7 +34,8 @@ func (s *Session) set(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	if err != nil {
 		return err
 	}
-	a.Changes, a.Notes = netChanges(r.game, r.story.Opening), plan.Notes
+	a.Changes = netChanges(r.game, r.story.Opening)
+	a.Notes = plan.Notes
 	game := r.game
 	game.Chosen = map[*check.Field]value.Value{}
 	maps.Copy(game.Chosen, s.game.Chosen)
@@ -45,8 +46,8 @@ func (s *Session) set(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	// A stand-in that has not played yet is made later, so that what is chosen shapes its other fields.
 	for _, k := range game.Rules.Kinds {
-		if s.game.State[k.StandIn.Base] == nil {
-			clear(game.State[k.StandIn.Base:][:len(k.Fields)])
+		if s.game.State[k.StandIn.Slot(0)] == nil {
+			clear(game.State[k.StandIn.Slot(0):][:len(k.Fields)])
 		}
 	}
 	if a.Changes == nil {
@@ -72,9 +73,11 @@ func (s *Session) choose(cmd *lang.Command, a *answer.Answer) (err error) {
 	case "":
 		return cmd.Span.Errorf("`as` needs a character's name.").Try("Write `as NAME`, or `as default` for the stand-in.")
 	case "default":
-		game.Current, a.Notes = nil, []string{"The stand-in acts now."}
+		game.Current = nil
+		a.Notes = []string{"The stand-in acts now."}
 	default:
-		if game.Current, err = s.character(cmd.Rest); err != nil {
+		game.Current, err = s.character(cmd.Rest)
+		if err != nil {
 			return err
 		}
 		a.Notes = []string{game.Current.Name + " acts now."}
@@ -129,7 +132,7 @@ func fields(game campaign.Game, k *check.Kind, base int) []answer.Named {
 }
 
 func (s *Session) sheet(ctx context.Context, game campaign.Game, who *value.Character) answer.Sheet {
-	sheet := answer.Sheet{Name: who.Name, Kind: who.Kind, Current: who == game.Current, Fields: fields(game, game.Rules.Kind(who.Kind), who.Base)}
+	sheet := answer.Sheet{Name: who.Name, Kind: who.Kind, Current: who == game.Current, Fields: fields(game, game.Rules.Kind(who.Kind), who.Slot(0))}
 	// The derived values are a courtesy: if one cannot be worked out just now, the sheet goes without them.
 	if plan, err := game.Rules.Derived(s.stage(game), who); err == nil && len(plan.Results) > 0 {
 		if r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil); err == nil {

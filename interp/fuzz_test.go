@@ -6,7 +6,6 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/lint"
 )
 
 // FuzzCheck loads a ruleset and runs the commands after it, which start with "> ".
@@ -20,7 +19,8 @@ func FuzzCheck(f *testing.F) {
 		var few []string
 		for line := range strings.SplitSeq(commands, "\n> ") {
 			command, _, _ := strings.Cut(line, " => ")
-			if few = append(few, command); len(few) == 4 {
+			few = append(few, command)
+			if len(few) == 4 {
 				f.Add(text + "\n> " + strings.Join(few, "\n> "))
 				few = nil
 			}
@@ -29,17 +29,19 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		located := func(err error) {
 			for _, e := range lang.ErrorsOf(err) {
-				if e.Span.Position(); e.Message == "" || strings.Contains(e.Message+e.Hint, "%!") && !strings.Contains(input, "%") {
+				e.Span.Position()
+				if e.Message == "" || strings.Contains(e.Message+e.Hint, "%!") && !strings.Contains(input, "%") {
 					t.Errorf("a garbled error: %v", e)
 				}
 			}
 		}
 		text, commands, _ := strings.Cut(input, "\n> ")
 		rules, err := interp.Parse("fuzz.rules", text)
-		if located(err); err != nil {
+		located(err)
+		if err != nil {
 			return
 		}
-		located(lint.Warnings(rules.Checked).Err())
+		located(rules.Warnings().Err())
 		seed := uint64(1)
 		s := interp.NewSession(rules, interp.Options{Seed: &seed, Budget: 0.002})
 		for command := range strings.SplitSeq(commands, "\n> ") {

@@ -183,7 +183,8 @@ var symbol = regexp.MustCompile(`<[a-z ]+>`)
 func (w *writer) expand(pattern string, depth int) string {
 	id := ""
 	return symbol.ReplaceAllStringFunc(pattern, func(name string) string {
-		switch name = strings.Trim(name, "<>"); name {
+		name = strings.Trim(name, "<>")
+		switch name {
 		case "id", "reason":
 			w.serial++
 			id = fmt.Sprint(w.serial)

@@ -4,12 +4,22 @@ import (
 	"context"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/guide"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/guide"
 )
 
-// Guide gives the welcome, and completes commands, for the game as it stands.
-func (s *Session) Guide() guide.Guide {
+// Welcome returns the first thing to show at a prompt.
+func (s *Session) Welcome() answer.Page { return s.guide().Welcome() }
+
+// Complete returns what could come at the end of a line.
+func (s *Session) Complete(lineBeforeCursor string) answer.Completion {
+	return s.guide().Complete(lineBeforeCursor)
+}
+
+// Bundled lists the rulesets that come with the program.
+func Bundled() answer.Page { return answer.Page{guide.Bundled()} }
+
+func (s *Session) guide() guide.Guide {
 	return guide.Guide{Game: s.game, Recent: s.last.played, Files: s.options.Files, Try: s.try}
 }
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/lang"
 )
 
@@ -65,7 +65,8 @@ func (s *Session) commit(game campaign.Game, a *answer.Answer) error {
 		}
 	}
 	next := s.now()
-	next.game, next.log = game.After(s.game, actors), next.log.With(campaign.Tell(a))
+	next.game = game.After(s.game, actors)
+	next.log = next.log.With(campaign.Tell(a))
 	return s.advance(next, a.Typed, false)
 }
 
@@ -85,7 +86,10 @@ func (s *Session) enter(m moment, isChange bool) error {
 	if err := s.secure(m, isChange); err != nil {
 		return lang.ErrorsOf(err)[0].Note(lang.Span{}, "The command was not carried out, as it could not be saved.")
 	}
-	s.game, s.rules, s.keeping.log, s.keeping.file = m.game, m.rules, m.log, m.file
+	s.game = m.game
+	s.rules = m.rules
+	s.keeping.log = m.log
+	s.keeping.file = m.file
 	return nil
 }
 
@@ -133,7 +137,8 @@ func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign
 	game, t := from.Top()
 	next := moment{game, t.rules, t.log, before.file}
 	if t.opens {
-		if next.file = t.file; t.file != nil {
+		next.file = t.file
+		if t.file != nil {
 			if err := t.file.Claim(); err != nil {
 				return err
 			}

@@ -11,14 +11,16 @@ import (
 
 // layers lists the packages from the bottom up, as docs/architecture.md does.
 var layers = strings.Fields(`
-	stdlib/budget stdlib/num stdlib/value stdlib/spelling stdlib/dist stdlib/dice stdlib
-	lang lang/format lang/link lang/check lang/lint rulesets
-	interp/answer interp/ranges interp/optimise interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/guide interp
-	repl/render/figure repl/render/oddstest repl/render repl/plot repl/handout repl
-	cmd/houserule cmd/compare cmd/release docs`)
+	stdlib/num stdlib/value lang/spelling stdlib/dice stdlib lang lang/format rulesets
+	interp/budget interp/dist interp/pools interp/answer interp/link interp/check interp/ranges interp/lint
+	interp/optimise interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/guide interp
+	repl/figure repl/oddstest repl/render repl/plot repl/handout repl
+	cmd/houserule cmd/release docs/compare docs`)
 
 // Each library that the project is built on has one home.
 var homes = map[string]string{"github.com/expr-lang/expr": "interp/lower", "github.com/alecthomas/participle": "lang", "github.com/chzyer/readline": "repl"}
+
+func short(path string) string { return strings.Replace(path, "/internal", "", 1) }
 
 func TestEachPackageImportsOnlyThoseBelowIt(t *testing.T) {
 	seen := 0
@@ -33,10 +35,10 @@ func TestEachPackageImportsOnlyThoseBelowIt(t *testing.T) {
 		if len(pkg.GoFiles) == 0 {
 			return nil
 		}
-		name := strings.TrimPrefix(filepath.ToSlash(dir), "../")
+		name := short(strings.TrimPrefix(filepath.ToSlash(dir), "../"))
 		seen++
 		for _, imported := range pkg.Imports {
-			if own, ok := strings.CutPrefix(imported, "github.com/houserule/houserule/"); ok && slices.Index(layers, own) >= slices.Index(layers, name) {
+			if own, ok := strings.CutPrefix(imported, "github.com/houserule/houserule/"); ok && slices.Index(layers, short(own)) >= slices.Index(layers, name) {
 				t.Errorf("%s imports %s, which is not below it", name, own)
 			}
 			for library, home := range homes {

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/explain"
-	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/explain"
+	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
 	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
@@ -38,7 +38,8 @@ func (n *narrator) hear(event *machine.Event, game campaign.Game) {
 	played := check.Played{Action: event.Stmt.Step.Action, Results: event.Results}
 	if last := len(n.played) - 1; last+1 == mostActs {
 		n.play.Skipped++
-		n.play.Acts, n.played = n.play.Acts[:last], n.played[:last]
+		n.play.Acts = n.play.Acts[:last]
+		n.played = n.played[:last]
 	}
 	if len(n.events) == mostExplained {
 		n.events = slices.Delete(n.events, 0, 1)
@@ -46,7 +47,9 @@ func (n *narrator) hear(event *machine.Event, game campaign.Game) {
 	if n.refusal == "" {
 		n.refusal = act.Refused
 	}
-	n.play.Acts, n.events, n.played = append(n.play.Acts, act), append(n.events, event), append(n.played, played)
+	n.play.Acts = append(n.play.Acts, act)
+	n.events = append(n.events, event)
+	n.played = append(n.played, played)
 }
 
 func (n *narrator) total(result answer.Named) {
@@ -72,8 +75,10 @@ func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	if r.refusal != value.None {
 		n.play.Refused = r.refusal.String()
 	}
-	if n.play.Changes = netChanges(r.game, r.story.Opening); len(n.play.Acts) < 2 {
-		n.play.Totals, n.play.Changes = nil, nil
+	n.play.Changes = netChanges(r.game, r.story.Opening)
+	if len(n.play.Acts) < 2 {
+		n.play.Totals = nil
+		n.play.Changes = nil
 	}
 	a.Play = &n.play
 	describe(a, plan, s.game, r.reads)
@@ -121,7 +126,9 @@ func (s *Session) roll(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	}
 	describe(a, plan, s.game, r.reads)
 	if len(a.Roll.Rolls) > 0 || s.last.answer == nil || s.last.answer.Roll != nil { // a look at a result leaves `why` on the action
-		s.last.answer, s.last.plan, s.last.roll = a, plan, r
+		s.last.answer = a
+		s.last.plan = plan
+		s.last.roll = r
 	}
 	return nil
 }

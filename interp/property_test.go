@@ -13,7 +13,7 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/interp/internal/optimise"
 )
 
 var background = context.Background()

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/query"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/query"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/rulesets"
-	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -35,7 +35,8 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	for _, subject := range subjects {
 		reply, err := query.Ask(ctx, subject.plan, subject.game.State, options)
-		if s.spent += reply.Spent; err != nil {
+		s.spent += reply.Spent
+		if err != nil {
 			return err
 		}
 		if err := checkMeans(cmd, subject.plan, reply.Odds); err != nil {
@@ -50,7 +51,9 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	if len(names) == 1 {
 		a.Settings = append(a.Settings, answer.Named{Name: "ruleset", Value: value.NewText(subjects[0].rules.Name())})
 	}
-	if odds.MeanOnly, odds.Named = cmd.Verb == "mean", len(cmd.Exprs) > 0; cmd.Given != nil {
+	odds.MeanOnly = cmd.Verb == "mean"
+	odds.Named = len(cmd.Exprs) > 0
+	if cmd.Given != nil {
 		odds.Given = cmd.Given[0].String()
 		for _, more := range cmd.Given[1:] {
 			odds.Given += " and " + more.String()
@@ -67,7 +70,9 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		a.Notes = append(a.Notes, "These steps give no results. Ask about a field or a rule with: odds NAME after …")
 	}
 	a.Notes = append(a.Notes, missingMargins(odds)...)
-	s.last.answer, s.last.plan, s.last.subject = a, subjects[0].plan, subjects[0]
+	s.last.answer = a
+	s.last.plan = subjects[0].plan
+	s.last.subject = subjects[0]
 	return nil
 }
 
@@ -124,7 +129,7 @@ func (s *Session) subjects(cmd *lang.Command, names []lang.Name) ([]subject, err
 		if err != nil {
 			return nil, err
 		}
-		own, err := lang.ParseCommand(cmd.Span, rules.Checked)
+		own, err := lang.ParseCommand(cmd.Span, rules.checked)
 		if err != nil {
 			return nil, err
 		}
@@ -132,7 +137,7 @@ func (s *Session) subjects(cmd *lang.Command, names []lang.Name) ([]subject, err
 		if rules == s.rules {
 			copy(game.State, s.game.State[:len(rules.rulings)])
 		}
-		plan, err := rules.Checked.Command(own, check.Stage{State: game.State})
+		plan, err := rules.checked.Command(own, check.Stage{State: game.State})
 		if err != nil {
 			return nil, lang.ErrorsOf(err)[0].Note(lang.Span{}, "That is in %s.", rules.Name())
 		}
@@ -204,7 +209,8 @@ func merge(a *answer.Answer, odds *answer.Odds, from subject, compares bool) err
 		odds.Cases[i].With = append([]value.Value{name}, odds.Cases[i].With...)
 	}
 	if a.Odds == nil {
-		a.Odds, odds.Sweeps = odds, append([]answer.Sweep{{Name: "ruleset", Values: []value.Value{name}}}, odds.Sweeps...)
+		a.Odds = odds
+		odds.Sweeps = append([]answer.Sweep{{Name: "ruleset", Values: []value.Value{name}}}, odds.Sweeps...)
 		return nil
 	}
 	sameValues := func(x, y answer.Sweep) bool {
@@ -215,6 +221,7 @@ func merge(a *answer.Answer, odds *answer.Odds, from subject, compares bool) err
 			Try("List the ones that both have, in square brackets.")
 	}
 	a.Odds.Searched = a.Odds.Searched.Or(odds.Searched)
-	a.Odds.Sweeps[0].Values, a.Odds.Cases = append(a.Odds.Sweeps[0].Values, name), append(a.Odds.Cases, odds.Cases...)
+	a.Odds.Sweeps[0].Values = append(a.Odds.Sweeps[0].Values, name)
+	a.Odds.Cases = append(a.Odds.Cases, odds.Cases...)
 	return nil
 }

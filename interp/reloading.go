@@ -5,11 +5,11 @@ import (
 	"os"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/rulesets"
-	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -81,7 +81,8 @@ func (s *Session) adopt(ctx context.Context, rules *Ruleset, a *answer.Answer) e
 	if err := s.advance(next, a.Typed, false); err != nil {
 		return err
 	}
-	if s.last = (lastAnswer{}); report.Changed {
+	s.last = (lastAnswer{})
+	if report.Changed {
 		a.Notes = append(a.Notes, "`undo` goes back to the rules as they were.")
 	}
 	return nil

@@ -10,21 +10,20 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/link"
+	"github.com/houserule/houserule/interp/internal/lint"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/lang/link"
-	"github.com/houserule/houserule/lang/lint"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/rulesets"
-	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 // A Ruleset is loaded, checked and unchanging. Any number of sessions may use one at once.
 type Ruleset struct {
-	// Checked and Tree are for tools that read a ruleset rather than play it.
-	Checked *check.Ruleset
-	Tree    *link.Tree
+	checked *check.Ruleset
+	tree    *link.Tree
 
 	path      string // "" unless it came from a file
 	isBundled bool
@@ -32,17 +31,17 @@ type Ruleset struct {
 }
 
 // Name is what the ruleset goes by, or "" for no ruleset at all.
-func (r *Ruleset) Name() string { return r.Checked.File.Name }
+func (r *Ruleset) Name() string { return r.checked.File.Name }
 
-// Rulings returns the values that a new game starts with, in the order of Checked.Rulings.
+// Rulings returns the values that a new game starts with, in the order of its Syntax.
 func (r *Ruleset) Rulings() []value.Value { return r.rulings }
 
 // Warnings returns the likely mistakes in a ruleset's own file.
 func (r *Ruleset) Warnings() lang.Errors {
-	if r.isBundled || r.Tree == nil {
+	if r.isBundled || r.tree == nil {
 		return nil
 	}
-	return lint.Warnings(r.Checked)
+	return lint.Warnings(r.checked)
 }
 
 // Load reads a bundled ruleset by its name, or a file by its path. The error
@@ -119,16 +118,17 @@ func build(source *lang.Source, path string) (*Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Ruleset{Tree: tree}
+	r := &Ruleset{tree: tree}
 	if path != "" {
-		if r.path, err = filepath.Abs(path); err != nil {
+		r.path, err = filepath.Abs(path)
+		if err != nil {
 			r.path = path
 		}
 	}
 	_, errs := tree.Check(func(file *lang.File) lang.Errors {
 		checked, errs := check.Check(file)
-		if r.Checked == nil {
-			r.Checked = checked
+		if r.checked == nil {
+			r.checked = checked
 		}
 		return errs
 	})
@@ -140,31 +140,31 @@ func build(source *lang.Source, path string) (*Ruleset, error) {
 
 // settleRulings works out the rulings' defaults once, for every session to start from.
 func (r *Ruleset) settleRulings() error {
-	if len(r.Checked.Rulings) == 0 {
+	if len(r.checked.Rulings) == 0 {
 		return nil
 	}
 	game, err := NewSession(r, Options{}).complete(context.Background(), r.newGame(), false)
 	if err == nil {
-		r.rulings = game.State[:len(r.Checked.Rulings)]
+		r.rulings = game.State[:len(r.checked.Rulings)]
 	}
 	return err
 }
 
 func (r *Ruleset) newGame() campaign.Game {
-	state := make([]value.Value, r.Checked.Slots)
+	state := make([]value.Value, r.checked.Slots)
 	copy(state, r.rulings)
-	return campaign.Game{Rules: r.Checked, State: state}
+	return campaign.Game{Rules: r.checked, State: state}
 }
 
 // noRuleset is what a session has before one is loaded: dice and numbers.
 func noRuleset() *Ruleset {
 	checked, _ := check.Check(&lang.File{})
-	return &Ruleset{Checked: checked}
+	return &Ruleset{checked: checked}
 }
 
 func (r *Ruleset) variant(at lang.Span) string {
-	if r.Tree == nil {
+	if r.tree == nil {
 		return ""
 	}
-	return r.Tree.Variant(at)
+	return r.tree.Variant(at)
 }

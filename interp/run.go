@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -32,7 +32,8 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	m := machine.New(s.library.Play(plan), game.State, meter)
 	game.State = m.State
 	if plan.Made != nil {
-		game.Characters, game.Current = append(slices.Clip(game.Characters), plan.Made), plan.Made
+		game.Characters = append(slices.Clip(game.Characters), plan.Made)
+		game.Current = plan.Made
 	}
 	r := run{game: game, story: &machine.Story{Table: dice, OnAct: func(event *machine.Event) {
 		if onAct != nil {
@@ -42,13 +43,16 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	queued := dice.queue
 	err := m.Guard(func() {
 		ending := machine.NewPlayer(m, dice.random, r.story).Run(args)
-		r.refusal, r.results = ending[0], ending[1:]
+		r.refusal = ending[0]
+		r.results = ending[1:]
 	})
-	if dice.asked = nil; err != nil && !errors.Is(err, errImpossibleFace) {
+	dice.asked = nil
+	if err != nil && !errors.Is(err, errImpossibleFace) {
 		dice.queue = queued
 	}
 	s.spent += meter.Spent()
-	r.reads, r.written = m.Reads, m.Journal
+	r.reads = m.Reads
+	r.written = m.Journal
 	return r, err
 }
 
@@ -108,7 +112,8 @@ func netChanges(game campaign.Game, earlier []value.Value) []answer.Change {
 
 // describe fills in who a plan was about, its settings, and the rulings that it read.
 func describe(a *answer.Answer, plan *check.Plan, game campaign.Game, reads []int) {
-	a.Actor, a.Notes = plan.Actor, append(a.Notes, plan.Notes...)
+	a.Actor = plan.Actor
+	a.Notes = append(a.Notes, plan.Notes...)
 	isListed := func(list []answer.Named, name string) bool {
 		return slices.ContainsFunc(list, func(n answer.Named) bool { return value.Fold(n.Name) == value.Fold(name) })
 	}
@@ -124,7 +129,8 @@ func describe(a *answer.Answer, plan *check.Plan, game campaign.Game, reads []in
 		}
 		consulted := answer.Named{Name: ruling.Name, Value: game.State[ruling.Slot]}
 		if i := slices.IndexFunc(a.Settings, func(n answer.Named) bool { return value.Fold(n.Name) == ruling.Head.Name.Key }); i >= 0 {
-			consulted.Value, a.Settings = a.Settings[i].Value, slices.Delete(a.Settings, i, i+1)
+			consulted.Value = a.Settings[i].Value
+			a.Settings = slices.Delete(a.Settings, i, i+1)
 		}
 		a.Rulings = append(a.Rulings, consulted)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
 )
@@ -32,14 +32,17 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 		}
 		err = s.openFile(ctx, file, a)
 	} else if err = file.Write(s.now().record()); err == nil {
-		s.keeping.file, a.Notes = file, []string{"Started the campaign " + path + "."}
+		s.keeping.file = file
+		a.Notes = []string{"Started the campaign " + path + "."}
 	}
 	if err != nil {
 		return nil, err
 	}
 	// An undo from here would save some earlier game over the campaign.
-	s.keeping.undo, s.keeping.redo = campaign.History[turn]{}, campaign.History[turn]{}
-	s.keeping.savesItself, a.Notes[0] = true, a.Notes[0]+" Every change is saved as it is made."
+	s.keeping.undo = campaign.History[turn]{}
+	s.keeping.redo = campaign.History[turn]{}
+	s.keeping.savesItself = true
+	a.Notes[0] = a.Notes[0] + " Every change is saved as it is made."
 	return a, nil
 }
 
@@ -113,7 +116,8 @@ func named(cmd *lang.Command) string {
 
 func (m moment) record() campaign.Record {
 	r := m.game.Record()
-	r.Ruleset, r.Log = m.rules.origin(), m.log
+	r.Ruleset = m.rules.origin()
+	r.Log = m.log
 	return r
 }
 
@@ -130,7 +134,8 @@ func (r *Ruleset) origin() campaign.Origin {
 func (s *Session) save(cmd *lang.Command, a *answer.Answer) (err error) {
 	file := s.keeping.file
 	if name := named(cmd); name != "" {
-		if file, err = s.locate(name); err != nil {
+		file, err = s.locate(name)
+		if err != nil {
 			return err
 		}
 	} else if file == nil {
@@ -142,7 +147,8 @@ func (s *Session) save(cmd *lang.Command, a *answer.Answer) (err error) {
 	if s.keeping.savesItself && file != s.keeping.file {
 		a.Notes = []string{"Saved a copy as " + file.Name + ". Changes still go to " + s.keeping.file.Name + "."}
 	} else {
-		s.keeping.file, a.Notes = file, []string{"Saved " + file.Name + "."}
+		s.keeping.file = file
+		a.Notes = []string{"Saved " + file.Name + "."}
 	}
 	return nil
 }
@@ -214,14 +220,16 @@ func (s *Session) openFile(ctx context.Context, file *campaign.File, a *answer.A
 	if ours := rules.origin(); theirs.Name != "" && (ours.Bundled != theirs.Bundled || ours.File != theirs.File || ours.File == "" && ours.Name != theirs.Name) {
 		a.Notes = append(a.Notes, "It was last played under "+describeOrigin(theirs, file)+", but "+describeOrigin(ours, file)+" is loaded, so that is used.")
 	}
-	if a.Notes = append(a.Notes, report.Notes()...); report.Changed {
+	a.Notes = append(a.Notes, report.Notes()...)
+	if report.Changed {
 		record.Log = record.Log.With(campaign.Tell(a))
 	}
 	if err := s.advance(moment{game, rules, record.Log, file}, a.Typed, true); err != nil {
 		return err
 	}
 	accept()
-	file.Saved, s.last = record.Log, lastAnswer{}
+	file.Saved = record.Log
+	s.last = lastAnswer{}
 	return nil
 }
 

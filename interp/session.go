@@ -6,12 +6,12 @@ import (
 	"math/rand/v2"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/lower"
-	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/interp/internal/optimise"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/budget"
 )
 
 // Options set a Session up. The zero Options suit a program that passes on
@@ -115,11 +115,12 @@ func (s *Session) parse(span lang.Span) (*lang.Command, error) {
 	rules := s.rules
 	if names := lang.RulesetSetting(span); names != nil {
 		var err error
-		if rules, err = s.compared(names[0]); err != nil {
+		rules, err = s.compared(names[0])
+		if err != nil {
 			return nil, err
 		}
 	}
-	return lang.ParseCommand(span, rules.Checked)
+	return lang.ParseCommand(span, rules.checked)
 }
 
 func (s *Session) carryOut(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
@@ -147,7 +148,7 @@ func (s *Session) carryOut(ctx context.Context, cmd *lang.Command, a *answer.Ans
 	case "why":
 		return s.why(ctx, cmd, a)
 	case "help", "rules", "rulings":
-		page, err := s.Guide().Look(cmd)
+		page, err := s.guide().Look(cmd)
 		a.Page = page
 		return err
 	case "quit":

@@ -72,10 +72,12 @@ func matches(got, want string) bool {
 	pieces := strings.Split(want, "…")
 	got, ok := strings.CutPrefix(got, pieces[0])
 	for _, piece := range pieces[1:] {
-		if _, got, _ = strings.Cut(got+"\x00", piece); got == "" {
+		_, got, _ = strings.Cut(got+"\x00", piece)
+		if got == "" {
 			return false
 		}
-		if got = strings.TrimSuffix(got, "\x00"); piece == "" {
+		got = strings.TrimSuffix(got, "\x00")
+		if piece == "" {
 			got = ""
 		}
 	}

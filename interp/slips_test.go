@@ -15,7 +15,8 @@ func TestEachSlipIsReportedOnItsLineAndNothingElseIs(t *testing.T) {
 		lines, wanted := strings.Split(chunk, "\n"), map[int]string{}
 		for i, line := range lines {
 			if code, note, annotated := strings.Cut(line, " ### "); annotated {
-				lines[i], wanted[i+1] = code, note
+				lines[i] = code
+				wanted[i+1] = note
 			}
 		}
 		slips += len(wanted)
@@ -33,7 +34,8 @@ func TestEachSlipIsReportedOnItsLineAndNothingElseIs(t *testing.T) {
 			t.Errorf("%s: %s\nno error, want %q", name, lines[line-1], want)
 		}
 	}
-	if t.Logf("%d slips", slips); slips < 60 {
+	t.Logf("%d slips", slips)
+	if slips < 60 {
 		t.Errorf("only %d slips were found in testdata", slips)
 	}
 }

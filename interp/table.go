@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/stdlib/budget"
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -28,14 +28,19 @@ type table struct {
 	asked   []int64
 }
 
-func (t *table) reseed(seed uint64) { t.seed, t.random = seed, machine.NewRandom(seed, 0) }
+func (t *table) reseed(seed uint64) {
+	t.seed = seed
+	t.random = machine.NewRandom(seed, 0)
+}
 
 // offstage returns dice for work that is no part of the story.
 func (t *table) offstage() *table { return &table{random: t.random} }
 
 // Announce implements machine.Table.
 func (t *table) Announce(spec dice.Spec, purpose string) {
-	if t.purpose, t.left = purpose, spec.Count; spec.Die.Shape == dice.Digits {
+	t.purpose = purpose
+	t.left = spec.Count
+	if spec.Die.Shape == dice.Digits {
 		t.left *= 2
 	}
 }
@@ -47,7 +52,9 @@ func (t *table) Face(die dice.Die) (face int64) {
 	t.left--
 	switch {
 	case len(t.queue) > 0:
-		if face, t.queue = t.queue[0], t.queue[1:]; !die.Has(face) {
+		face = t.queue[0]
+		t.queue = t.queue[1:]
+		if !die.Has(face) {
 			t.queue = nil
 			budget.Abort(errors.Join(errImpossibleFace, lang.Errorf("The next face is %d, but the rules roll a %s%s.", face, die, t.reason()).
 				Try("Nothing has changed, and the faces are cleared. Give them again with `dice`, one number a die, in the order that the rules roll them.")))
@@ -58,7 +65,8 @@ func (t *table) Face(die dice.Die) (face int64) {
 	case len(t.asked) == 0:
 		t.asked = t.askFor(die, max(t.left+1, 1))
 	}
-	face, t.asked = t.asked[0], t.asked[1:]
+	face = t.asked[0]
+	t.asked = t.asked[1:]
 	return face
 }
 
@@ -118,11 +126,13 @@ func (s *Session) useDice(cmd *lang.Command, a *answer.Answer) error {
 	t := &s.table
 	switch word := value.Fold(cmd.Rest.Text()); {
 	case word == "off":
-		t.queue, t.ask = nil, nil
+		t.queue = nil
+		t.ask = nil
 	case word == "ask" && s.options.Ask == nil:
 		return cmd.Rest.Errorf("There is nobody to ask, as this is not the prompt.").Try("Give the faces beforehand, as in: dice 17 3")
 	case word == "ask":
-		t.queue, t.ask = nil, s.options.Ask
+		t.queue = nil
+		t.ask = s.options.Ask
 	case word != "":
 		faces, bad := parseFaces(word)
 		if bad != "" {

@@ -6,10 +6,10 @@ import (
 	"math/big"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/explain"
-	"github.com/houserule/houserule/interp/query"
+	"github.com/houserule/houserule/interp/internal/explain"
+	"github.com/houserule/houserule/interp/internal/query"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -19,7 +19,7 @@ func (r *Ruleset) Test(ctx context.Context, budget float64) ([]answer.Test, erro
 	var tests []answer.Test
 	var seed uint64 = 1
 	var spent int64
-	for _, decl := range r.Checked.File.Decls {
+	for _, decl := range r.checked.File.Decls {
 		if decl.Keyword != lang.Test {
 			continue
 		}
@@ -27,7 +27,8 @@ func (r *Ruleset) Test(ctx context.Context, budget float64) ([]answer.Test, erro
 		test := answer.Test{Title: decl.Title, At: decl.Span.Position()}
 		s.spent = spent
 		test.Failure = s.runTest(ctx, decl)
-		if spent = s.spent; ctx.Err() != nil {
+		spent = s.spent
+		if ctx.Err() != nil {
 			return tests, ctx.Err()
 		}
 		if test.Failure != nil {
@@ -45,7 +46,8 @@ func (s *Session) runTest(ctx context.Context, decl *lang.Decl) error {
 	expects := false
 	for _, command := range decl.Commands {
 		// Checking a command is work too, so that a great many small ones still end.
-		if s.spent += int64(20_000 + 10*len(s.game.State)); s.spent > 2*work {
+		s.spent += int64(20_000 + 10*len(s.game.State))
+		if s.spent > 2*work {
 			return command.Errorf("These tests are past the limit on work for one ruleset, which is about 20 seconds.").Try("The flag --budget raises the limit.")
 		}
 		a, err := s.exec(ctx, command)
@@ -160,7 +162,8 @@ func agrees(c *answer.Case, target *big.Rat) bool {
 func actual(c *answer.Case, expected value.Value) string {
 	mean, sign := c.Results[0].Mean(), ""
 	if _, isPercent := expected.(*value.Percent); isPercent {
-		if sign = "%"; c.Results[0].Sort() == answer.YesNo {
+		sign = "%"
+		if c.Results[0].Sort() == answer.YesNo {
 			mean.Mul(mean, big.NewRat(100, 1))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/houserule/houserule/interp/campaign"
+	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/lang"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/optimise"
+	"github.com/houserule/houserule/interp/internal/optimise"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -22,7 +22,8 @@ func mustExec(t testing.TB, s *interp.Session, commands ...string) (last *answer
 	t.Helper()
 	for _, command := range commands {
 		var err error
-		if last, err = s.Exec(background, command); err != nil {
+		last, err = s.Exec(background, command)
+		if err != nil {
 			t.Fatalf("%s: %v", command, err)
 		}
 	}
@@ -41,12 +42,14 @@ func (w *walker) ask(question string) (string, error) {
 	sides, _ := strconv.ParseInt(die, 10, 64)
 	low := int64(1)
 	if die == "F" {
-		low, sides = -1, 3
+		low = -1
+		sides = 3
 	}
 	var reply []string
 	for range max(n, 1) {
 		if w.used == len(w.faces) {
-			w.faces, w.sides = append(w.faces, 0), append(w.sides, sides)
+			w.faces = append(w.faces, 0)
+			w.sides = append(w.sides, sides)
 		}
 		reply = append(reply, strconv.FormatInt(low+w.faces[w.used], 10))
 		w.used++
@@ -64,8 +67,11 @@ func (w *walker) chance() *big.Rat {
 
 func (w *walker) next() bool {
 	for n := len(w.faces) - 1; n >= 0; n-- {
-		if w.faces[n]++; w.faces[n] < w.sides[n] {
-			w.faces, w.sides, w.used = w.faces[:n+1], w.sides[:n+1], 0
+		w.faces[n]++
+		if w.faces[n] < w.sides[n] {
+			w.faces = w.faces[:n+1]
+			w.sides = w.sides[:n+1]
+			w.used = 0
 			return true
 		}
 	}
@@ -291,7 +297,8 @@ func TestPlayAndOddsAgreeInBothSystems(t *testing.T) {
 				t.Fatalf("odds gave %v, %v\nplay gave %v", exact, err, walked)
 			}
 			sampled, err := q.ask(t, interp.Options{Samples: 2000, Seed: new(uint64(7))}, optimise.Passes{})
-			if err = cmp.Or(err, checkSamples(sampled[0], exact[0])); err != nil {
+			err = cmp.Or(err, checkSamples(sampled[0], exact[0]))
+			if err != nil {
 				t.Fatal(err)
 			}
 		})

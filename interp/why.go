@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/campaign"
-	"github.com/houserule/houserule/interp/explain"
-	"github.com/houserule/houserule/interp/machine"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/explain"
+	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -33,13 +33,16 @@ func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	if last == nil {
 		return cmd.Span.Errorf("There is nothing to explain yet.").Try("Do an action or ask for odds first.")
 	}
-	a.Actor, a.Settings, a.Rulings = last.Actor, last.Settings, last.Rulings
+	a.Actor = last.Actor
+	a.Settings = last.Settings
+	a.Rulings = last.Rulings
 	account := explain.Account{Variant: s.rules.variant}
 	events := s.last.events
 	switch {
 	case last.Odds != nil:
 		var err error
-		if events, err = s.whyOdds(ctx, &account, a); err != nil {
+		events, err = s.whyOdds(ctx, &account, a)
+		if err != nil {
 			return err
 		}
 	case last.Roll != nil && name == "":
@@ -56,7 +59,8 @@ func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 			names = append(names, local.Name)
 		}
 	}
-	if a.Why = account.Reasons; a.Why == nil && name != "" {
+	a.Why = account.Reasons
+	if a.Why == nil && name != "" {
 		return cmd.Rest.Errorf("The last answer has no rule called %s, and set no such field.", name).Try("%s", spelling.Hint(name, "Its rules are", names))
 	}
 	return nil
@@ -73,12 +77,14 @@ func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answ
 		if len(odds.Cases) > 0 {
 			v = odds.Cases[0].With[i]
 		}
-		with, a.Settings = append(with, v), append(a.Settings[:len(a.Settings):len(a.Settings)], answer.Named{Name: sweep.Name, Value: v})
+		with = append(with, v)
+		a.Settings = append(a.Settings[:len(a.Settings):len(a.Settings)], answer.Named{Name: sweep.Name, Value: v})
 	}
 	if len(odds.Cases) > 1 {
 		a.Notes = append(a.Notes, "This is for the first case of the sweep.")
 	}
-	account.Variant, account.Spread = subject.rules.variant, map[*check.Field]bool{}
+	account.Variant = subject.rules.variant
+	account.Spread = map[*check.Field]bool{}
 	for _, k := range append([]*check.Kind{subject.game.Rules.World}, subject.game.Rules.Kinds...) {
 		for _, f := range k.Fields {
 			account.Spread[f] = false

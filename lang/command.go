@@ -40,12 +40,14 @@ func SplitCommands(line Span) (commands []Span) {
 		case r == ';':
 			cut(at)
 		case r == '#' && afterBlank:
-			if size = strings.IndexByte(text[at:], '\n'); size < 0 {
+			size = strings.IndexByte(text[at:], '\n')
+			if size < 0 {
 				cut(at)
 				return commands
 			}
 		}
-		at, afterBlank = at+size, IsBlank(r)
+		at = at + size
+		afterBlank = IsBlank(r)
 	}
 	cut(len(text))
 	return commands
@@ -104,7 +106,9 @@ func (b *builder) command(span Span, tokens []token, words Vocabulary) *Command 
 	c := &Command{Verb: "roll", Span: span, Rest: span}
 	first := tokens[0]
 	if first.kind == tWord && slices.Contains(Verbs, first.text) && (len(tokens) == 1 || !continuesName(first, tokens[1])) {
-		c.Verb, c.Rest, tokens = first.text, Span{span.Source, first.span.End, span.End}.trimmed(), tokens[1:]
+		c.Verb = first.text
+		c.Rest = Span{span.Source, first.span.End, span.End}.trimmed()
+		tokens = tokens[1:]
 		if len(tokens) > 0 && tokens[0].kind == tCall {
 			tokens[0].kind = tMark
 		}
@@ -115,7 +119,8 @@ func (b *builder) command(span Span, tokens []token, words Vocabulary) *Command 
 		b.fail(span.Errorf("To change a field, start with `set`.").Try("Write: set %s", span.Text()))
 		return c
 	}
-	if b.usage = commandUsage[c.Verb]; b.usage == "" {
+	b.usage = commandUsage[c.Verb]
+	if b.usage == "" {
 		return c
 	}
 	b.fail(commaInNumber(tokens))
@@ -179,14 +184,16 @@ func (b *builder) question(c *Command, tokens []token, words Vocabulary) {
 	if c.Verb == "do" || c.Verb == "try" || c.Verb != "roll" && startsSteps(tokens, words) && !asksAfter(tokens, words) {
 		start = atStep
 	}
-	if b.tokens = markSteps(nil, tokens, start, words); len(b.tokens) == 0 {
+	b.tokens = markSteps(nil, tokens, start, words)
+	if len(b.tokens) == 0 {
 		b.tokens = tokens // only commas, which the grammar will object to
 	}
 	node := parse[commandNode](b)
 	if node == nil {
 		return
 	}
-	c.Exprs, c.Steps = b.exprs(node.Exprs), b.steps(append(node.Steps, node.After...))
+	c.Exprs = b.exprs(node.Exprs)
+	c.Steps = b.steps(append(node.Steps, node.After...))
 	for _, clause := range node.Clauses {
 		switch {
 		case clause.Given != nil:
@@ -246,7 +253,8 @@ func (b *builder) assignment(arg *Arg) *Statement {
 	}
 	target := &Expr{Form: Word, Span: arg.Name.Span, Text: arg.Name.Key, At: arg.Name.Span}
 	if owner := arg.Owner; owner.Key != "" {
-		target.Form, target.Span = Member, owner.Span.To(arg.Name.Span)
+		target.Form = Member
+		target.Span = owner.Span.To(arg.Name.Span)
 		target.Args = []*Expr{{Form: Word, Span: owner.Span, Text: owner.Key, At: owner.Span}}
 	}
 	return &Statement{Keyword: Set, Span: arg.Span, Target: target, Op: "=", Expr: arg.Value}
@@ -265,7 +273,8 @@ func (b *builder) expectation(c *Command, tokens []token, words Vocabulary) {
 			return
 		}
 		c.Question = b.command(first.span.To(tokens[is-1].span), tokens[:is], words)
-		if tokens = tokens[is+1:]; b.err != nil {
+		tokens = tokens[is+1:]
+		if b.err != nil {
 			return
 		}
 	}

@@ -44,9 +44,14 @@ func (p *fileParser) credit(b *builder, head Head) {
 	case head.Keyword == "ruleset" && p.named:
 		b.fail(head.Span.Errorf("This file has a `ruleset` line already.").Try("Keep one ruleset to a file."))
 	case head.Keyword == "ruleset" && len(names) == 1:
-		p.named, p.file.Name, p.file.Title, p.file.Help = true, b.rulesetName(names[0]).Key, title, head.Help
+		p.named = true
+		p.file.Name = b.rulesetName(names[0]).Key
+		p.file.Title = title
+		p.file.Help = head.Help
 	case head.Keyword == "ruleset" && len(names) == 0 && title != "":
-		p.named, p.file.Title, p.file.Help = true, title, head.Help
+		p.named = true
+		p.file.Title = title
+		p.file.Help = head.Help
 	case head.Keyword == "extends" && len(names) > 0:
 		for _, name := range names {
 			if parent := b.rulesetName(name); b.err == nil {
@@ -75,7 +80,8 @@ func (b *builder) words(t token) string {
 func (b *builder) declaration(d *Decl) {
 	switch {
 	case d.Keyword == World || d.Keyword == Change && len(b.tokens) == 2 && b.tokens[1].text == "world":
-		if d.Name = b.tokens[len(b.tokens)-1].name(); d.Keyword == World && len(b.tokens) > 1 {
+		d.Name = b.tokens[len(b.tokens)-1].name()
+		if d.Keyword == World && len(b.tokens) > 1 {
 			b.fail(d.Name.Span.Errorf("`world` stands alone on its line.").Try("Put each field below it, as in: has day = 1"))
 		}
 		return
@@ -91,7 +97,8 @@ func (b *builder) declaration(d *Decl) {
 		b.fail(b.tokens[1].span.Errorf("`change` takes just the name.").
 			Try("Write `change %s` for a table, kind or action, or use `replace` for a value or ruling.", b.tokens[2].span.Text()))
 	}
-	if d.Name = b.declared(); b.err != nil {
+	d.Name = b.declared()
+	if b.err != nil {
 		return
 	}
 	switch {
@@ -109,7 +116,8 @@ func (b *builder) declaration(d *Decl) {
 	case d.Keyword == Ruling:
 		markClauses(b.tokens)
 		if node := parse[rulingNode](b); node != nil {
-			d.Expr, d.Choices = b.expr(node.Default), b.expr(node.Choices)
+			d.Expr = b.expr(node.Default)
+			d.Choices = b.expr(node.Choices)
 		}
 	case d.Keyword == Value:
 		b.value(d)
@@ -136,7 +144,8 @@ func (b *builder) value(d *Decl) {
 		d.Params = append(d.Params, b.name(param.Name))
 		b.checkName(b.name(param.Name))
 	}
-	d.Owner, d.Expr = b.name(node.Owner), b.expr(node.Expr)
+	d.Owner = b.name(node.Owner)
+	d.Expr = b.expr(node.Expr)
 }
 
 func (p *fileParser) sectionLine(b *builder, head Head) {
@@ -231,7 +240,10 @@ func (b *builder) rule(line *Line) {
 		b.tokens = markSteps(b.tokens[:equals+2], b.tokens[equals+2:], atStep, nil)
 	}
 	if node := parse[ruleNode](b); node != nil {
-		line.Before, line.After = b.name(node.Before), b.name(node.After)
-		line.Steps, line.Expr, line.When = b.steps(node.Steps), b.expr(node.Expr), b.expr(node.When)
+		line.Before = b.name(node.Before)
+		line.After = b.name(node.After)
+		line.Steps = b.steps(node.Steps)
+		line.Expr = b.expr(node.Expr)
+		line.When = b.expr(node.When)
 	}
 }

@@ -127,7 +127,8 @@ func (c *climber) climb(loosest int) *Expr {
 			c.fail(op.span.Errorf("A range has just two ends.").Try("For chosen values write a list, such as [1, 5, 10]."))
 		}
 		left = &Expr{Form: Binary, Span: left.Span.To(right.Span), Text: op.text, At: op.span, Args: []*Expr{left, right}}
-		if chained = binds; binds == bindsRange {
+		chained = binds
+		if binds == bindsRange {
 			left.Form = Range
 		}
 	}
@@ -144,7 +145,8 @@ func (c *climber) prefixed(loosest int) *Expr {
 	e := &Expr{Form: Unary, Text: op.text, At: op.span}
 	switch op.text {
 	case "..":
-		e.Form, e.Args = Range, []*Expr{nil, c.climb(bindsSum)}
+		e.Form = Range
+		e.Args = []*Expr{nil, c.climb(bindsSum)}
 	case "not":
 		e.Args = []*Expr{c.climb(max(loosest, bindsNot))}
 	default:
@@ -235,7 +237,8 @@ func (b *builder) dice(count *Expr, t token, span Span) *Expr {
 	case "%":
 		e.Args[1] = literal(value.Int(100), t.span)
 	case "f":
-		e.Shape, e.Args[1] = dice.Fudge, literal(value.Int(3), t.span)
+		e.Shape = dice.Fudge
+		e.Args[1] = literal(value.Int(3), t.span)
 	case "66":
 		e.Shape = dice.Digits
 		fallthrough
@@ -265,12 +268,15 @@ func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
 		if op != t.text {
 			n = b.number(t.text[len(op):], t.span)
 		}
-		e.Span, e.Suffixes, e.Args = span, append(e.Suffixes, dice.Op(op)), append(e.Args, n)
+		e.Span = span
+		e.Suffixes = append(e.Suffixes, dice.Op(op))
+		e.Args = append(e.Args, n)
 		return e
 	case t.kind == tCall && e.Form == Word:
 		return &Expr{Form: Call, Span: span, Text: e.Text, At: e.Span, Args: inner}
 	case t.kind == tCall && e.Form == Dice && awaitsNumber(e) && len(inner) == 1:
-		e.Span, e.Args[len(e.Args)-1] = span, &Expr{Form: Brackets, Span: own, Args: inner}
+		e.Span = span
+		e.Args[len(e.Args)-1] = &Expr{Form: Brackets, Span: own, Args: inner}
 		return e
 	case t.kind == tCall && e.Form == Member:
 		// The owner of a value with parameters comes first: foe.resists(fire).

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 )
 
 // lineUsage has an example of each sort of line, for errors.
@@ -181,7 +181,9 @@ func (p *fileParser) closeSection() {
 	if p.decl != nil {
 		p.table(p.decl)
 	}
-	p.decl, p.rows, p.lenient = nil, nil, false
+	p.decl = nil
+	p.rows = nil
+	p.lenient = false
 }
 
 // declared reads the name after a line's keyword.
@@ -191,7 +193,8 @@ func (b *builder) declared() Name {
 		return Name{}
 	}
 	name := b.tokens[1].name()
-	if b.checkName(name); b.tokens[1].kind == tDice {
+	b.checkName(name)
+	if b.tokens[1].kind == tDice {
 		b.fail(readsAsDice(name))
 	}
 	if len(b.tokens) > 3 && b.tokens[2].is(tSign, "-") && b.tokens[2].touches {

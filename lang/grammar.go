@@ -177,7 +177,8 @@ type builder struct {
 // returns nil, with b.err set, if they do not fit.
 func parse[Node any](b *builder) *Node {
 	b.spend(len(b.tokens), b.tokens[0].span)
-	if b.fail(b.screen()); b.err != nil {
+	b.fail(b.screen())
+	if b.err != nil {
 		return nil
 	}
 	markOpenRanges(b.tokens)
@@ -198,7 +199,8 @@ func parse[Node any](b *builder) *Node {
 
 // spend counts work, and reports whether it is within the limit.
 func (b *builder) spend(work int, at Span) bool {
-	if *b.work += work; *b.work > MaxWork {
+	*b.work += work
+	if *b.work > MaxWork {
 		b.fail(TooMuchWork(at))
 	}
 	return *b.work <= MaxWork

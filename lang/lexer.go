@@ -123,9 +123,11 @@ func scan(tokens []token, span Span) ([]token, int) {
 		switch {
 		case IsBlank(r):
 			s.at += size
-			touches, s.inDice = false, false
+			touches = false
+			s.inDice = false
 		case r == '#' && !repeatsRoll(s.last(), touches, s.rest()[1:]):
-			s.comment, s.at = s.at, s.end
+			s.comment = s.at
+			s.at = s.end
 		default:
 			start := s.at
 			kind, text := s.next(plain(r), size, touches)
@@ -189,7 +191,8 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 		return wordKind(word), word
 	case r == '"':
 		n, closed := textLength(rest, 0)
-		if s.at += n; !closed {
+		s.at += n
+		if !closed {
 			return tStray, `"`
 		}
 		return tText, `"`
@@ -204,7 +207,8 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 		}
 		return tIndex, "["
 	case (r == ')' || r == ']') && len(s.afterDice) > 0:
-		s.inDice, s.afterDice = s.afterDice[len(s.afterDice)-1], s.afterDice[:len(s.afterDice)-1]
+		s.inDice = s.afterDice[len(s.afterDice)-1]
+		s.afterDice = s.afterDice[:len(s.afterDice)-1]
 	}
 	return s.operator(r, size)
 }
@@ -273,7 +277,8 @@ func diceLength(text string) int {
 	if len(text) < n+2 || text[n]|0x20 != 'd' {
 		return 0
 	}
-	switch n++; {
+	n++
+	switch {
 	case text[n] == '(':
 		return n
 	case text[n] == '%' || text[n]|0x20 == 'f':
@@ -349,7 +354,8 @@ func formulaLength(text string, depth int) (n int, closed bool) {
 		case '}':
 			return n + 1, true
 		case '"':
-			if size, closed = textLength(text[n:], depth); !closed {
+			size, closed = textLength(text[n:], depth)
+			if !closed {
 				return n, false
 			}
 		}

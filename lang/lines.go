@@ -100,7 +100,8 @@ func (r *lineReader) readTokens(span Span) {
 		r.deepen(tokens)
 	default:
 		line := logicalLine{span: span.Source.span(tokens), tokens: tokens, help: helpOf(r.comment)}
-		r.lines, r.depth = append(r.lines, line), 0
+		r.lines = append(r.lines, line)
+		r.depth = 0
 		r.deepen(tokens)
 		if edit, rest := line.edit(); slices.Contains(TopLevelWords, rest[0].text) || slices.Contains(SectionWords, rest[0].text) {
 			r.table = nil

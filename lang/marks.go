@@ -100,13 +100,17 @@ func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
 			m.argument()
 			continue
 		case t.is(tKeyword, "then") || t.is(tKeyword, "after"):
-			at, m.action = atStep, ""
+			at = atStep
+			m.action = ""
 		case t.is(tKeyword, "with") || t.is(tKeyword, "times") || t.closes():
-			at, m.action = inArguments, ""
+			at = inArguments
+			m.action = ""
 		case t.kind == tKeyword || t.kind == tGuard:
-			at, inList = inExpression, t.text == "for"
+			at = inExpression
+			inList = t.text == "for"
 		case at == atStep && t.opens() && t.text == "(":
-			m.in[0].kind, m.in[0].text = tGroup, ""
+			m.in[0].kind = tGroup
+			m.in[0].text = ""
 		case at == inExpression && (m.nameLength() == 0 || len(m.out) == 0 || !m.out[len(m.out)-1].endsOperand()):
 			depth += t.depthChange()
 		case t.is(tMark, ","):
@@ -122,7 +126,10 @@ func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
 	return m.out
 }
 
-func (m *marker) pass(n int) { m.out, m.in = append(m.out, m.in[:n]...), m.in[n:] }
+func (m *marker) pass(n int) {
+	m.out = append(m.out, m.in[:n]...)
+	m.in = m.in[n:]
+}
 
 // nameLength measures the name= or owner.name= that comes next, if one does.
 func (m *marker) nameLength() int {
@@ -142,7 +149,8 @@ func (m *marker) argument() {
 	opening, action := len(m.out), m.action
 	m.out = append(m.out, token{kind: tArg, span: m.in[0].span})
 	if n := m.nameLength(); n > 0 {
-		m.out[opening].kind, action = tSetting, ""
+		m.out[opening].kind = tSetting
+		action = ""
 		m.pass(n)
 	}
 	if len(m.in) > 0 && m.out[opening].kind == tArg && action == "" && m.words != nil && m.words.IsAction(m.in[0].text) {
@@ -201,7 +209,9 @@ func (m *marker) phraseLength(tokens []token, action string) (longest int) {
 		return 0
 	}
 	// A first word with an apostrophe is taken whole, so that a misspelt row is reported as one.
-	depth, firstWord, apostrophe := 0, true, false
+	depth := 0
+	firstWord := true
+	apostrophe := false
 	for i, t := range tokens[:min(len(tokens), mostTokens)] {
 		var next token
 		if i+1 < len(tokens) {

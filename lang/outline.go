@@ -42,7 +42,8 @@ func Outline(source *Source) (blocks []Block) {
 		case tokens == nil:
 			block.Role = TableRule
 		case slices.Contains(TopLevelWords, tokens[0].text):
-			block.Role, inTest = OneLiner, Keyword(tokens[0].text) == Test
+			block.Role = OneLiner
+			inTest = Keyword(tokens[0].text) == Test
 			if opensSection(Keyword(tokens[0].text), edit) {
 				block.Role = SectionStart
 			}

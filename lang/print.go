@@ -95,7 +95,8 @@ func (p *printer) expr(e *Expr) {
 		p.expr(e.Args[1])
 	case When:
 		p.write("", e.Args[0], " when ")
-		if p.expr(e.Args[1]); len(e.Args) > 2 {
+		p.expr(e.Args[1])
+		if len(e.Args) > 2 {
 			p.write(" otherwise ", e.Args[2], "")
 		}
 	case Member:
@@ -154,7 +155,8 @@ func (p *printer) dice(e *Expr) {
 	if count.Span.Source != nil {
 		p.expr(count)
 	}
-	if p.WriteByte('d'); e.Shape == dice.Fudge {
+	p.WriteByte('d')
+	if e.Shape == dice.Fudge {
 		p.WriteByte('F')
 	} else if sides.Form == Literal && e.Shape != dice.Digits && sides.Value.String() == "66" {
 		p.WriteString("(66)")

@@ -52,7 +52,8 @@ func splitAtCommas(tokens []token) (parts []Span) {
 		case t.text == "," || t.text == "[" || t.text == "]":
 			fresh = true
 		case fresh:
-			parts, fresh = append(parts, t.span), false
+			parts = append(parts, t.span)
+			fresh = false
 		default:
 			parts[len(parts)-1] = parts[len(parts)-1].To(t.span)
 		}

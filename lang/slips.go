@@ -85,7 +85,8 @@ func (b *builder) screen() *Error {
 	var open []token
 	signs := 0
 	for _, t := range b.tokens {
-		if signs++; t.kind != tSign && t.kind != tPrefix {
+		signs++
+		if t.kind != tSign && t.kind != tPrefix {
 			signs = 0
 		}
 		switch {

@@ -37,7 +37,8 @@ func splitRow(line Span, style rowStyle) []Span {
 		if text[0] == '^' && !strings.Contains(text, "|") {
 			bar = "^" // and of others
 		}
-		if cells = line.split(bar); text[0] == bar[0] {
+		cells = line.split(bar)
+		if text[0] == bar[0] {
 			cells = cells[1:]
 		}
 		if n := len(cells); n > 1 && cells[n-1].Text() == "" {
@@ -72,7 +73,8 @@ func keyLength(text string) (end int) {
 		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+.):") != "") {
 			break
 		}
-		if goesOn = isDash || strings.HasSuffix(typed, ","); !isDash {
+		goesOn = isDash || strings.HasSuffix(typed, ",")
+		if !isDash {
 			end = at
 		}
 	}

@@ -10,7 +10,8 @@ func (b *builder) steps(nodes []*stepNode) []*Step {
 			Times: b.argument(node.Times), Until: b.expr(node.Until), For: b.name(node.For), In: b.expr(node.In),
 		}
 		if step.Until.IsWord("refused") {
-			step.Until, step.UntilRefused = nil, true
+			step.Until = nil
+			step.UntilRefused = true
 		}
 		if step.In != nil {
 			b.checkName(step.For)
@@ -35,8 +36,10 @@ func (b *builder) args(nodes []*argNode) []*Arg {
 func (b *builder) arg(node *argNode) *Arg {
 	arg := &Arg{Value: b.argument(node.Value), Span: b.span(node.Pos, node.EndPos)}
 	if tokens := b.tokens[node.Pos.Offset:]; tokens[0].kind == tSetting {
-		if arg.Name = tokens[1].name(); tokens[2].text == "." {
-			arg.Owner, arg.Name = arg.Name, tokens[3].name()
+		arg.Name = tokens[1].name()
+		if tokens[2].text == "." {
+			arg.Owner = arg.Name
+			arg.Name = tokens[3].name()
 		}
 	}
 	return arg
@@ -67,7 +70,8 @@ func (b *builder) statement() *Statement {
 		return nil
 	}
 	s := &Statement{Keyword: keyword, Span: span, Target: b.expr(node.Target), Op: node.Op.Value, Steps: b.steps(node.Steps)}
-	if s.Expr = b.expr(node.Value); s.Expr == nil {
+	s.Expr = b.expr(node.Value)
+	if s.Expr == nil {
 		s.Expr = b.expr(node.Text)
 	}
 	s.When = b.expr(node.When)

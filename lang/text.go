@@ -70,7 +70,8 @@ func (b *builder) template(body, whole Span) *Expr {
 				return literal(value.None, whole)
 			}
 			flush()
-			if pieces = append(pieces, b.formula(braces)); b.err != nil {
+			pieces = append(pieces, b.formula(braces))
+			if b.err != nil {
 				return literal(value.None, whole)
 			}
 			at += n

@@ -114,7 +114,9 @@ func commaInNumber(tokens []token) *Error {
 }
 
 func (l *commaList) add(around []token) {
-	left, comma, right := around[0], around[1], around[2]
+	left := around[0]
+	comma := around[1]
+	right := around[2]
 	l.commas++
 	l.hasSpaced = l.hasSpaced || !right.touches
 	if left.kind != tNumber || right.kind != tNumber || !comma.touches || !right.touches || digits(left.text) < len(left.text) {

@@ -13,7 +13,7 @@ import (
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
-	"github.com/houserule/houserule/interp/guide"
+	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render"
 )
@@ -29,7 +29,7 @@ var errHungUp = errors.New("the terminal has gone")
 type editor struct {
 	lines    *readline.Instance
 	keys     *keys
-	complete func(beforeCursor string) guide.Completion
+	complete func(beforeCursor string) answer.Completion
 	isDumb   bool // the terminal does its own editing
 
 	mutex   sync.Mutex // of what follows, as readline reports keys from another goroutine
@@ -42,7 +42,7 @@ type editor struct {
 }
 
 // newEditor returns an editor that hangs up when ctx ends.
-func newEditor(ctx context.Context, complete func(string) guide.Completion) (*editor, error) {
+func newEditor(ctx context.Context, complete func(string) answer.Completion) (*editor, error) {
 	e := &editor{
 		keys:     &keys{ReadCloser: readline.NewCancelableStdin(keyboard())},
 		complete: complete,

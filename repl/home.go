@@ -61,7 +61,8 @@ func (h home) history() []string {
 }
 
 func (h home) remember(history []string, line string) []string {
-	if line = strings.TrimSpace(line); line == "" || len(history) > 0 && history[len(history)-1] == line {
+	line = strings.TrimSpace(line)
+	if line == "" || len(history) > 0 && history[len(history)-1] == line {
 		return history
 	}
 	h.add(historyFile, line)

@@ -37,7 +37,8 @@ func (p *progress) show(method answer.Method, done float64) {
 	if p.due.IsZero() || time.Now().Before(p.due) {
 		return
 	}
-	if p.due = time.Now().Add(progressInterval); obeysEscapes(os.Stderr) {
+	p.due = time.Now().Add(progressInterval)
+	if obeysEscapes(os.Stderr) {
 		p.drawn = true
 		fmt.Fprint(os.Stderr, eraseLine, runewidth.Truncate(progressLine(method, done), widthOf(os.Stderr)-1, ""))
 	}
@@ -49,7 +50,8 @@ func (p *progress) end() {
 	if p.drawn {
 		fmt.Fprint(os.Stderr, eraseLine)
 	}
-	p.due, p.drawn = time.Time{}, false
+	p.due = time.Time{}
+	p.drawn = false
 }
 
 func progressLine(method answer.Method, done float64) string {

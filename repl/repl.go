@@ -15,7 +15,6 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -36,11 +35,13 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 	// A Ctrl-C that falls between two commands must not end the process.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 
-	p.session, p.home = session, findHome()
-	if p.editor, err = newEditor(ctx, func(line string) guide.Completion { return session.Guide().Complete(line) }); err != nil {
+	p.session = session
+	p.home = findHome()
+	p.editor, err = newEditor(ctx, func(line string) answer.Completion { return session.Complete(line) })
+	if err != nil {
 		return err
 	}
-	p.Screen.Aside(&answer.Answer{Page: session.Guide().Welcome()})
+	p.Screen.Aside(&answer.Answer{Page: session.Welcome()})
 	for _, path := range p.home.takeRecovered() {
 		fmt.Fprintln(os.Stderr)
 		p.offerRecovery("An earlier game ended with unsaved changes.", path)
@@ -63,7 +64,7 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 		}
 		if !hadRules && session.Ruleset().Name() != "" { // now there is more to try
 			fmt.Fprintln(os.Stderr)
-			p.Screen.Aside(&answer.Answer{Page: session.Guide().Welcome()})
+			p.Screen.Aside(&answer.Answer{Page: session.Welcome()})
 		}
 	}
 }

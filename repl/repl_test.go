@@ -11,7 +11,7 @@ import (
 	"testing/iotest"
 	"time"
 
-	"github.com/houserule/houserule/interp/guide"
+	"github.com/houserule/houserule/interp/answer"
 )
 
 // The prompt as a whole is tested through a pseudo-terminal, in cmd/houserule.
@@ -98,7 +98,7 @@ func TestTabTypesWhatIsCertain(t *testing.T) {
 		{"x ", "x ", []string{"a", "b"}, true},
 		{"x q", "x q", nil, false},
 	} {
-		after, listed := advance(c.before, func(string) guide.Completion { return guide.Completion{Start: 2, Choices: c.choices} })
+		after, listed := advance(c.before, func(string) answer.Completion { return answer.Completion{Start: 2, Choices: c.choices} })
 		if after != c.after || (listed != nil) != c.lists {
 			t.Errorf("%q: got %q and %q", c.before, after, listed)
 		}

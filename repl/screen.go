@@ -70,7 +70,8 @@ func (s *Screen) Exec(ctx context.Context, session *interp.Session, command stri
 func printer(file *os.File, format render.Format) render.Printer {
 	p := render.Printer{Out: output{file}, Format: format}
 	if IsTerminal(file) {
-		p.Width, p.Colour = widthOf(file), obeysEscapes(file) && os.Getenv("NO_COLOR") == ""
+		p.Width = widthOf(file)
+		p.Colour = obeysEscapes(file) && os.Getenv("NO_COLOR") == ""
 	}
 	return p
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/houserule/houserule/interp/guide"
+	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 // advance is what Tab does: it types as much as is certain, or else returns the choices.
-func advance(before string, complete func(string) guide.Completion) (after string, choices []string) {
+func advance(before string, complete func(string) answer.Completion) (after string, choices []string) {
 	c := complete(before)
 	switch {
 	case len(c.Choices) == 0:

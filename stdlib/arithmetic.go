@@ -75,10 +75,12 @@ type pair struct {
 
 func amounts(a, b value.Value) (p pair, err error) {
 	var ok bool
-	if p.x, p.xPercent, ok = value.Amount(a); !ok {
+	p.x, p.xPercent, ok = value.Amount(a)
+	if !ok {
 		return p, wrongSort(a, "a number")
 	}
-	if p.y, p.yPercent, ok = value.Amount(b); !ok {
+	p.y, p.yPercent, ok = value.Amount(b)
+	if !ok {
 		return p, wrongSort(b, "a number")
 	}
 	return p, nil

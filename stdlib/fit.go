@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -50,7 +50,8 @@ func (d *Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
 	}
 	for i := range items {
 		var err error
-		if items[i], err = d.fitEntry(items[i], bounds); err != nil {
+		items[i], err = d.fitEntry(items[i], bounds)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -68,7 +69,8 @@ func (d *Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, err
 	items := make([]value.Value, len(list.Items))
 	for i, item := range list.Items {
 		var err error
-		if items[i], err = d.fitOne(item, bounds); err != nil {
+		items[i], err = d.fitOne(item, bounds)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -33,7 +33,8 @@ func (g *growing) String() string { return "a list being made" }
 func (g *growing) Same(v value.Value) bool {
 	other, ok := v.(*growing)
 	for ok && g != other && g.hash == other.hash && value.Same(g.item, other.item) {
-		g, other = g.before, other.before
+		g = g.before
+		other = other.before
 		ok = (g == nil) == (other == nil)
 	}
 	return ok && g == other

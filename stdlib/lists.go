@@ -47,7 +47,8 @@ func Items(v value.Value) ([]value.Value, error) {
 func concatenate(parts []value.Value) (value.Value, error) {
 	var text strings.Builder
 	for _, part := range parts {
-		if text.WriteString(part.String()); text.Len() > MaxText {
+		text.WriteString(part.String())
+		if text.Len() > MaxText {
 			return nil, errors.New("This text is past the limit of 1 MB.")
 		}
 	}
@@ -226,7 +227,8 @@ func SumOf(items []value.Value, zero value.Value) (sum value.Value, err error) {
 		return nil, wrongSort(sum, "numbers")
 	}
 	for _, item := range items[1:] {
-		if sum, err = Add(sum, Addend(item)); err != nil {
+		sum, err = Add(sum, Addend(item))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -242,7 +244,8 @@ func extremeOf(sign int) func(value.Value) (value.Value, error) {
 		}
 		best := items[0]
 		for _, item := range items {
-			if best, err = better(best, item); err != nil {
+			best, err = better(best, item)
+			if err != nil {
 				return nil, err
 			}
 		}

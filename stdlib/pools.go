@@ -95,7 +95,8 @@ func (r Reading) Read(pool *value.List, keeps []dice.Suffix, scores Scores) (val
 	case ReadLargestSet:
 		largest, run := 0, 0
 		for i := range faces {
-			if run++; i > 0 && !Equal(faces[i], faces[i-1]) {
+			run++
+			if i > 0 && !Equal(faces[i], faces[i-1]) {
 				run = 1
 			}
 			largest = max(largest, run)

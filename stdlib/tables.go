@@ -3,7 +3,7 @@ package stdlib
 import (
 	"fmt"
 
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

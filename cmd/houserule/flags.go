@@ -12,9 +12,9 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/stdlib/spelling"
 )
 
 const mostBudget = 1e6
@@ -74,7 +74,8 @@ func (a *app) parse(args []string) ([]string, error) {
 	parseErr := a.flags.Parse(flags)
 	if a.flags.Changed("format") { // first, so that other mistakes are told in it
 		var err error
-		if a.screen.Format, err = render.ParseFormat(a.format); err != nil {
+		a.screen.Format, err = render.ParseFormat(a.format)
+		if err != nil {
 			return nil, usageError{err}
 		}
 	}
@@ -104,7 +105,8 @@ func (a *app) separate(args []string) (flags, words []string) {
 		}
 		flag, isFlag := a.flagOf(arg, words == nil || a.tool != nil)
 		if !isFlag {
-			if words = append(words, arg); len(words) == 1 {
+			words = append(words, arg)
+			if len(words) == 1 {
 				a.choose(arg)
 			}
 			continue

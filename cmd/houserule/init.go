@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -34,13 +33,13 @@ func initRuleset(_ context.Context, a *app, args []string) error {
 	if !isRulesetName(name) {
 		return usageError{lang.Errorf("A ruleset cannot be called %q.", name).Try("Use letters, digits and hyphens, as in my-magic.")}
 	}
-	text := fmt.Sprintf(starter, name)
+	text := interp.Starter(name)
 	if parent, _ := a.flags.GetString("extends"); a.flags.Changed("extends") {
 		rules, err := loadParent(parent, path)
 		if err != nil {
 			return err
 		}
-		text = variantStarter(name, lang.Stem(parent), rules)
+		text = rules.VariantStarter(name, lang.Stem(parent))
 	}
 	if err := create(path, text); err != nil {
 		return err
@@ -83,7 +82,8 @@ func create(path, text string) error {
 	}
 	if err == nil {
 		_, err = file.WriteString(text)
-		if err = cmp.Or(err, file.Close()); err != nil {
+		err = cmp.Or(err, file.Close())
+		if err != nil {
 			_ = os.Remove(path) // half a file would be in the way of the next try
 		}
 	}

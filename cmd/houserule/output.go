@@ -10,10 +10,9 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp"
-	"github.com/houserule/houserule/interp/campaign"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/stdlib/spelling"
 )
 
 // byteOrderMark is how Excel knows that CSV is in UTF-8.
@@ -52,7 +51,7 @@ func (a *app) writeOutput(data []byte, format render.Format) error {
 	if format == render.CSV {
 		data = append([]byte(byteOrderMark), data...)
 	}
-	return campaign.Export(a.output, data)
+	return interp.Export(a.output, data)
 }
 
 // outputFormat is the one that the file's name promises, unless --format has chosen.
@@ -63,7 +62,7 @@ func (a *app) outputFormat() (render.Format, error) {
 		endings = a.tool.endings
 	}
 	ending := strings.ToLower(filepath.Ext(a.output))
-	isKnown := formats[ending] != "" || campaign.PromisesOtherFormat(a.output)
+	isKnown := formats[ending] != "" || interp.PromisesOtherFormat(a.output)
 	switch {
 	case isKnown && !slices.Contains(endings, ending):
 		return "", usageError{lang.Errorf("This cannot be written as a %s file.", ending).
@@ -76,7 +75,7 @@ func (a *app) outputFormat() (render.Format, error) {
 
 // checkOutput refuses a file that holds someone's work, rather than an earlier output.
 func (a *app) checkOutput() error {
-	if err := campaign.CheckExport(a.output); err != nil {
+	if err := interp.CheckExport(a.output); err != nil {
 		return err
 	}
 	existing, err := os.Stat(a.output)
@@ -98,7 +97,7 @@ func (a *app) checkOutput() error {
 
 // isRulesetFile goes by the name or, as a ruleset can have any, by whether most of it reads as rules.
 func isRulesetFile(name string) bool {
-	path, _ := campaign.RealPath(name)
+	path, _ := interp.RealPath(name)
 	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".txt"), ".rules") {
 		return true
 	}

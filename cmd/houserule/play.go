@@ -12,10 +12,10 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib"
-	"github.com/houserule/houserule/stdlib/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -23,7 +23,8 @@ import (
 func (a *app) play(ctx context.Context, words []string) (err error) {
 	var chart *picture
 	if a.flags.Changed("plot") {
-		if chart, err = newPicture(a.picture); err != nil {
+		chart, err = newPicture(a.picture)
+		if err != nil {
 			return err
 		}
 		a.screen.Draw = chart.draw
@@ -31,7 +32,8 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 	var rules *interp.Ruleset
 	typed := words
 	if len(words) > 0 && a.isRuleset(words[0]) {
-		if rules, err = interp.Load(words[0]); err != nil {
+		rules, err = interp.Load(words[0])
+		if err != nil {
 			return suggestTool(words[0], err)
 		}
 		words = words[1:]

@@ -245,7 +245,8 @@ func TestADumbTerminalGetsAPlainPrompt(t *testing.T) {
 	term := startIn(t, t.TempDir(), []string{"TERM=dumb"})
 	seen := term.sees("houserule> ")
 	term.press("6 * 7\r")
-	if seen += term.sees("42", "houserule> "); strings.Contains(seen, "\x1b") {
+	seen += term.sees("42", "houserule> ")
+	if strings.Contains(seen, "\x1b") {
 		t.Errorf("got %q", seen)
 	}
 	term.press(ctrlD)

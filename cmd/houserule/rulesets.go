@@ -6,7 +6,6 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/guide"
 	"github.com/houserule/houserule/rulesets"
 )
 
@@ -14,7 +13,7 @@ func list(_ context.Context, a *app, args []string) error {
 	if len(args) > 0 {
 		return usagef("`list` takes nothing more.")
 	}
-	return a.screen.Printer().Answer(&answer.Answer{Command: "list", Page: answer.Page{guide.Bundled()}})
+	return a.screen.Printer().Answer(&answer.Answer{Command: "list", Page: interp.Bundled()})
 }
 
 // test goes on past a ruleset that is broken or fails.

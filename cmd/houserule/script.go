@@ -37,7 +37,8 @@ func (a *app) runScript(ctx context.Context, session *interp.Session, script io.
 func (a *app) runLine(ctx context.Context, session *interp.Session, line string, number int) (quit bool, err error) {
 	source := lang.NewSource("", line)
 	for _, command := range lang.SplitCommands(lang.Span{Source: source, End: len(source.Text)}) {
-		if quit, err = a.screen.Exec(ctx, session, command.Text()); err != nil && number > 0 {
+		quit, err = a.screen.Exec(ctx, session, command.Text())
+		if err != nil && number > 0 {
 			placeInScript(err, command, number)
 		}
 		if quit || err != nil {

@@ -66,12 +66,14 @@ func (t *terminal) sees(texts ...string) (seen string) {
 	for _, text := range texts {
 		for !bytes.Contains(t.unread, []byte(text)) {
 			n, err := t.file.Read(chunk)
-			if t.unread = append(t.unread, chunk[:n]...); err != nil {
+			t.unread = append(t.unread, chunk[:n]...)
+			if err != nil {
 				t.Fatalf("waiting for %q: %v, after %q", text, err, t.unread)
 			}
 		}
 		before, after, _ := bytes.Cut(t.unread, []byte(text))
-		seen, t.unread = seen+string(before)+text, after
+		seen = seen + string(before) + text
+		t.unread = after
 	}
 	return seen
 }

@@ -80,7 +80,8 @@ func (a *app) choose(name string) {
 		if t.name != name {
 			continue
 		}
-		if a.tool = &t; t.flags != nil {
+		a.tool = &t
+		if t.flags != nil {
 			t.flags(a.flags)
 		}
 	}

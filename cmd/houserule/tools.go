@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/lang/link"
 )
 
 // note tells the user what a tool did.
@@ -64,32 +62,18 @@ func diff(_ context.Context, a *app, names []string) error {
 	if err != nil {
 		return err
 	}
-	differences := link.Diff(pair[0].Checked.File, pair[1].Checked.File)
+	differences := pair[0].Diff(pair[1])
 	if len(differences) == 0 {
 		return a.note("%s and %s have the same rules.", names[0], names[1])
 	}
 	page := answer.Page{{Text: fmt.Sprintf("From %s (-) to %s (+):", names[0], names[1])}}
-	for _, d := range differences {
-		heading := fmt.Sprintf("%s %s", d.Change, d.What)
-		if at := d.Where.Position(); d.Change != link.Removed && at.Line > 0 {
-			heading += fmt.Sprintf(" (%s:%d)", at.File, at.Line)
-		}
-		page = append(page, answer.Block{Heading: heading, Code: append(marked("- ", d.Before), marked("+ ", d.After)...)})
-	}
-	return a.screen.Printer().Answer(&answer.Answer{Command: "diff", Page: page})
-}
-
-func marked(mark, text string) (lines []string) {
-	for line := range strings.Lines(text) {
-		lines = append(lines, mark+strings.TrimSuffix(line, "\n"))
-	}
-	return lines
+	return a.screen.Printer().Answer(&answer.Answer{Command: "diff", Page: append(page, differences...)})
 }
 
 func flatten(_ context.Context, a *app, names []string) error {
 	loaded, err := a.loadExactly(1, names)
 	if err == nil {
-		_, err = io.WriteString(a.screen.Printer().Out, loaded[0].Tree.Flatten())
+		_, err = io.WriteString(a.screen.Printer().Out, loaded[0].Flatten())
 	}
 	return err
 }

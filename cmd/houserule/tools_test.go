@@ -10,8 +10,6 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/format"
-	"github.com/houserule/houserule/lang/link"
-	"github.com/houserule/houserule/lang/lint"
 	"github.com/houserule/houserule/repl/handout"
 	"github.com/houserule/houserule/rulesets"
 )
@@ -20,7 +18,7 @@ import (
 func sound(t *testing.T, text string) *interp.Ruleset {
 	t.Helper()
 	rules := passing(t, text)
-	if warnings := lint.Warnings(rules.Checked); len(warnings) > 0 {
+	if warnings := rules.Warnings(); len(warnings) > 0 {
 		t.Errorf("%v\n%s", warnings, text)
 	}
 	return rules
@@ -49,7 +47,8 @@ func uncommented(text string, examples ...int) string {
 	paragraphs, n := strings.Split(text, "\n\n"), 0
 	for i, paragraph := range paragraphs {
 		if strings.HasPrefix(paragraph, "## ") {
-			if n++; slices.Contains(examples, n) {
+			n++
+			if slices.Contains(examples, n) {
 				paragraphs[i] = strings.ReplaceAll(paragraph[1:], "\n#", "\n")
 			}
 		}
@@ -63,8 +62,8 @@ func TestStarterExamplesWork(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text := variantStarter("mine", name, parent)
-		changes := func(r *interp.Ruleset) int { return len(link.Diff(parent.Checked.File, r.Checked.File)) }
+		text := parent.VariantStarter("mine", name)
+		changes := func(r *interp.Ruleset) int { return len(parent.Diff(r)) }
 		if n := changes(sound(t, text)); n != 0 {
 			t.Errorf("the starter for %s makes %d changes", name, n)
 		}
@@ -93,8 +92,8 @@ func TestFlattenedBundledGiveTheSameAnswers(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text := rules.Tree.Flatten()
-		if differences := link.Diff(rules.Checked.File, passing(t, text).Checked.File); len(differences) > 0 || strings.Contains(text, "\nextends ") {
+		text := rules.Flatten()
+		if differences := rules.Diff(passing(t, text)); len(differences) > 0 || strings.Contains(text, "\nextends ") {
 			t.Errorf("%s flattens with the differences %v to:\n%s", name, differences, text)
 		}
 	}

@@ -111,9 +111,13 @@ func (r release) archive(t target, manual []file) (name string, archive []byte, 
 	if err != nil {
 		return "", nil, err
 	}
-	program, ending, pack := "houserule", ".tar.gz", packTar
+	program := "houserule"
+	ending := ".tar.gz"
+	pack := packTar
 	if t.system == "windows" {
-		program, ending, pack = "houserule.exe", ".zip", packZip
+		program = "houserule.exe"
+		ending = ".zip"
+		pack = packZip
 	}
 	folder := fmt.Sprintf("houserule_%s_%s_%s", r.version, t.system, t.processor)
 	var packed bytes.Buffer

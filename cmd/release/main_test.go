@@ -34,9 +34,13 @@ func TestEachArchiveHasItsProgramTheManualAndAChecksum(t *testing.T) {
 
 	for _, platform := range strings.Fields("linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64") {
 		folder := "houserule_1.2.3_" + platform
-		name, program, unpack := folder+".tar.gz", "/houserule", unpackTar
+		name := folder + ".tar.gz"
+		program := "/houserule"
+		unpack := unpackTar
 		if strings.HasPrefix(platform, "windows") {
-			name, program, unpack = folder+".zip", "/houserule.exe", unpackZip
+			name = folder + ".zip"
+			program = "/houserule.exe"
+			unpack = unpackZip
 		}
 		archive, err := os.ReadFile(filepath.Join(dist, name))
 		must(t, err)

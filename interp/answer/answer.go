@@ -137,3 +137,11 @@ type Test struct {
 	// Why has the rules that led to a failure.
 	Why []Reason
 }
+
+// A Completion is the ways to finish what is being typed.
+type Completion struct {
+	// Start is the byte from which a choice replaces the line's end.
+	Start int
+	// Choices are in alphabetical order. One that ends in = or ( wants more at once.
+	Choices []string
+}

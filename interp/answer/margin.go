@@ -3,7 +3,7 @@ package answer
 import (
 	"math"
 
-	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/houserule/houserule/stdlib/budget"
-	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

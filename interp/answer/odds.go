@@ -3,7 +3,7 @@ package answer
 import (
 	"math/big"
 
-	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -161,4 +161,10 @@ func (d *Distribution) Sort() Sort {
 		}
 	}
 	return found
+}
+
+// Fractions returns something that appends the i-th chance to a text, in lowest terms.
+func (d *Distribution) Fractions() func(text []byte, i int) []byte {
+	fractions := dist.NewFractions(d.Total)
+	return func(text []byte, i int) []byte { return fractions.Append(text, d.Weights[i]) }
 }

@@ -56,7 +56,8 @@ func (p *page) line(depth int, text string) {
 		p.WriteByte('\n')
 	}
 	p.WriteString(strings.Repeat(lang.Indent, depth) + text + "\n")
-	p.blank, p.inComment = false, strings.HasPrefix(text, "#")
+	p.blank = false
+	p.inComment = strings.HasPrefix(text, "#")
 }
 
 func trim(line string) string { return strings.TrimFunc(line, lang.IsBlank) }
@@ -79,7 +80,8 @@ func (p *page) block(block lang.Block, rest []lang.Block) {
 	tail, _, _ := strings.Cut(p.text[block.Span.End:], "\n")
 	end := block.Span.End + len(tail)
 	lines := strings.Split(p.text[start:end], "\n")
-	p.at, p.depth = min(end+1, len(p.text)), depth
+	p.at = min(end+1, len(p.text))
+	p.depth = depth
 
 	switch block.Role {
 	case lang.TableMarkup:
@@ -90,7 +92,8 @@ func (p *page) block(block lang.Block, rest []lang.Block) {
 		p.blank = p.blank || p.inComment && (len(rest) == 1 || rest[1].Role < lang.TableRow)
 	case lang.TableRow, lang.TableRule:
 		for _, line := range lines[1:] {
-			if line = trim(line); strings.HasPrefix(line, "#") {
+			line = trim(line)
+			if strings.HasPrefix(line, "#") {
 				p.line(depth, line)
 			}
 		}
@@ -102,7 +105,8 @@ func (p *page) block(block lang.Block, rest []lang.Block) {
 	default:
 		p.line(depth, trim(lines[0]))
 		for _, line := range lines[1:] {
-			switch line = trim(line); {
+			line = trim(line)
+			switch {
 			case line == "":
 			case line[0] == ']' || line[0] == ')':
 				p.line(depth, line)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -157,7 +157,8 @@ func callAloud(e *lang.Expr) (string, bool) {
 
 // allowed reads what comes after `in`.
 func allowed(e *lang.Expr) string {
-	switch e = e.Bare(); {
+	e = e.Bare()
+	switch {
 	case e.Form == lang.List && len(e.Args) > 0:
 		return spelling.Join(each(e.Args, operand), "or")
 	case e.Form != lang.Range:

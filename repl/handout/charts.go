@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -38,7 +38,8 @@ func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
 	reason := ""
 	for _, c := range asked.Cases {
 		if c.Refused.IsOne() {
-			refused, reason = append(refused, caseLabel(c)), cmp.Or(reason, c.Refusals[0].Reason)
+			refused = append(refused, caseLabel(c))
+			reason = cmp.Or(reason, c.Refusals[0].Reason)
 		} else {
 			odds.Cases = append(odds.Cases, c)
 		}
@@ -89,7 +90,8 @@ func distribution(name string, d *answer.Distribution, method answer.Method) Cha
 	chart, bins := Chart{Caption: name}, figure.Labels(d, mostBars)
 	if sort := d.Sort(); sort == answer.Numbers || sort == answer.Percentages {
 		chart.Caption += ": " + figure.Mean(d, method).String() + onAverage
-		if bins = figure.Bins(d, method, mostBars); !figure.None(d).IsZero() {
+		bins = figure.Bins(d, method, mostBars)
+		if !figure.None(d).IsZero() {
 			chart.Caption += " when there is any"
 		}
 	}
@@ -163,7 +165,8 @@ func alike(odds *answer.Odds, measures ...figure.Measure) (groups []group) {
 	for i, c := range odds.Cases {
 		key := strings.Join(each(measures, func(m figure.Measure) string { return m.Figures[i].String() }), "\n")
 		if _, ok := found[key]; !ok {
-			found[key], groups = len(groups), append(groups, group{first: i})
+			found[key] = len(groups)
+			groups = append(groups, group{first: i})
 		}
 		g := &groups[found[key]]
 		g.cases = append(g.cases, caseLabel(c))

@@ -12,9 +12,8 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/stdlib/spelling"
 )
 
 // A Handout is plain text in sections, ready to be set as Markdown or HTML.
@@ -60,27 +59,25 @@ type Options struct {
 
 // New writes the reference. The error is the context's.
 func New(ctx context.Context, rules *interp.Ruleset, options Options) (*Handout, error) {
-	r := rules.Checked
-	h := &Handout{Title: title(render.Safe(strings.ReplaceAll(rules.Name(), "-", " "))), Subtitle: r.File.Title, Help: r.File.Help, Credits: r.File.Credits}
-	var kinds, actions, tables []Section
-	for _, k := range append(r.Kinds[:len(r.Kinds):len(r.Kinds)], r.World) {
-		if k.Decl != nil {
-			kinds = append(kinds, kindSection(k))
-		}
+	file := rules.Syntax()
+	h := &Handout{
+		Title:    title(render.Safe(strings.ReplaceAll(rules.Name(), "-", " "))),
+		Subtitle: file.Title, Help: file.Help, Credits: file.Credits,
 	}
+	kinds := each(append(declared(file, lang.Kind), declared(file, lang.World)...), func(d *lang.Decl) Section {
+		return kindSection(d, file)
+	})
 	asker := newOracle(rules, options.Options)
-	for _, a := range r.Actions {
-		section := actionSection(a)
-		section.OddsNotes, section.Charts = asker.odds(ctx, a)
-		actions = append(actions, section)
-	}
-	for _, t := range r.Tables {
-		tables = append(tables, tableSection(t.Decl))
-	}
+	actions := each(declared(file, lang.Action), func(d *lang.Decl) Section {
+		section := actionSection(d)
+		section.OddsNotes, section.Charts = asker.odds(ctx, d)
+		return section
+	})
+	tables := each(declared(file, lang.Table), tableSection)
 	h.add("Rulings", rulings(rules, options.ForCampaign))
 	h.add("Characters", kinds)
 	h.add("Actions", actions)
-	h.add("Values", values(r.File))
+	h.add("Values", values(file))
 	h.add("Tables", tables)
 	return h, ctx.Err()
 }
@@ -107,11 +104,17 @@ func capital(text string) string {
 
 func title(name string) string { return capital(spaced(name)) }
 
-// unowned returns the rulings, or the values that belong to no kind.
-func unowned(file *lang.File, keyword lang.Keyword) []*lang.Decl {
-	return slices.DeleteFunc(slices.Clone(file.Decls), func(d *lang.Decl) bool {
-		return d.Keyword != keyword || d.Owner.Key != ""
-	})
+func declared(file *lang.File, keyword lang.Keyword) []*lang.Decl {
+	return slices.DeleteFunc(slices.Clone(file.Decls), func(d *lang.Decl) bool { return d.Keyword != keyword })
+}
+
+// valuesOf returns a kind's values or, for "", those of no kind.
+func valuesOf(file *lang.File, kind string) []*lang.Decl {
+	return slices.DeleteFunc(declared(file, lang.Value), func(d *lang.Decl) bool { return d.Owner.Key != kind })
+}
+
+func linesOf(d *lang.Decl, keyword lang.Keyword) []*lang.Line {
+	return slices.DeleteFunc(slices.Clone(d.Lines), func(l *lang.Line) bool { return l.Keyword != keyword })
 }
 
 func listSection(help, sort string, entries []Entry) []Section {
@@ -122,15 +125,15 @@ func listSection(help, sort string, entries []Entry) []Section {
 }
 
 func values(file *lang.File) []Section {
-	return listSection("", "Value", each(unowned(file, lang.Value), definition))
+	return listSection("", "Value", each(valuesOf(file, ""), definition))
 }
 
 func rulings(rules *interp.Ruleset, forCampaign bool) []Section {
 	inForce := map[string]string{}
 	for i, v := range rules.Rulings() {
-		inForce[rules.Checked.Rulings[i].Head.Name.Key] = v.String()
+		inForce[declared(rules.Syntax(), lang.Ruling)[i].Name.Key] = v.String()
 	}
-	entries := each(unowned(rules.Checked.File, lang.Ruling), func(d *lang.Decl) Entry {
+	entries := each(declared(rules.Syntax(), lang.Ruling), func(d *lang.Decl) Entry {
 		e := definition(d)
 		e.Reading[0] = sentence("Unless the GM says otherwise, " + aloud(d.Expr))
 		if forCampaign {
@@ -160,10 +163,10 @@ func each[T, U any](items []T, change func(T) U) []U {
 	return changed
 }
 
-func kindSection(k *check.Kind) Section {
-	s := Section{Title: title(k.Name), Help: k.Decl.Help}
-	s.add("What is kept track of", "Field", each(k.Decl.Lines, func(line *lang.Line) Entry { return stored(line, "Starts as ") }))
-	s.add("What follows from that", "Value", each(k.Values, func(v *check.Value) Entry { return definition(v.Decl) }))
+func kindSection(k *lang.Decl, file *lang.File) Section {
+	s := Section{Title: title(k.Name.String()), Help: k.Help}
+	s.add("What is kept track of", "Field", each(k.Lines, func(line *lang.Line) Entry { return stored(line, "Starts as ") }))
+	s.add("What follows from that", "Value", each(valuesOf(file, k.Name.Key), definition))
 	return s
 }
 
@@ -185,18 +188,18 @@ func stored(line *lang.Line, beforeDefault string) Entry {
 	return Entry{title(line.Name.String()), line.Help, []string{strings.Join(each(parts, sentence), " ")}}
 }
 
-func actionSection(a *check.Action) Section {
-	s := Section{Title: title(a.Name), Help: a.Decl.Help}
-	if a.Kind != nil {
-		s.Title += " (" + spaced(a.Kind.Name) + ")"
+func actionSection(a *lang.Decl) Section {
+	s := Section{Title: title(a.Name.String()), Help: a.Help}
+	if a.Owner.Key != "" {
+		s.Title += " (" + spaced(a.Owner.String()) + ")"
 	}
-	if len(a.Gives) > 0 {
-		gives := each(a.Gives, func(l *check.Local) string { return "“" + spaced(l.Name) + "”" })
+	if lines := linesOf(a, lang.Gives); len(lines) > 0 {
+		gives := each(lines, func(l *lang.Line) string { return "“" + spaced(l.Name.String()) + "”" })
 		s.Help = strings.TrimSpace(s.Help + " It tells you " + spelling.Join(gives, "and") + ".")
 	}
-	s.add("You choose", "Choice", each(a.Params, func(p *check.Param) Entry { return stored(p.Line, "Unless you say otherwise, ") }))
-	s.add("Then, in order", "Rule", each(a.Results[len(a.Params):], func(l *check.Local) Entry {
-		return Entry{title(l.Name), l.Line.Help, ruleAloud(l.Line)}
+	s.add("You choose", "Choice", each(linesOf(a, lang.Takes), func(p *lang.Line) Entry { return stored(p, "Unless you say otherwise, ") }))
+	s.add("Then, in order", "Rule", each(linesOf(a, lang.Rule), func(l *lang.Line) Entry {
+		return Entry{title(l.Name.String()), l.Help, ruleAloud(l)}
 	}))
 	return s
 }

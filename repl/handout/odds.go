@@ -9,8 +9,8 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/check"
-	"github.com/houserule/houserule/stdlib/spelling"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 // All the questions of a handout share the work that one command may take.
@@ -33,22 +33,24 @@ func newOracle(rules *interp.Ruleset, options interp.Options) *oracle {
 }
 
 // odds returns charts of what an action gives, and notes on whose they are or why there are none.
-func (o *oracle) odds(ctx context.Context, a *check.Action) (notes []string, charts []Chart) {
-	if len(a.Gives) == 0 {
+func (o *oracle) odds(ctx context.Context, a *lang.Decl) (notes []string, charts []Chart) {
+	if len(linesOf(a, lang.Gives)) == 0 {
 		return nil, nil
 	}
-	commands, missing := question(a)
+	commands, missing := o.question(a)
 	if missing != "" {
 		return []string{"No odds are shown, as they depend on the choice of " + spaced(missing) + "."}, nil
 	}
-	if o.commands += len(commands); o.commands > mostCommands {
-		return []string{"No odds are shown, as a handout has room for only so many. Ask for them with: odds " + a.Name}, nil
+	o.commands += len(commands)
+	if o.commands > mostCommands {
+		return []string{"No odds are shown, as a handout has room for only so many. Ask for them with: odds " + a.Name.String()}, nil
 	}
 	session := interp.NewSession(o.rules, o.options)
 	var reply *answer.Answer
 	for _, command := range commands {
 		var err error
-		if reply, err = session.Exec(ctx, command); err != nil {
+		reply, err = session.Exec(ctx, command)
+		if err != nil {
 			return []string{"No odds are shown, as they could not be worked out. To see why, try: " + strings.Join(commands, "; ")}, nil
 		}
 	}
@@ -61,42 +63,42 @@ func (o *oracle) odds(ctx context.Context, a *check.Action) (notes []string, cha
 
 // question returns the commands that try every choice which has no default,
 // or else the name of one whose choices cannot be listed.
-func question(a *check.Action) (commands []string, missing string) {
-	ask := "odds " + a.Name
-	for i, p := range a.Params {
-		switch in := p.Line.In; {
-		case p.Default != nil:
-		case p.Type.Base == check.Character:
+func (o *oracle) question(a *lang.Decl) (commands []string, missing string) {
+	ask := "odds " + a.Name.String()
+	for i, p := range linesOf(a, lang.Takes) {
+		switch in := p.In; {
+		case p.Expr != nil:
+		case o.named(lang.Kind, p.In) != nil:
 			other := fmt.Sprintf("Another_%d", i)
-			commands = append(commands, "new "+p.Type.Kind.Name+" "+other, "as default")
-			ask += " " + p.Name + "=" + other
-		case in == nil || p.Type.Base == check.List || in.Form == lang.Range && (in.Args[0] == nil || in.Args[1] == nil):
-			return nil, p.Name
+			commands = append(commands, "new "+p.In.String()+" "+other, "as default")
+			ask += " " + p.Name.String() + "=" + other
+		case in == nil || p.Of.Key != "" || in.Form == lang.Range && (in.Args[0] == nil || in.Args[1] == nil):
+			return nil, p.Name.String()
 		default:
-			ask += " " + p.Name + "=(" + in.String() + ")"
+			ask += " " + p.Name.String() + "=(" + in.String() + ")"
 		}
 	}
 	return append(commands, ask), ""
 }
 
 // terms says whose odds they are, and on what footing.
-func (o *oracle) terms(a *check.Action, reply *answer.Answer) string {
+func (o *oracle) terms(a *lang.Decl, reply *answer.Answer) string {
 	text := "These odds are for a fresh game"
-	if a.Kind != nil {
-		text = "These odds are for a new " + spaced(a.Kind.Name)
-		if fields := o.standIn(a.Kind); fields != nil {
+	if a.Owner.Key != "" {
+		text = "These odds are for a new " + spaced(a.Owner.String())
+		if fields := o.standIn(o.named(lang.Kind, &lang.Expr{Form: lang.Word, Text: a.Owner.Key})); fields != nil {
 			text += " (" + strings.Join(fields, ", ") + ")"
 		}
 	}
 	var given []string
-	for _, p := range a.Params {
-		if p.Default == nil && p.Type.Base == check.Character {
-			given = append(given, "another new "+spaced(p.Type.Kind.Name)+" as the "+spaced(p.Name))
-		} else if p.Default != nil && p.Line.Expr.Form == lang.Literal && p.Type.Base != check.YesNo {
-			given = append(given, spaced(p.Name)+" "+aloud(p.Line.Expr))
+	for _, p := range linesOf(a, lang.Takes) {
+		if p.Expr == nil && o.named(lang.Kind, p.In) != nil {
+			given = append(given, "another new "+spaced(p.In.String())+" as the "+spaced(p.Name.String()))
+		} else if p.Expr != nil && p.Expr.Form == lang.Literal && p.Expr.Value != value.Yes && p.Expr.Value != value.No {
+			given = append(given, spaced(p.Name.String())+" "+aloud(p.Expr))
 		}
 	}
-	if len(a.Params) > 0 {
+	if len(linesOf(a, lang.Takes)) > 0 {
 		given = append(given, "no other choice changed")
 	}
 	for _, ruling := range reply.Rulings {
@@ -109,18 +111,18 @@ func (o *oracle) terms(a *check.Action, reply *answer.Answer) string {
 }
 
 // standIn lists the stand-in's plain numbers, and whatever its default line sets.
-func (o *oracle) standIn(k *check.Kind) (fields []string) {
+func (o *oracle) standIn(k *lang.Decl) (fields []string) {
 	set := map[string]*lang.Expr{}
-	for _, d := range o.rules.Checked.File.Decls {
-		if d.Keyword == lang.Default && d.Name.Key == k.Decl.Name.Key {
+	for _, d := range o.rules.Syntax().Decls {
+		if d.Keyword == lang.Default && d.Name.Key == k.Name.Key {
 			for _, setting := range d.Settings {
 				set[setting.Name.Key] = setting.Value
 			}
 		}
 	}
-	for _, line := range k.Decl.Lines {
+	for _, line := range k.Lines {
 		switch e := set[line.Name.Key]; {
-		case e != nil && o.rules.Checked.Table(e.Text) != nil:
+		case o.named(lang.Table, e) != nil:
 			fields = append(fields, spaced(line.Name.String())+": all "+spaced(e.Text))
 		case e != nil:
 			fields = append(fields, spaced(line.Name.String())+" "+aloud(e))
@@ -129,4 +131,14 @@ func (o *oracle) standIn(k *check.Kind) (fields []string) {
 		}
 	}
 	return fields
+}
+
+// named returns the declaration that a word names, or nil.
+func (o *oracle) named(keyword lang.Keyword, word *lang.Expr) *lang.Decl {
+	for _, d := range declared(o.rules.Syntax(), keyword) {
+		if word.IsWord(d.Name.Key) {
+			return d
+		}
+	}
+	return nil
 }

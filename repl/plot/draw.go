@@ -10,8 +10,8 @@ import (
 	"github.com/go-analyze/charts"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/repl/render/figure"
 )
 
 // Lengths in characters.
@@ -114,7 +114,8 @@ func (p *panel) draw(canvas *charts.Painter) error {
 	}
 	if option.Horizontal { // which the library draws from the bottom up
 		option.Padding.Right += 3 * margin
-		option.CategoryAxis.Title, option.CategoryAxis.LabelCount = "", len(p.labels)
+		option.CategoryAxis.Title = ""
+		option.CategoryAxis.LabelCount = len(p.labels)
 		slices.Reverse(option.CategoryAxis.Labels)
 		for _, s := range option.SeriesList {
 			slices.Reverse(s.Values)
@@ -140,7 +141,8 @@ func (p *panel) mostLabelled() int {
 func (p *panel) marginNote() string {
 	widest, estimated := 0.0, false
 	for _, f := range p.figures() {
-		widest, estimated = max(widest, f.Margin), estimated || f.Method == answer.Estimate
+		widest = max(widest, f.Margin)
+		estimated = estimated || f.Method == answer.Estimate
 	}
 	if !estimated {
 		return ""
@@ -180,7 +182,9 @@ func (p *panel) valueAxis() []charts.ValueAxisOption {
 		suffix = "%"
 	}
 	low, high := figure.Span(figures)
-	if low, high = min(low, 0), max(high, 0); high-low < 1e-9 {
+	low = min(low, 0)
+	high = max(high, 0)
+	if high-low < 1e-9 {
 		high = 1
 	}
 	if p.shape == bars && high != 100 {
@@ -224,7 +228,8 @@ func (p *panel) heatMap(padding charts.Box, title charts.TitleOption, across cha
 		YAxis: charts.HeatMapAxis{Title: clip(p.down, longestName), Labels: p.names()},
 	}
 	for _, axis := range []*charts.HeatMapAxis{&option.XAxis, &option.YAxis} {
-		axis.TitleFontStyle, axis.LabelFontStyle = faintFont(), faintFont()
+		axis.TitleFontStyle = faintFont()
+		axis.LabelFontStyle = faintFont()
 	}
 	labels := valueLabels(p.figures())
 	low, high := figure.Span(p.figures())

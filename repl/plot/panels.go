@@ -7,7 +7,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -83,7 +83,8 @@ func (p *panel) figures() (all []figure.Figure) {
 func worthDrawing(odds *answer.Odds) []int {
 	var all, varying []int
 	for result := range odds.Results {
-		if all = append(all, result); figure.Constant(odds, result) == nil {
+		all = append(all, result)
+		if figure.Constant(odds, result) == nil {
 			varying = append(varying, result)
 		}
 	}
@@ -113,7 +114,8 @@ func distribution(name string, d *answer.Distribution, c *answer.Case) panel {
 	p, bins := panel{shape: sidewaysBars}, figure.Labels(d, mostLabels)
 	phrases := []string{clip(name, longestName)}
 	if d.Sort() >= answer.Numbers {
-		p.shape, bins = bars, figure.Bins(d, c.Method, mostBars)
+		p.shape = bars
+		bins = figure.Bins(d, c.Method, mostBars)
 		phrases = append(phrases, "mean "+figure.Mean(d, c.Method).String())
 		if !figure.None(d).IsZero() {
 			phrases[1] += ", leaving out none"
@@ -125,7 +127,8 @@ func distribution(name string, d *answer.Distribution, c *answer.Case) panel {
 	if !c.Endless.IsZero() {
 		phrases = append(phrases, "never ends "+figure.Chance(c.Endless, c.Method).String())
 	}
-	p.title, p.series = strings.Join(phrases, " · "), make([]series, 1)
+	p.title = strings.Join(phrases, " · ")
+	p.series = make([]series, 1)
 	for _, bin := range bins {
 		p.labels = append(p.labels, bin.Label)
 		p.series[0].figures = append(p.series[0].figures, figure.Chance(bin.Chance, c.Method))
@@ -176,7 +179,8 @@ func sweepPanels(name string, measures []figure.Measure, axes []figure.Axis) []p
 	for i, m := range measures {
 		p, prefix := along(long, m.Name), short.Name+"="
 		if len(short.Values) > mostSeries {
-			p.shape, p.down = heatMap, short.Name
+			p.shape = heatMap
+			p.down = short.Name
 		}
 		if p.shape == heatMap || short.Name == "ruleset" {
 			prefix = ""

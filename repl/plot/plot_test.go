@@ -12,7 +12,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/render/oddstest"
+	"github.com/houserule/houserule/repl/internal/oddstest"
 )
 
 // svgTexts draws the odds, and returns the words in the picture.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 )
 
 // odds writes a row for each case where that leaves out nothing that was asked
@@ -49,14 +49,16 @@ func appendWith(fields []string, c *answer.Case) []string {
 // appendFigure adds a figure's field, and another for its margin if the table has estimates.
 func appendFigure(fields []string, f figure.Figure, margins bool) []string {
 	text, margin := f.Field()
-	if fields = append(fields, text); margins {
+	fields = append(fields, text)
+	if margins {
 		return append(fields, margin)
 	}
 	return fields
 }
 
 func appendHeading(header []string, name string, margins bool) []string {
-	if header = append(header, textField(name)); margins {
+	header = append(header, textField(name))
+	if margins {
 		return append(header, textField(name+" margin"))
 	}
 	return header
@@ -106,7 +108,8 @@ func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
 			ending = appendFigure(ending, m.Figures[i], margins)
 		}
 		ending = append(ending, string(c.Method))
-		if fields = appendWith(fields[:0], c); c.Results == nil {
+		fields = appendWith(fields[:0], c)
+		if c.Results == nil {
 			s.row(slices.Concat(fields, make([]string, width+1-len(fields)-len(ending)), ending)...)
 		}
 		for result, d := range c.Results {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 )
 
 func pairHeader(corner string, pair figure.Axis) []string {

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 )
 
 const (
@@ -88,7 +88,8 @@ func figureCells(figures []figure.Figure) []cell {
 // shares scales figures from 0 to 1, on an axis that takes in 0 and reaches at least to top.
 func shares(figures []figure.Figure, top float64) []float64 {
 	low, high := figure.Span(figures)
-	low, high = min(low, 0), max(high, top)
+	low = min(low, 0)
+	high = max(high, top)
 	scaled := make([]float64, len(figures))
 	for i, f := range figures {
 		if f.Known() && high > low {

@@ -60,7 +60,8 @@ func (j *jsonWriter) play(play *answer.Play) {
 		if act.Refused == "" {
 			all.Results = act.Results
 		}
-		all.Said, all.Rolls = append(all.Said, act.Said...), append(all.Rolls, act.Rolls...)
+		all.Said = append(all.Said, act.Said...)
+		all.Rolls = append(all.Rolls, act.Rolls...)
 	}
 	j.outcome(&all)
 	if len(play.Acts) < 2 {

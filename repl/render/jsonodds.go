@@ -2,8 +2,7 @@ package render
 
 import (
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
-	"github.com/houserule/houserule/stdlib/dist"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -106,7 +105,8 @@ func (j *jsonWriter) mean(u use, sort answer.Sort) {
 		return
 	}
 	mean := u.Mean()
-	if j.key("mean"); sort == answer.YesNo {
+	j.key("mean")
+	if sort == answer.YesNo {
 		j.chance(figure.Yes(u.Distribution))
 	} else {
 		j.text = figure.AppendRat(j.next(), mean)
@@ -123,14 +123,14 @@ func (j *jsonWriter) mean(u use, sort answer.Sort) {
 }
 
 func (j *jsonWriter) chances(u use, maySpill bool) {
-	fractions := dist.NewFractions(u.Total)
+	fractions := u.Fractions()
 	j.objects(len(u.Values), func(i int) {
 		j.key("value").value(u.Values[i])
 		j.key("chance").chance(u.Chance(i))
 		switch u.method {
 		case answer.Exact:
 			j.key("exact")
-			j.text = append(fractions.Append(append(j.next(), '"'), u.Weights[i]), '"')
+			j.text = append(fractions(append(j.next(), '"'), i), '"')
 		case answer.Estimate:
 			j.key("margin").float(u.Chance(i).Margin())
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -40,9 +40,11 @@ func (j *jsonWriter) endLine() {
 }
 
 func (j *jsonWriter) enclose(open, shut byte, body func()) {
-	j.text, j.more = append(j.next(), open), false
+	j.text = append(j.next(), open)
+	j.more = false
 	body()
-	j.text, j.more = append(j.text, shut), true
+	j.text = append(j.text, shut)
+	j.more = true
 }
 
 func (j *jsonWriter) object(body func()) { j.enclose('{', '}', body) }
@@ -63,7 +65,8 @@ func (j *jsonWriter) objects(n int, fields func(i int)) {
 
 func (j *jsonWriter) key(name string) *jsonWriter {
 	j.string(name)
-	j.text, j.more = append(j.text, ':'), false
+	j.text = append(j.text, ':')
+	j.more = false
 	return j
 }
 

@@ -27,7 +27,9 @@ func (t *terminal) table(tab table) {
 	for rest, first := all[1:], true; first || len(rest) > 0; first = false {
 		part, used := []column{all[0]}, all[0].least
 		for len(rest) > 0 && (len(part) == 1 || used+gutter+rest[0].least <= t.room()) {
-			part, used, rest = append(part, rest[0]), used+gutter+rest[0].least, rest[1:]
+			part = append(part, rest[0])
+			used = used + gutter + rest[0].least
+			rest = rest[1:]
 		}
 		if !first {
 			t.gap()
@@ -43,7 +45,10 @@ func (t *terminal) measure(tab *table) []column {
 		return nil
 	}
 	all := make([]column, tab.columns())
-	note := func(c *column, width, least int) { c.width, c.least = max(c.width, width), max(c.least, least) }
+	note := func(c *column, width, least int) {
+		c.width = max(c.width, width)
+		c.least = max(c.least, least)
+	}
 	for i, heading := range tab.header {
 		heading = Safe(heading)
 		extra := 0
@@ -157,7 +162,8 @@ func (t *terminal) row(cells []cell, part []column, bar string) {
 			this, text := &cells[c.index], wrapped[i][y]
 			before, after := 0, c.width-widthOf(text)
 			if this.number {
-				before, after = after, 0
+				before = after
+				after = 0
 			}
 			if this.shade != "" {
 				before -= this.extra()

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/repl/render/oddstest"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -86,7 +86,8 @@ func TestResultsWithOneValueTakeLittleRoom(t *testing.T) {
 	odds.Results = append(odds.Results, "drain", "radius", "rounds")
 	odds.Cases[0].Results = append(odds.Cases[0].Results, certain(value.Int(0)), certain(value.Int(20)), certain(value.Int(1)))
 	got := ofOdds(odds).as(t, render.Text)
-	if wantLines(t, got, "Always: radius 20 · rounds 1"); strings.Contains(got, "drain") {
+	wantLines(t, got, "Always: radius 20 · rounds 1")
+	if strings.Contains(got, "drain") {
 		t.Error(got)
 	}
 	wantLines(t, ofOdds(exact("drain", certain(value.Int(0)))).as(t, render.Text), "Always: drain 0")
@@ -98,7 +99,8 @@ func TestOddsThatAreNotPlainSaySo(t *testing.T) {
 	wantLines(t, ofOdds(unmet).as(t, render.Text), "The condition works is never met, so there are no odds to give.")
 
 	endless := exact("tries", oddstest.Weighted([]value.Value{value.Int(2), value.None}, 3, 1))
-	endless.MeanOnly, endless.Cases[0].Endless = true, chance(1, 4)
+	endless.MeanOnly = true
+	endless.Cases[0].Endless = chance(1, 4)
 	wantLines(t, ofOdds(endless).as(t, render.Text), "mean tries 2 leaving out 25% none", "It never ends 25% of the time.")
 
 	moving := oddstest.One("prize", answer.Bounded, oddstest.Dice(1, 4))
@@ -110,7 +112,8 @@ func TestOddsThatAreNotPlainSaySo(t *testing.T) {
 	}
 
 	reached := exact("works", oddstest.YesNo(9, 10))
-	reached.Reaching, reached.Cases[0].With = &value.Percent{Points: num.Int(90)}, oddstest.Range(7, 7)
+	reached.Reaching = &value.Percent{Points: num.Int(90)}
+	reached.Cases[0].With = oddstest.Range(7, 7)
 	reached.Sweeps = []answer.Sweep{{Name: "level", Values: oddstest.Range(1, 20)}}
 	wantLines(t, ofOdds(reached).as(t, render.Text), "90% is first reached at level=7.", "works 90% (9/10)")
 	reached.Cases = nil

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -94,7 +94,8 @@ func tellActs(d document, play *answer.Play) {
 // soleActor returns who acted, or "" if several did.
 func soleActor(acts []answer.Act) (actor string) {
 	for _, act := range acts {
-		if actor = cmp.Or(actor, act.Actor); act.Actor != "" && act.Actor != actor {
+		actor = cmp.Or(actor, act.Actor)
+		if act.Actor != "" && act.Actor != actor {
 			return ""
 		}
 	}
@@ -199,7 +200,8 @@ func without(list, other *value.List) string {
 	var left []string
 	for _, item := range list.Items {
 		name := item.String()
-		if spare[name]--; spare[name] < 0 {
+		spare[name]--
+		if spare[name] < 0 {
 			left = append(left, name)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/repl/render/oddstest"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
-	"github.com/houserule/houserule/repl/render/oddstest"
 	"github.com/houserule/houserule/stdlib/value"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -78,7 +78,8 @@ func tellParty(d document, party []answer.Sheet) {
 		for _, field := range sheet.Fields {
 			at := 1 + slices.Index(t.header[1:], field.Name)
 			if at == 0 {
-				at, t.header = len(t.header), append(t.header, field.Name)
+				at = len(t.header)
+				t.header = append(t.header, field.Name)
 			}
 			row = append(row, make([]cell, max(at+1-len(row), 0))...)
 			row[at] = valueCell(field.Value)

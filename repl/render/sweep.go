@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/render/figure"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -97,7 +97,8 @@ func groupMeasures(odds *answer.Odds, results []int) []group {
 		}
 		groups[0].measures = append(groups[0].measures, measures...)
 	}
-	if groups[0].measures = append(groups[0].measures, figure.Mishaps(odds)...); groups[0].measures == nil {
+	groups[0].measures = append(groups[0].measures, figure.Mishaps(odds)...)
+	if groups[0].measures == nil {
 		return groups[1:]
 	}
 	return groups
@@ -153,7 +154,8 @@ func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 			t.header = append(t.header, m.Label)
 			continue
 		}
-		if t.header = append(t.header, m.Name); t.bars == nil {
+		t.header = append(t.header, m.Name)
+		if t.bars == nil {
 			t.bars = scaled
 		}
 	}

@@ -28,8 +28,10 @@ func (t *terminal) emit(line string) {
 	if t.apart && t.begun {
 		t.out.put("\n")
 	}
-	t.begun, t.apart = true, false
-	if line = strings.TrimRight(line, " "); line != "" {
+	t.begun = true
+	t.apart = false
+	line = strings.TrimRight(line, " ")
+	if line != "" {
 		t.out.put(spaces(t.margin))
 		t.out.put(line)
 	}
@@ -109,7 +111,9 @@ func pointAt(at lang.Position, room int) (line, carets string) {
 	start := min(max(at.Column-1, 0), len(runes))
 	end := min(start+at.Width, len(runes))
 	show := func(part []rune) string { return strings.ReplaceAll(Safe(string(part)), "\t", "    ") }
-	before, marked, after := show(runes[:start]), show(runes[start:end]), show(runes[end:])
+	before := show(runes[:start])
+	marked := show(runes[start:end])
+	after := show(runes[end:])
 	// One column is kept for a caret past the end of the line.
 	if keep := max(room/3, room-1-widthOf(marked+after)); widthOf(before) > keep {
 		before = columns.TruncateLeft(before, widthOf(before)-keep+1, "…")
@@ -138,7 +142,8 @@ func wrap(text string, room int) []string {
 		for word := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return r == ' ' || r == '\t' }) {
 			width := widthOf(word)
 			if line != "" && used+1+width <= room {
-				line, used = line+" "+word, used+1+width
+				line = line + " " + word
+				used = used + 1 + width
 				continue
 			}
 			if line != "" {
@@ -146,7 +151,9 @@ func wrap(text string, room int) []string {
 			}
 			pieces := strings.Split(columns.Wrap(word, room), "\n")
 			last := len(pieces) - 1
-			lines, line, used = append(lines, pieces[:last]...), pieces[last], widthOf(pieces[last])
+			lines = append(lines, pieces[:last]...)
+			line = pieces[last]
+			used = widthOf(pieces[last])
 		}
 		lines = append(lines, line)
 	}

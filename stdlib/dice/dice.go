@@ -1,5 +1,4 @@
-// Package dice knows what dice notation means: how one roll goes, and the
-// exact chances of every roll without listing them.
+// Package dice knows what dice notation means, and how one roll goes.
 package dice
 
 import (
@@ -176,7 +175,8 @@ func (s Spec) Roll(source Source, scratch []int64) []int64 {
 				faces[i] = s.Die.roll(source)
 			}
 			for suffix.Op.Explodes() && face == s.Die.High() {
-				if face = s.Die.roll(source); suffix.Op == Spawn {
+				face = s.Die.roll(source)
+				if suffix.Op == Spawn {
 					faces = append(faces, face)
 				} else {
 					faces[i] += face

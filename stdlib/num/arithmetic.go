@@ -58,7 +58,8 @@ func (a Num) Mod(b Num) Num { return a.Sub(b.Mul(a.Div(b).Floor())) }
 // must not be raised to a negative power.
 func (a Num) Pow(power Num) (Num, bool) {
 	if power.Sign() < 0 {
-		a, power = Int(1).Div(a), power.Neg()
+		a = Int(1).Div(a)
+		power = power.Neg()
 	}
 	base, exponent := a.Rat(), power.Rat().Num()
 	bits := max(base.Num().BitLen(), base.Denom().BitLen()) - 1

@@ -73,7 +73,8 @@ func Parse(text string) (Num, bool) {
 
 func fraction(top, bottom int64) Num {
 	if bottom < 0 {
-		top, bottom = -top, -bottom
+		top = -top
+		bottom = -bottom
 	}
 	a, b := max(top, -top), bottom
 	for b != 0 {

@@ -28,7 +28,11 @@ func (x *Index) Key(i int) []Value {
 }
 
 // Clear empties the index, keeping its memory for use again.
-func (x *Index) Clear() { x.values, x.entries, x.buckets = x.values[:0], x.entries[:0], x.buckets[:0] }
+func (x *Index) Clear() {
+	x.values = x.values[:0]
+	x.entries = x.entries[:0]
+	x.buckets = x.buckets[:0]
+}
 
 // Find returns the number of a tuple, or -1.
 func (x *Index) Find(key []Value) int { return x.find(key, HashAll(key)) }
@@ -54,13 +58,15 @@ func (x *Index) find(key []Value, hash uint64) int {
 // Add returns the number of a tuple, copying it in if it is new.
 func (x *Index) Add(key []Value) (i int, added bool) {
 	hash := HashAll(key)
-	if i = x.find(key, hash); i >= 0 {
+	i = x.find(key, hash)
+	if i >= 0 {
 		return i, false
 	}
 	if cap(x.values)-len(x.values) < len(key) { // append alone grows large slices too slowly
 		x.values = slices.Grow(x.values, len(x.values)+len(key))
 	}
-	i, x.values = len(x.entries), append(x.values, key...)
+	i = len(x.entries)
+	x.values = append(x.values, key...)
 	x.entries = append(x.entries, indexEntry{hash, int32(len(x.values) - len(key)), int32(len(x.values))})
 	switch {
 	case i < scanLimit:

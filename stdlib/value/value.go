@@ -183,14 +183,28 @@ func (t *Text) Same(v Value) bool {
 	return ok && t.folded == other.folded
 }
 
-// A Character refers to someone whose fields are stored from Base onwards.
+// A Character refers to someone whose fields are in a game's state.
 type Character struct {
 	Name, Kind string
-	Base       int
+	firstSlot  int
+}
+
+// NewCharacter returns one whose fields take the slots from this one onwards.
+func NewCharacter(name, kind string, firstSlot int) *Character {
+	return &Character{name, kind, firstSlot}
+}
+
+// Slot says where in the state a character's field is, given its place among their kind's.
+// With no character, as for a field of the world, the place is the slot.
+func (c *Character) Slot(place int) int {
+	if c == nil {
+		return place
+	}
+	return c.firstSlot + place
 }
 
 func (c *Character) String() string { return c.Name }
-func (c *Character) Hash() uint64   { return uint64(c.Base) << 40 }
+func (c *Character) Hash() uint64   { return uint64(c.firstSlot) << 40 }
 
 func (c *Character) Same(v Value) bool {
 	other, ok := v.(*Character)
@@ -254,7 +268,8 @@ func Quote(v Value) string {
 // Clip cuts a text after its first most characters, and marks the cut.
 func Clip(text string, most int) string {
 	for at := range text {
-		if most--; most < 0 {
+		most--
+		if most < 0 {
 			return text[:at] + "…"
 		}
 	}

@@ -1,0 +1,110 @@
+//go:build unix
+
+// Compare times houserule beside other dice tools, checks that their answers
+// agree, and prints Markdown tables. From the repository:
+//
+//	go run ./docs/compare [GROUP or NAME…]
+//
+// A peer that is not installed is skipped. The exit status is 1 if answers
+// differ or a program fails, and 2 for an unknown name. See docs/speed.md.
+package main
+
+import (
+	"embed"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+//go:embed files/*.py files/*.wppl files/*.rules
+var files embed.FS
+
+func main() {
+	if os.Getenv(workerSwitch) != "" {
+		os.Exit(work())
+	}
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(names []string, out, problems io.Writer) int {
+	chosen, err := choose(groups(), names)
+	if err != nil {
+		fmt.Fprintln(problems, err)
+		return 2
+	}
+	dir, err := os.MkdirTemp("", "compare")
+	if err != nil {
+		fmt.Fprintln(problems, err)
+		return 1
+	}
+	defer os.RemoveAll(dir)
+	b := bench{dir, map[string]readings{}}
+	if err := b.setUp(); err != nil {
+		fmt.Fprintln(problems, err)
+		return 1
+	}
+	if !b.report(chosen, out) {
+		return 1
+	}
+	return 0
+}
+
+// choose keeps the groups and rows that are named, or everything if none is.
+func choose(all []group, names []string) ([]group, error) {
+	var chosen []group
+	var known []string
+	for _, g := range all {
+		known = append(known, g.name)
+		for _, r := range g.rows {
+			if !slices.Contains(known, r.name) {
+				known = append(known, r.name)
+			}
+		}
+		if len(names) > 0 && !slices.Contains(names, g.name) {
+			g.rows = slices.DeleteFunc(slices.Clone(g.rows), func(r row) bool { return !slices.Contains(names, r.name) })
+		}
+		if len(g.rows) > 0 {
+			chosen = append(chosen, g)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("Nothing is called %q. Choose from: %s.", name, strings.Join(known, " "))
+		}
+	}
+	return chosen, nil
+}
+
+// A bench holds the programs, and what has been measured so far.
+type bench struct {
+	dir   string
+	taken map[string]readings
+}
+
+func (b bench) path(name string) string { return filepath.Join(b.dir, name) }
+
+// setUp writes out the peers' programs, and builds houserule and an empty Go program.
+func (b bench) setUp() error {
+	inner, err := fs.Sub(files, "files")
+	if err != nil {
+		return err
+	}
+	if err := os.CopyFS(b.dir, inner); err != nil {
+		return err
+	}
+	if err := os.WriteFile(b.path("empty.go"), []byte("package main\n\nfunc main() {}\n"), 0o600); err != nil {
+		return err
+	}
+	for _, source := range []string{"github.com/houserule/houserule/cmd/houserule", b.path("empty.go")} {
+		binary := b.path(strings.TrimSuffix(filepath.Base(source), ".go"))
+		if said, err := exec.Command("go", "build", "-o", binary, source).CombinedOutput(); err != nil {
+			return fmt.Errorf("go build %s: %w\n%s", source, err, said)
+		}
+	}
+	return nil
+}

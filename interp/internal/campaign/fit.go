@@ -1,0 +1,162 @@
+package campaign
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/num"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// value finds what a stored value is under the rules, or returns nil if they do not know it.
+func (s *restorer) value(v stored) value.Value {
+	rules := s.game.Rules
+	switch v.sort {
+	case isNone:
+		return value.None
+	case isYesNo:
+		return value.Bool(v.text == value.Yes.String())
+	case isNumber, isPercent:
+		n, _ := num.Parse(v.text)
+		return value.OfAmount(n, v.sort == isPercent)
+	case isText:
+		if len(v.text) <= stdlib.MaxText {
+			return value.NewText(v.text)
+		}
+	case isRow:
+		if table := rules.Table(v.of); table != nil && s.row(table.Table, v.text) != nil {
+			return s.row(table.Table, v.text)
+		}
+	case isCharacter:
+		if who := s.named[value.Fold(v.text)]; who != nil && value.Fold(who.Kind) == value.Fold(v.of) {
+			return who
+		}
+	case isStandIn:
+		if k := rules.Kind(v.of); k != nil && s.unable[k.Name] == "" {
+			s.wanted[k] = true
+			return k.StandIn
+		}
+	case isList:
+		items := make([]value.Value, len(v.items))
+		for i, item := range v.items {
+			items[i] = s.value(item)
+		}
+		return listOf(nil, items)
+	case isPer:
+		table := rules.Table(v.of)
+		if table == nil || len(table.Rows) != len(v.rows) {
+			return nil
+		}
+		items := make([]value.Value, len(v.rows))
+		for _, e := range v.rows {
+			if row := s.row(table.Table, e.name); row != nil {
+				items[row.Index] = s.value(e.value)
+			}
+		}
+		return listOf(table.Table, items)
+	}
+	return nil
+}
+
+func listOf(per *value.Table, items []value.Value) value.Value {
+	if slices.Contains(items, nil) {
+		return nil
+	}
+	return value.NewPer(per, items)
+}
+
+// row finds a row by its name, allowing for a change of capitals or punctuation.
+func (s *restorer) row(table *value.Table, name string) *value.Row {
+	if s.rows[table] == nil {
+		s.rows[table] = map[string]*value.Row{}
+		for _, row := range table.Rows {
+			s.rows[table][row.Name] = row
+		}
+	}
+	if row := s.rows[table][name]; row != nil {
+		return row
+	}
+	return table.Named[value.RowKey(name)]
+}
+
+func isPerRow(t check.Type) bool { return t.Base == check.List && t.Table != nil }
+
+// fit returns a value as the field or one of its entries would hold it, or nil
+// if the rules' own check on the field refuses it.
+func (s *restorer) fit(f *check.Field, v value.Value) value.Value {
+	if v == nil {
+		return nil
+	}
+	v, err := f.Fit(v, s.boundsOf(f))
+	if err != nil || !isOfType(v, f.Entry()) {
+		return nil
+	}
+	return v
+}
+
+// fitItem is fit for one item of a list.
+func (s *restorer) fitItem(f *check.Field, v value.Value) value.Value {
+	if list, ok := s.fit(f, listOf(nil, []value.Value{v})).(*value.List); ok {
+		return list.Items[0]
+	}
+	return nil
+}
+
+// boundsOf works out a field's choices, or the ends of its range. It leaves open
+// those that read a field or roll dice. Play checks them only at the moment of a
+// set, so a sound game may be outside: hp in 0..max_hp, after max_hp has dropped.
+func (s *restorer) boundsOf(f *check.Field) []value.Value {
+	bounds, ok := s.bounds[f]
+	if !ok {
+		formulas := f.Bounds()
+		for _, formula := range formulas {
+			if v := s.fixed(formula); v != value.None || len(formulas) == 2 {
+				bounds = append(bounds, v)
+			}
+		}
+		s.bounds[f] = bounds
+	}
+	return bounds
+}
+
+// fixed works a bound out, or returns none if it depends on the moment.
+func (s *restorer) fixed(bound *check.Expr) value.Value {
+	varies := bound.Random
+	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
+		varies = varies || e.Op == check.Load || e.Op == check.Get && e.Local.Name == "self"
+	})
+	if varies {
+		return value.None
+	}
+	results, err := s.referee.Results(&check.Plan{Slots: len(s.game.State), Results: []check.Result{{Expr: bound}}}, s.game)
+	if err != nil {
+		return value.None
+	}
+	return results[0]
+}
+
+// isOfType looks into lists within lists, which formulas trust and a file could falsify.
+func isOfType(v value.Value, t check.Type) bool {
+	if t.Base <= check.Nothing {
+		return true
+	}
+	switch v := v.(type) {
+	case *value.Number:
+		return t.Base == check.Number
+	case *value.Percent:
+		return t.Base == check.Percent
+	case value.Bool:
+		return t.Base == check.YesNo
+	case *value.Text:
+		return t.Base == check.Text
+	case *value.Row:
+		return t.Base == check.Row && t.Table.Table == v.Table
+	case *value.Character:
+		return t.Base == check.Character && t.Kind.Name == v.Kind
+	case *value.List:
+		return t.Base == check.List && (t.Table == nil || t.Table.Table == v.Per) &&
+			!slices.ContainsFunc(v.Items, func(item value.Value) bool { return !isOfType(item, *t.Elem) })
+	}
+	return true
+}

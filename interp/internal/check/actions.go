@@ -1,0 +1,249 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func (c *checker) declareAction(d *lang.Decl) {
+	a := &Action{Name: d.Name.String(), Decl: d, results: map[string]*Local{}}
+	if d.Owner.Key != "" {
+		a.Kind = c.kind(d.Owner)
+		if a.Kind == nil {
+			c.File.Broken[d.Name.Key] = true
+			return
+		}
+	}
+	s, self := c.scopeOf(a.Kind)
+	a.scope = s
+	if self != nil {
+		a.Self = self[0]
+	}
+	s.action = a
+	s.order = map[*Local]int{}
+	for _, keyword := range []lang.Keyword{lang.Takes, lang.Rule} {
+		for _, line := range d.Lines {
+			if line.Keyword == keyword {
+				c.declareResult(a, line)
+			}
+		}
+	}
+	c.Actions = append(c.Actions, a)
+	c.actions[d.Name.Key] = a
+}
+
+func (c *checker) declareResult(a *Action, line *lang.Line) {
+	local := &Local{Name: line.Name.String(), Type: pending, Line: line}
+	a.scope.order[local] = len(a.Results)
+	a.Results = append(a.Results, local)
+	// The name of a rule of statements is only a label, so it may match a field's.
+	isLabel := line.Keyword == lang.Rule && line.Expr == nil && line.Steps == nil
+	if what, _ := c.meaning(line.Name.Key, a.scope); what == "" || !isLabel && c.isFree(line.Name, a.scope) {
+		a.results[line.Name.Key] = local
+	}
+}
+
+// seeing returns the action's scope as it is at one of its lines.
+func (a *Action) seeing(local *Local) *scope {
+	s := *a.scope
+	s.known = s.order[local]
+	return &s
+}
+
+func (c *checker) parameters(a *Action) {
+	for _, local := range a.Results {
+		if local.Line.Keyword != lang.Takes {
+			break
+		}
+		domain, initial, bounds := c.domain(local.Line, a.seeing(local))
+		local.Type = domain.Type
+		p := &Param{Local: local, Default: initial}
+		given := get(local, local.Line.Span)
+		given.Type = unknown
+		if domain.Type.Base != Unknown || domain.Bounded {
+			p.Fit, _ = domain.fit(local.Name, false, given, bounds)
+		}
+		p.bounds = bounds
+		if len(bounds) == 2 && local.Type.Base == Number && !domain.optional {
+			local.extent = extentBetween(bounds[0], bounds[1])
+		}
+		a.Params = append(a.Params, p)
+	}
+}
+
+// rules checks an action's rules, if that has not begun.
+func (c *checker) rules(a *Action) {
+	if a.started {
+		return
+	}
+	a.started = true
+	c.enter(a.Decl.Name.Span)
+	for _, local := range a.Results[len(a.Params):] {
+		a.Body = append(a.Body, c.rule(local, a.seeing(local))...)
+	}
+	c.calls--
+	for _, line := range a.Decl.Lines {
+		if line.Keyword != lang.Gives {
+			continue
+		}
+		switch local := a.results[line.Name.Key]; {
+		case local != nil && !slices.Contains(a.Gives, local):
+			a.Gives = append(a.Gives, local)
+		case local == nil && !c.File.Broken[line.Name.Key]:
+			hint := spelling.Hint(line.Name.Key, "Its rules are", namesOf(a.Results, func(l *Local) string { return l.Name }))
+			if what, _ := c.meaning(line.Name.Key, a.scope); what != "" {
+				hint = "It is " + what + ". To show it, add a rule such as: rule " + line.Name.String() + "_now = " + line.Name.String()
+			}
+			c.errorf(line.Name.Span, "%s has no rule called %s to give.", a.Name, line.Name).Try("%s", hint)
+		}
+	}
+}
+
+func (c *checker) rule(local *Local, s *scope) []*Stmt {
+	line := local.Line
+	if line.Expr != nil {
+		e, missed := c.hold(c.expr(line.Expr, unknown, s), s)
+		local.Type = e.Type
+		if line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
+			local.Type.Texts = nil
+		}
+		local.isRolled = e.Random && e.Type.isAmount()
+		local.extent = extentOf(e)
+		if len(missed) > 0 {
+			c.unheld[local] = missed
+		}
+		return []*Stmt{{Verb: Assign, Span: line.Span, Local: local, Expr: e, Rule: line}}
+	}
+	condition := truth(value.Yes)
+	if line.When != nil {
+		condition = c.condition(line.When, s)
+	}
+	if line.Steps != nil {
+		r := c.steps(line.Steps, s)
+		local.Type = Type{Base: Steps, run: r}
+		done := append([]*Stmt{assign(local, truth(value.Yes))}, r.body...)
+		r.start.Body = append(r.start.Body, assign(local, none()))
+		return []*Stmt{r.start, {Verb: If, Span: line.Span, Expr: condition, Body: done, Rule: line}}
+	}
+	local.Type = yesNo
+	body := []*Stmt{assign(local, truth(value.Yes))}
+	for _, statement := range line.Statements {
+		body = append(body, c.statement(statement, s))
+	}
+	return []*Stmt{assign(local, truth(value.No)), {Verb: If, Span: line.Span, Expr: condition, Body: body, Rule: line}}
+}
+
+func block(at lang.Span, body ...*Stmt) *Stmt {
+	return &Stmt{Verb: If, Span: at, Expr: truth(value.Yes), Body: body}
+}
+
+func (c *checker) statement(syntax *lang.Statement, s *scope) *Stmt {
+	guarded := block(syntax.Span)
+	guarded.Syntax = syntax
+	if syntax.When != nil {
+		guarded.Expr = c.condition(syntax.When, s)
+	}
+	one := &Stmt{Verb: Stop, Span: syntax.Span}
+	switch syntax.Keyword {
+	case lang.Set:
+		guarded.Body = c.set(syntax, s)
+		return guarded
+	case lang.Do:
+		r := c.steps(syntax.Steps, s)
+		guarded.Body = append([]*Stmt{r.start}, r.body...)
+		return guarded
+	case lang.Say:
+		one.Verb = Say
+		one.Expr = c.inWords(syntax.Expr, s)
+	case lang.Refuse:
+		one.Verb = Refuse
+		one.Expr = c.inWords(syntax.Expr, s)
+	case lang.Original:
+		c.errorf(syntax.Span, "There is nothing for `original` to stand for here.").Try("%s", foreignWords["original"])
+	}
+	guarded.Body = []*Stmt{one}
+	return guarded
+}
+
+// set checks set TARGET = EXPR, where the target is a field or an element of one.
+func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
+	once := func(e *Expr) *Expr {
+		if e.Op == Const || e.Op == Get {
+			return e
+		}
+		local := &Local{Type: e.Type.summed()}
+		stmts = append(stmts, assign(local, e))
+		return get(local, e.Span)
+	}
+	target := syntax.Target.Bare()
+	var keys []*lang.Expr
+	for ; target.Form == lang.Index; target = target.Args[0].Bare() {
+		keys = append(keys, target.Args[1])
+	}
+	field := c.expr(target, unknown, s)
+	if !c.isSettable(field, s) {
+		c.expr(syntax.Expr, unknown, s)
+		return nil
+	}
+	var owner *Expr
+	if f := *field; len(field.Args) > 0 {
+		owner = once(field.Args[0])
+		f.Args = []*Expr{owner}
+		field = &f
+	}
+	path := []*Expr{field}
+	for _, key := range slices.Backward(keys) {
+		element := c.index(path[len(path)-1], once(c.expr(key, unknown, s)), syntax.Target.Span)
+		path = append(path, element)
+		if element.Func != stdlib.Element {
+			return nil
+		}
+	}
+	v := c.newValue(syntax, path[len(path)-1], field.Field, len(keys) == 0, s)
+	for _, element := range slices.Backward(path[1:]) {
+		v = apply(stdlib.WithElement, element.Args[0].Type, syntax.Span, element.Args[0], element.Args[1], v)
+	}
+	return append(stmts, store(field.Field, owner, v))
+}
+
+func (c *checker) newValue(syntax *lang.Statement, old *Expr, f *Field, whole bool, s *scope) *Expr {
+	want := old.Type
+	if whole && syntax.Op == "=" {
+		want = f.Entry()
+	}
+	var v *Expr
+	if s.typed {
+		v = c.argument(syntax.Expr, want, s)
+	} else {
+		v = c.expr(syntax.Expr, want, s)
+	}
+	if syntax.Op != "=" {
+		v = c.arithmetic(syntax.Op[:1], old, v, syntax.Span)
+	}
+	if whole {
+		return c.conformField(v, f)
+	}
+	return c.conform(v, old.Type, quote(syntax.Target.Span))
+}
+
+func (c *checker) isSettable(target *Expr, s *scope) bool {
+	written := quote(target.Span)
+	switch {
+	case target.Type.Base == Pending:
+	case target.Op == Load && (!target.Field.Ruling || s.typed):
+		return true
+	case target.Op == Load:
+		c.errorf(target.Span, "%s is a ruling, which the GM switches and rules only read.", written).Try("For something that rules change, use a field of the world.")
+	case target.Op == Get:
+		c.errorf(target.Span, "%s is fixed once it is worked out, so it cannot be set.", written).Try("Give the new value a rule of its own, or keep it in a field with `has`.")
+	case s.typed && target.Op == Call:
+		c.errorf(target.Span, "%s is worked out by the ruleset, so it cannot be set.", written).Try("Change it for one question with `with %s=…`, or for good in a variant.", written)
+	default:
+		c.errorf(target.Span, "`%s` is not a field, so it cannot be set.", written).Try("Only what a kind or the world `has` can change.")
+	}
+	return false
+}

@@ -1,0 +1,248 @@
+package check
+
+import (
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+var foreignFunctions = map[string]string{
+	"if": "A choice is written: A when CONDITION otherwise B", "iif": "A choice is written: A when CONDITION otherwise B",
+	"int": "To round down, write floor(x).", "trunc": "To round down, write floor(x).", "rounddown": "Write floor(x).", "roundup": "Write ceil(x).",
+	"random": "Roll dice instead, as in d100.", "rand": "Roll dice instead, as in d100.", "randbetween": "Roll dice instead, as in d100.",
+	"pow": "Write ^ for a power.", "size": "Write len(list).", "contains": "Write: x in list", "range": "Write a range as 1..6.",
+	"average": "Write sum(list) / len(list), or ask for the mean of a roll with the mean command.",
+	"avg":     "Write sum(list) / len(list), or ask for the mean of a roll with the mean command.",
+	"explode": "Put ! after the dice, as in d6!.", "vlookup": "Write table[key].column.",
+}
+
+func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
+	if syntax.Text == "" {
+		return c.member(syntax.Args[0], syntax, s)
+	}
+	f, v := stdlib.Lookup(syntax.Text), c.stored(syntax.Text, s).value
+	switch {
+	case v != nil && (f == nil || v.Decl.Params != nil):
+		var owner *Expr
+		if v.Kind != nil {
+			owner = c.actor(s, syntax.At)
+		}
+		return c.callValue(v, owner, c.arguments(syntax.Args, s), syntax.Span)
+	case f == nil:
+		return c.unknownFunction(syntax, s)
+	}
+	if n := len(syntax.Args); !f.Takes(n) {
+		hint := "Write it like " + f.Example + "."
+		if f.Form == stdlib.Adding && n > 1 {
+			hint = "Add numbers with +, or give sum one list, as in " + f.Example + "."
+		}
+		c.errorf(syntax.Span, "%s takes %s, but is given %d.", f.Name, []string{"one or more arguments", "one argument", "two arguments", "three arguments"}[f.Arity], n).Try("%s", hint)
+		return broken(syntax.Span)
+	}
+	return c.builtin(f, syntax, s)
+}
+
+// arguments checks what a value is called with. Dice keep their faces.
+func (c *checker) arguments(syntax []*lang.Expr, s *scope) []*Expr {
+	args := c.values(syntax, s)
+	for i, arg := range args {
+		if arg.Type.Base == Steps {
+			args[i] = c.amount(arg)
+		}
+	}
+	return args
+}
+
+func (c *checker) unknownFunction(syntax *lang.Expr, s *scope) *Expr {
+	written := quote(syntax.At)
+	if c.File.Broken[syntax.Text] {
+		return broken(syntax.Span)
+	}
+	names := stdlib.Names()
+	for _, v := range c.Values {
+		if v.Decl.Params != nil {
+			names = append(names, v.Name)
+		}
+	}
+	hint := foreignFunctions[syntax.Text]
+	switch what, _ := c.meaning(syntax.Text, s); {
+	case hint != "" && what == "":
+	case what == "a table":
+		hint = "Pick a row with square brackets, as in " + written + "[key]."
+	case what != "":
+		hint = "It is " + what + ". To multiply, put * before the bracket; to pick from a list, use square brackets."
+	case c.actions[syntax.Text] != nil:
+		hint = "It is an action. Its arguments follow it with spaces between, and a rule carries it out with `do`."
+	default:
+		hint = spelling.Hint(syntax.Text, "The functions include", names)
+	}
+	c.errorf(syntax.At, "There is no function called %s.", written).Try("%s", hint)
+	return broken(syntax.Span)
+}
+
+func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
+	at, first := syntax.Span, syntax.Args[0]
+	switch f.Form {
+	case stdlib.Amounts:
+		args, t := c.amounts(syntax, s)
+		return apply(f, t, at, args...)
+	case stdlib.Parity:
+		return apply(f, yesNo, at, c.plainNumber(first, s))
+	case stdlib.Extreme:
+		return c.extreme(f, syntax, s)
+	case stdlib.Looping:
+		return c.looping(f, syntax, s)
+	case stdlib.Repeating:
+		return c.rolls(syntax, s)
+	case stdlib.Totalling:
+		return c.overSteps(syntax, s)
+	case stdlib.Drawing:
+		if t := c.globals[first.Text].table; t != nil && first.Form == lang.Word {
+			return c.draw(t, at)
+		}
+		if first.Form == lang.Word && !c.File.Broken[first.Text] {
+			c.errorf(first.Span, "There is no table called %s.", quote(first.Span)).Try("%s", spelling.Hint(first.Text, "The tables are", c.tableNames()))
+		} else if first.Form != lang.Word {
+			c.errorf(first.Span, "roll( ) takes the name of a table.").Try("Dice roll by themselves: write just 2d6.")
+		}
+		return broken(at)
+	}
+	return c.onCollection(f, syntax, c.collection(f, first, s), s)
+}
+
+func (c *checker) amounts(syntax *lang.Expr, s *scope) (args []*Expr, t Type) {
+	for i, arg := range syntax.Args {
+		e := c.amount(c.expr(arg, unknown, s))
+		args = append(args, e)
+		if i == 0 {
+			t = Type{Base: e.Type.Base, percentile: e.Type.percentile}
+		} else {
+			t = c.alike(node(args[0].Op, t, args[0].Span), e, e.Span)
+		}
+	}
+	return args, t
+}
+
+// collection checks the first argument of a list function: a list, or a pool.
+func (c *checker) collection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
+	e := c.expr(syntax, unknown, s)
+	if f.Form != stdlib.Adding {
+		c.faceUse(e)
+	}
+	if e.Type.Pool || e.Type.Base == List || e.Type.vague() {
+		return e
+	}
+	hint := "Write it like " + f.Example + "."
+	if e.Random || e.Op == Get && e.Type.Base == Number {
+		hint = "Dice lose their faces once a number is added to them, or a field stores them. Keep the bare dice in a rule of their own."
+	}
+	c.errorf(e.Span, "%s needs a list or some dice, but `%s` is %s.", f.Name, quote(e.Span), e.Type).Try("%s", hint)
+	return broken(e.Span)
+}
+
+func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, from *Expr, s *scope) *Expr {
+	at := syntax.Span
+	switch f.Form {
+	case stdlib.Length:
+		return length(from, at)
+	case stdlib.Adding:
+		return c.sum(from, at)
+	case stdlib.Sorting:
+		return apply(f, listOf(faces(from).Type.element()), at, faces(from))
+	case stdlib.Matching:
+		return read(stdlib.ReadLargestSet, number, at, asPool(from))
+	}
+	count := constant(value.Int(1), number, at)
+	if len(syntax.Args) > 1 {
+		count = c.plainNumber(syntax.Args[1], s)
+	}
+	if !from.Type.Pool {
+		c.amount(node(Get, summand(from.Type.element()), from.Span))
+	}
+	return keep(map[string]dice.Op{"highest": dice.KeepHighest, "lowest": dice.KeepLowest}[f.Name], asPool(from), count, at)
+}
+
+// summand is the type of a sum of things of a type.
+func summand(t Type) Type {
+	if t.Base == YesNo || t.Base == Nothing {
+		return number
+	}
+	return t.summed()
+}
+
+func length(from *Expr, at lang.Span) *Expr {
+	if from.Type.Pool {
+		return read(stdlib.ReadSize, number, at, from)
+	}
+	return apply(stdlib.Lookup("len"), number, at, from)
+}
+
+func (c *checker) sum(from *Expr, at lang.Span) *Expr {
+	if from.Type.Pool {
+		return read(stdlib.ReadSum, from.Type.summed(), at, from)
+	}
+	t := Type{Base: c.amount(node(Get, summand(from.Type.element()), from.Span)).Type.Base}
+	if from.Op == Each && from.Func.Name == "map" {
+		from.Args[1] = c.operand(from.Args[1])
+	}
+	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
+		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
+	}
+	return apply(stdlib.Lookup("sum"), t, at, from)
+}
+
+func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
+	at, better := syntax.Span, map[string]*stdlib.Func{"min": stdlib.Smaller, "max": stdlib.Larger}[f.Name]
+	if len(syntax.Args) > 1 {
+		args, t := c.amounts(syntax, s)
+		best := args[0]
+		for _, arg := range args[1:] {
+			best = apply(better, t, at, best, arg)
+		}
+		return best
+	}
+	from := c.collection(f, syntax.Args[0], s)
+	if !from.Type.Pool {
+		if elem := from.Type.element(); elem.Base != Nothing {
+			c.amount(node(Get, elem, from.Span))
+		}
+		return apply(f, from.Type.element(), at, from)
+	}
+	op := map[string]dice.Op{"max": dice.KeepHighest, "min": dice.KeepLowest}[f.Name]
+	return read(stdlib.ReadOnly, from.Type.summed(), at, keep(op, from, constant(value.Int(1), number, at), at))
+}
+
+func loop(name string, list *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
+	e := node(Each, t, at, list, formula)
+	e.Func = stdlib.Lookup(name)
+	e.Local = it
+	return e
+}
+
+func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
+	from := c.collection(f, syntax.Args[0], s)
+	it := &Local{Name: "it", Type: faces(from).Type.element()}
+	inner := s.binding("it", it)
+	inner.bound.element = true
+	var formula *Expr
+	switch {
+	case f.Name == "map":
+		formula = c.expr(syntax.Args[1], unknown, inner)
+	case len(syntax.Args) > 1:
+		formula = c.condition(syntax.Args[1], inner)
+	case it.Type.Base == YesNo:
+		formula = get(it, from.Span)
+	case f.Name == "first":
+		formula = truth(value.Yes)
+	default:
+		c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).Try("Write it like %s. For the size of a list, use len.", f.Example)
+		return broken(syntax.Span)
+	}
+	t, ok := map[string]Type{"map": listOf(formula.Type), "filter": listOf(it.Type), "first": it.Type, "count": number}[f.Name]
+	if !ok {
+		t = yesNo
+	}
+	return loop(f.Name, faces(from), it, formula, t, syntax.Span)
+}

@@ -1,0 +1,248 @@
+package check
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// The limits on checking. A formula is checked once for each way that it is
+// used, so a small file could otherwise ask for a great deal.
+const (
+	MaxCalls = 1000
+
+	mostParts = 1_500_000
+	deepest   = 50_000
+)
+
+// A checker checks one ruleset, or one command against a checked ruleset.
+type checker struct {
+	*Ruleset
+	errs lang.Errors
+	// A command keeps the functions that it adds to itself, as the ruleset is shared.
+	added map[instance]*Function
+	order []instance
+
+	parts, depth, calls int
+	used                map[*Value]bool
+	isTable             map[string]bool      // by name, before the tables are declared
+	columns             map[string][]*Column // those with formulas, by key
+	unheld              map[*Local]map[*Column]*lang.Error
+	rollings            map[*lang.Expr]rolling
+	isGuarded           map[*lang.Expr]bool
+	hasKeptCells        bool
+	command             *planner // nil in a ruleset
+}
+
+// Check checks a linked file. The Ruleset is of no use if there are errors.
+func Check(file *lang.File) (*Ruleset, lang.Errors) {
+	r := &Ruleset{
+		File: file, globals: map[string]global{}, kinds: map[string]*Kind{}, actions: map[string]*Action{},
+		World: &Kind{Name: "world", members: map[string]global{}}, phrases: map[string]bool{},
+	}
+	c := r.newChecker()
+	c.guard(func() {
+		c.declare()
+		c.define()
+		for _, d := range file.Decls {
+			c.checkRollsOf(d)
+		}
+		c.reportBlanks()
+	})
+	r.functions = c.added
+	return r, c.errs
+}
+
+func (r *Ruleset) newChecker() *checker {
+	return &checker{
+		Ruleset:   r,
+		added:     map[instance]*Function{},
+		used:      map[*Value]bool{},
+		unheld:    map[*Local]map[*Column]*lang.Error{},
+		isGuarded: map[*lang.Expr]bool{},
+		rollings:  map[*lang.Expr]rolling{},
+	}
+}
+
+// guard turns a limit that stops the checking into one more error.
+func (c *checker) guard(work func()) {
+	if err := budget.Run(work); err != nil {
+		c.errs = append(c.errs, lang.ErrorsOf(err)...)
+	}
+}
+
+// count notes some parts of formulas checked.
+func (c *checker) count(parts int, at lang.Span) {
+	c.parts += parts
+	if c.depth > deepest || c.parts > mostParts {
+		budget.Abort(at.Errorf("Checking this is past the limit of 1,500,000 parts of formulas, counting each use of a value or a column."))
+	}
+}
+
+func (c *checker) errorf(at lang.Span, format string, args ...any) *lang.Error {
+	return c.errs.Add(at.Errorf(format, args...))
+}
+
+func broken(at lang.Span) *Expr { return constant(value.None, pending, at) }
+
+// declare gives every name its meaning, so that declarations may come in any order.
+func (c *checker) declare() {
+	c.isTable = map[string]bool{}
+	for _, d := range c.File.Decls {
+		c.isTable[d.Name.Key] = c.isTable[d.Name.Key] || d.Keyword == lang.Table
+	}
+	for _, d := range c.File.Decls {
+		switch d.Keyword {
+		case lang.Ruling:
+			ruling := &Field{Name: d.Name.String(), Head: &d.Head, Slot: len(c.Rulings), Ruling: true}
+			c.Rulings = append(c.Rulings, ruling)
+			c.declareGlobal(d.Name, global{field: ruling})
+		case lang.Table:
+			c.Tables = append(c.Tables, c.table(d))
+			c.declareGlobal(d.Name, global{table: c.Tables[len(c.Tables)-1]})
+		case lang.Kind:
+			c.kinds[d.Name.Key] = &Kind{Name: d.Name.String(), Decl: d, members: map[string]global{}}
+			c.Kinds = append(c.Kinds, c.kinds[d.Name.Key])
+		case lang.World:
+			c.World.Decl = d
+		case lang.Value:
+			v := &Value{Name: d.Name.String(), Decl: d}
+			c.Values = append(c.Values, v)
+			if d.Owner.Key == "" {
+				c.declareGlobal(d.Name, global{value: v})
+			}
+		}
+	}
+	c.Slots = len(c.Rulings)
+	c.declareFields(c.World)
+	for _, k := range c.Kinds {
+		first, size := utf8.DecodeRuneInString(k.Name)
+		k.StandIn = value.NewCharacter(string(unicode.ToTitle(first))+k.Name[size:], k.Name, c.Slots)
+		c.declareFields(k)
+	}
+	for _, v := range c.Values {
+		if v.Decl.Owner.Key == "" {
+			continue
+		}
+		v.Kind = c.kind(v.Decl.Owner)
+		if v.Kind == nil {
+			c.File.Broken[v.Decl.Name.Key] = true
+		} else if c.isFree(v.Decl.Name, &scope{kind: v.Kind}) {
+			v.Kind.members[v.Decl.Name.Key] = global{value: v}
+			v.Kind.Values = append(v.Kind.Values, v)
+		}
+	}
+	for _, d := range c.File.Decls {
+		if d.Keyword == lang.Action {
+			c.declareAction(d)
+		}
+	}
+}
+
+func (c *checker) declareGlobal(name lang.Name, meaning global) {
+	if c.isFree(name, &scope{}) {
+		c.globals[name.Key] = meaning
+	}
+}
+
+func (c *checker) declareFields(k *Kind) {
+	if k.Decl == nil {
+		return
+	}
+	for i, line := range k.Decl.Lines {
+		f := &Field{Name: line.Name.String(), Head: &line.Head, Kind: k, Slot: i}
+		k.Fields = append(k.Fields, f)
+		if k == c.World {
+			f.Kind = nil
+			f.Slot = c.Slots + i
+			c.declareGlobal(line.Name, global{field: f})
+		} else {
+			c.isFree(line.Name, &scope{kind: k})
+		}
+		k.members[line.Name.Key] = global{field: f}
+	}
+	c.Slots += k.Slots()
+}
+
+func (c *checker) kind(name lang.Name) *Kind {
+	k := c.kinds[name.Key]
+	if k == nil && !c.File.Broken[name.Key] {
+		hint := spelling.Hint(name.Key, "The kinds are", namesOf(c.Kinds, func(k *Kind) string { return k.Name }))
+		if hint == "" {
+			hint = "A ruleset declares one with a line such as: kind " + name.String()
+		}
+		c.errorf(name.Span, "There is no kind called %s.", name).Try("%s", hint)
+	}
+	return k
+}
+
+func namesOf[T any](things []T, name func(T) string) []string {
+	names := make([]string, len(things))
+	for i, thing := range things {
+		names[i] = name(thing)
+	}
+	return names
+}
+
+// define checks every formula.
+func (c *checker) define() {
+	rulings := 0
+	for _, d := range c.File.Decls {
+		if d.Keyword == lang.Ruling {
+			c.ruling(c.Rulings[rulings], d)
+			rulings++
+		}
+	}
+	c.fields(c.World)
+	for _, k := range c.Kinds {
+		c.fields(k)
+	}
+	for _, d := range c.File.Decls {
+		if d.Keyword == lang.Default {
+			c.standInLine(d)
+		}
+	}
+	for _, a := range c.Actions {
+		c.parameters(a)
+	}
+	for _, a := range c.Actions {
+		c.rules(a)
+	}
+	for _, v := range c.Values {
+		c.valueAlone(v)
+	}
+}
+
+// IsAction reports whether a folded name is an action's.
+func (r *Ruleset) IsAction(key string) bool { return r.actions[key] != nil }
+
+// IsPhrase reports whether a RowKey names a row or a choice that an action
+// takes or, with no action, any in the ruleset.
+func (r *Ruleset) IsPhrase(action, rowKey string) bool {
+	a := r.actions[action]
+	if a == nil {
+		return r.phrases[rowKey]
+	}
+	for _, p := range a.Params {
+		if p.Type.Base == Row && p.Type.Table.Named.Knows(rowKey) {
+			return true
+		}
+		for _, choice := range p.Type.Texts {
+			if value.RowKey(choice) == rowKey {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// quote writes a piece of source on one line, cut short if it is long.
+func quote(span lang.Span) string {
+	const longest = 50
+	return value.Clip(strings.Join(strings.Fields(span.Text()), " "), longest)
+}

@@ -1,0 +1,217 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// IsRolled reports whether the table has dice, with a row for each total.
+func (t *Table) IsRolled() bool { return t.Dice != nil && t.hole == nil }
+
+// findDice settles what a table is rolled on.
+func (c *checker) findDice(t *Table) {
+	header := t.Decl.Header[0]
+	t.Dice = header.Expr
+	if t.Dice == nil && (lang.IsRollHeading(header.Text) || len(t.Columns) == 1 && t.isList()) {
+		t.Dice = impliedDice(t)
+	}
+	if t.Dice == nil || c.File.Broken[t.Decl.Name.Key] {
+		return
+	}
+	t.Totals = totals(t.Dice)
+	t.hole = t.findHole()
+	// Words round the dice, as in Hit Dice (d8), may mean that it is only looked up.
+	if t.hole != nil && len(t.Dice.Span.Text()) >= len(header.Text) {
+		c.errs.Add(t.hole)
+	}
+	if t.hole != nil {
+		t.Totals = nil
+	}
+}
+
+var commonDice = []int64{2, 3, 4, 6, 8, 10, 12, 20, 30, 100, 1000}
+
+// impliedDice returns the only dice that a table's numbers could be meant for, or nil.
+// 2 to 12 is 2d6, as nobody owns a die with those faces; 2 to 20 is 2d10 or d8 + d12.
+func impliedDice(t *Table) *lang.Expr {
+	roll := func(count, sides int64, shape dice.Shape) *lang.Expr {
+		at := t.Decl.Header[0].Span
+		args := []*lang.Expr{{Span: at, Value: value.Int(count)}, {Span: at, Value: value.Int(sides)}}
+		return &lang.Expr{Form: lang.Dice, Span: at, Args: args, Shape: shape}
+	}
+	keys := make([]lang.Key, len(t.Bands))
+	for i, band := range t.Bands {
+		keys[i] = lang.Key{Low: band.Low, High: band.High}
+	}
+	low, high, isUnbroken := lang.Extent(keys)
+	switch {
+	case !isUnbroken && coversDigits(t):
+		return roll(1, 66, dice.Digits)
+	case low == 1 && high == 12 && t.Bands[0].High.Cmp(value.Int(6).Num) >= 0:
+		return nil // 1-6, 7-9 and 10-12 are as often the bands of 2d6
+	case low == 1 && (high == int64(len(keys)) || slices.Contains(commonDice, high)):
+		return roll(1, high, dice.Plain)
+	case (low == 2 || low == 3) && high == 6*low:
+		return roll(low, 6, dice.Plain)
+	}
+	return nil
+}
+
+// coversDigits reports whether a table has rows for the totals of d66, and none for 17, 27 and so on.
+func coversDigits(t *Table) bool {
+	for n := int64(1); n <= 70; n++ {
+		isTotal := n > 10 && n%10 >= 1 && n%10 <= 6
+		if isTotal != (t.Find(value.Int(n)) != nil) {
+			return false
+		}
+	}
+	return true
+}
+
+// totals finds what a sum of dice and numbers can come to, or nil for anything harder.
+func totals(e *lang.Expr) []Stretch {
+	e = e.Bare()
+	switch e.Form {
+	case lang.Literal:
+		if n, ok := value.Whole(e.Value); ok && n <= dice.MaxSides {
+			return []Stretch{{n, n}}
+		}
+	case lang.Dice:
+		return diceTotals(e)
+	case lang.Binary:
+		a, b := totals(e.Args[0]), totals(e.Args[1])
+		if len(a) != 1 || len(b) != 1 || a[0].High >= endless || b[0].High >= endless {
+			return nil
+		}
+		switch e.Text {
+		case "+":
+			return []Stretch{{a[0].Low + b[0].Low, a[0].High + b[0].High}}
+		case "-":
+			return []Stretch{{a[0].Low - b[0].High, a[0].High - b[0].Low}}
+		}
+	}
+	return nil
+}
+
+func diceTotals(e *lang.Expr) (stretches []Stretch) {
+	spec, ok := literalSpec(e)
+	if !ok || spec.Check() != nil {
+		return nil
+	}
+	kept := dice.Window{To: spec.Count}
+	for _, suffix := range spec.Suffixes {
+		if suffix.Op.Explodes() {
+			return nil
+		}
+		if suffix.Op.Keeps() {
+			kept = kept.Keep(suffix)
+		}
+	}
+	n := int64(kept.To - kept.From)
+	if spec.Die.Shape != dice.Digits {
+		return []Stretch{{n * spec.Die.Low(), n * spec.Die.High()}}
+	}
+	for tens := int64(10); tens <= 60 && n == 1; tens += 10 {
+		stretches = append(stretches, Stretch{tens + 1, tens + 6})
+	}
+	return stretches
+}
+
+// literalSpec reads dice whose numbers are all written out.
+func literalSpec(e *lang.Expr) (spec dice.Spec, ok bool) {
+	numbers := make([]int64, len(e.Args))
+	for i, arg := range e.Args {
+		numbers[i] = 1
+		if arg != nil {
+			numbers[i], ok = value.Whole(arg.Bare().Value)
+			if !ok {
+				return spec, false
+			}
+		}
+	}
+	spec = dice.Spec{Count: int(numbers[0]), Die: dice.Die{Shape: e.Shape, Sides: numbers[1]}}
+	for i, op := range e.Suffixes {
+		spec.Suffixes = append(spec.Suffixes, dice.Suffix{Op: op, N: numbers[2+i]})
+	}
+	return spec, true
+}
+
+// findHole returns an error for the first totals that have no row, or nil.
+func (t *Table) findHole() *lang.Error {
+	for _, stretch := range t.Totals {
+		for n := stretch.Low; n <= stretch.High; {
+			at, _ := slices.BinarySearchFunc(t.Bands, n, func(b value.Band, n int64) int {
+				if b.High == nil {
+					return 1
+				}
+				return b.High.Cmp(value.Int(n).Num)
+			})
+			if t.Find(value.Int(n)) == nil {
+				return t.holeFrom(n, stretch.High, at)
+			}
+			if t.Bands[at].High == nil {
+				break
+			}
+			high, fits := t.Bands[at].High.Floor().Int64()
+			if !fits || high >= stretch.High {
+				break
+			}
+			n = high + 1
+		}
+	}
+	return nil
+}
+
+func (t *Table) holeFrom(from, to int64, nextBand int) *lang.Error {
+	at := t.Decl.Header[0].Span
+	if nextBand < len(t.Bands) {
+		band := t.Bands[nextBand]
+		if low, ok := band.Low.Ceil().Int64(); ok && low-1 <= to {
+			to = max(from, low-1)
+			at = t.Decl.Rows[band.Row.Index].Cells[0].Span
+		}
+	}
+	missing := fmt.Sprint(from)
+	if to > from {
+		missing = fmt.Sprintf("%d-%d", from, to)
+	}
+	return at.Errorf("The table %s has no row for %s, which %s can roll.", t.Name, missing, t.Dice).
+		Try("Add a row for it, or widen the range of a neighbour.")
+}
+
+// draw checks roll(TABLE).
+func (c *checker) draw(t *Table, at lang.Span) *Expr {
+	switch {
+	case t.IsRolled():
+		return call(c.function(instance{table: t}, t.Name, nil, at, func([]*Local) *Expr {
+			return apply(stdlib.RowOf(t.Table), rowOf(t), t.Decl.Header[0].Span, c.expr(t.Dice, number, &scope{}))
+		}), at)
+	case len(t.Rows) == 0 || c.File.Broken[t.Decl.Name.Key]:
+	case t.hole != nil:
+		c.errs.Add(t.hole)
+	case len(t.Bands) > 0 && lang.IsRollHeading(t.Columns[0].Name):
+		c.errorf(at, "The table %s cannot be rolled, as its numbers do not tell which dice it takes.", t.Name).
+			Try("Put the dice in its first heading, as in | 2d10 |, or pick a row with %s[d20 + 2].", t.Name).
+			Note(t.Decl.Header[0].Span, "The table starts here.")
+	case len(t.Bands) > 0:
+		c.errorf(at, "The table %s cannot be rolled, as its first header, %s, is not dice.", t.Name, t.Columns[0].Name).
+			Try("Head its first column with the dice that it takes, or pick a row with %s[d20 + 2].", t.Name)
+	default:
+		c.errorf(at, "The table %s cannot be rolled, as its rows have names and no numbers.", t.Name).
+			Try("Add a first column of numbers headed d%d, or pick a row with %s[key].", len(t.Rows), t.Name)
+	}
+	return broken(at)
+}
+
+// Covers reports whether one of some totals leads to a key.
+func Covers(totals []Stretch, key lang.Key) bool {
+	return isNumeric(key) && slices.ContainsFunc(totals, func(s Stretch) bool {
+		startsInTime := key.Low == nil || key.Low.Cmp(value.Int(s.High).Num) <= 0
+		return startsInTime && (key.High == nil || key.High.Cmp(value.Int(s.Low).Num) >= 0)
+	})
+}

@@ -1,0 +1,333 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// expr checks an expression. What is wanted lets a text name a row; the caller
+// still has to see that it got it.
+func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
+	if e := c.sharedRoll(syntax, s); e != nil {
+		return e
+	}
+	c.depth++
+	c.count(1, syntax.Span)
+	c.checkNotation(syntax, want)
+	e := c.form(syntax, want, s)
+	c.noteRolling(syntax, e)
+	c.depth--
+	if IsShown(syntax) {
+		return noted(e, syntax)
+	}
+	return e
+}
+
+// noted has a play record what an expression comes to.
+func noted(e *Expr, syntax *lang.Expr) *Expr {
+	if e.Shown != nil && e.Shown != syntax { // as for a name in brackets, which is both
+		e = apply(stdlib.Same, e.Type.summed(), e.Span, e)
+	}
+	shown := *e
+	shown.Shown = syntax
+	return &shown
+}
+
+// IsShown picks the parts that `why` replaces by their values.
+func IsShown(syntax *lang.Expr) bool {
+	if syntax.Form == lang.Call {
+		f := stdlib.Lookup(syntax.Text)
+		return f == nil || f.Form != stdlib.Amounts && f.Form != stdlib.Parity && (f.Form != stdlib.Extreme || len(syntax.Args) == 1)
+	}
+	return syntax.Form == lang.Word || syntax.Form == lang.Member || syntax.Form == lang.Index || syntax.Form == lang.Dice
+}
+
+func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
+	switch syntax.Form {
+	case lang.Literal:
+		e := constant(syntax.Value, c.typeOf(syntax.Value), syntax.Span)
+		if want.Base == Row && e.Type.Base == Text {
+			return c.row(want.Table, e)
+		}
+		return e
+	case lang.Word:
+		if e := c.name(syntax.Text, syntax.Span, s); e != nil {
+			return e
+		}
+		return c.unknownName(syntax.Text, syntax.Span, s)
+	case lang.Phrase:
+		return c.bareWords(syntax, want, s)
+	case lang.Template:
+		return c.template(syntax, s)
+	case lang.Formula, lang.Brackets:
+		return c.expr(syntax.Args[0], want, s)
+	case lang.List:
+		return c.list(syntax, func(item *lang.Expr) *Expr { return c.expr(item, want.element(), s) })
+	case lang.Unary:
+		return c.unary(syntax, s)
+	case lang.Binary:
+		return c.binary(syntax, want, s)
+	case lang.Range:
+		return c.rangeList(syntax, s)
+	case lang.When:
+		return c.choice(syntax, want, s)
+	case lang.Member:
+		return c.member(syntax, nil, s)
+	case lang.Index:
+		return c.index(c.expr(syntax.Args[0], unknown, s), c.expr(syntax.Args[1], unknown, s), syntax.Span)
+	case lang.Call:
+		return c.call(syntax, s)
+	}
+	return c.dice(syntax, s)
+}
+
+func (c *checker) values(syntax []*lang.Expr, s *scope) []*Expr {
+	exprs := make([]*Expr, len(syntax))
+	for i, e := range syntax {
+		exprs[i] = c.expr(e, unknown, s)
+	}
+	return exprs
+}
+
+func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
+	elem := Type{Base: Nothing}
+	items := make([]*Expr, len(syntax.Args))
+	constants := make([]value.Value, 0, len(items))
+	for i, arg := range syntax.Args {
+		items[i] = check(arg)
+		elem = c.merge(elem, items[i], "This list")
+		if items[i].Op == Const && !items[i].Type.Pool {
+			constants = append(constants, items[i].Value)
+		}
+		if arg.Form == lang.Range && len(items) > 1 {
+			c.errorf(arg.Span, "A range inside a list makes a list within a list.").Try("Join them instead, as in (1..3) + [10].")
+		}
+	}
+	if len(constants) == len(items) {
+		return constant(value.NewList(constants), listOf(elem), syntax.Span)
+	}
+	return apply(stdlib.MakeList, listOf(elem), syntax.Span, items...)
+}
+
+// merge widens a type to cover one more alternative.
+func (c *checker) merge(t Type, e *Expr, what string) Type {
+	merged, ok := either(t, e.Type)
+	switch {
+	case t.isSpoiltAmount() && e.Type.isAmount():
+		c.blameCell(node(Get, t, e.Span))
+		return pending
+	case t.isAmount() && e.Type.isSpoiltAmount():
+		c.blameCell(e)
+		return pending
+	case !ok:
+		c.errorf(e.Span, "%s mixes percentages with plain numbers: `%s` is %s.", what, quote(e.Span), leaf(e.Type)).Try("Give each a %% sign, as in 0%%, or none of them.")
+		return pending
+	}
+	return merged
+}
+
+func leaf(t Type) Type {
+	for t.Base == List {
+		t = *t.Elem
+	}
+	return t
+}
+
+func (c *checker) choice(syntax *lang.Expr, want Type, s *scope) *Expr {
+	chosen := c.expr(syntax.Args[0], want, s)
+	condition := noted(c.condition(syntax.Args[1], s), syntax.Args[1])
+	other := none()
+	if len(syntax.Args) > 2 {
+		if chosen.Type.Base == Row {
+			want = chosen.Type
+		}
+		other = c.expr(syntax.Args[2], want, s)
+		if other.Type.Base == Row && chosen.Type.Base == Text {
+			chosen = c.row(other.Type.Table, chosen)
+		}
+	}
+	t := c.merge(chosen.Type, other, "This choice")
+	t.Pool = t.Pool || t.Base == Number && (chosen.Type.Pool && isZero(other.Value) || other.Type.Pool && isZero(chosen.Value))
+	return node(Choose, t, syntax.Span, condition, chosen, other)
+}
+
+// isZero spots the number that can stand for a pool of no dice.
+func isZero(v value.Value) bool { return value.Same(v, value.Int(0)) }
+
+func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
+	e := c.expr(syntax, yesNo, s)
+	if e.Type.Base == YesNo || e.Type.vague() {
+		return e
+	}
+	if at := e.Type.blame; at != nil {
+		c.errorf(at.cell().Span, "%s, `%s`, is text, but its column is used as a condition.", at, at.quoted()).
+			Try("Write yes or no in every cell.").Note(e.Span, "It is used here.")
+		return broken(e.Span)
+	}
+	written := quote(syntax.Span)
+	hint := map[Base]string{
+		Number: "Compare it, as in " + written + " > 0.", Percent: "Roll against it, as in d100 <= " + written + ".",
+		List: "Test it, as in len(" + written + ") > 0.", Text: "Compare in full each time, as in x == \"a\" or x == \"b\".",
+	}[e.Type.Base]
+	if syntax.Form == lang.Literal && e.Type.Base == Number {
+		hint = "Compare in full each time, as in x == 1 or x == " + written + ", or write x in [1, " + written + "]."
+	} else if hint == "" {
+		hint = "Test it, as in " + written + " != none."
+	}
+	c.errorf(syntax.Span, "A condition must be yes or no, but `%s` is %s.", written, e.Type).Try("%s", hint)
+	return broken(e.Span)
+}
+
+// amount checks something that must be a number or a percentage.
+func (c *checker) amount(e *Expr) *Expr {
+	switch t := e.Type; {
+	case t.isAmount() || t.vague():
+		return c.operand(e)
+	case t.Base == Nothing && e.reads != nil: // a column with nothing in it
+		amount := *e
+		amount.Type = number
+		return c.operand(&amount)
+	case t.blame != nil:
+		c.blameCell(e)
+	default:
+		written := quote(e.Span)
+		hint := map[Base]string{
+			YesNo: "To count it, write (1 when " + written + " otherwise 0).", List: "Use sum(…), len(…) or one element, such as " + written + "[1].",
+			Text: "Leave the quotes off a number. To build a text, use braces: \"level {level}\".", Row: "Read one of its columns, as in " + written + ".COLUMN.",
+			Character: "Read one of its fields, as in " + written + ".FIELD.", Nothing: "Use 0 for no amount.", Steps: "Read one of its results, as in " + written + ".RESULT.",
+		}[t.Base]
+		c.errorf(e.Span, "This needs a number, but `%s` is %s.", written, t).Try("%s", hint)
+	}
+	return broken(e.Span)
+}
+
+// plainNumber checks a count, a power or the like.
+func (c *checker) plainNumber(syntax *lang.Expr, s *scope) *Expr {
+	e := c.amount(c.expr(syntax, number, s))
+	if e.Type.Base == Percent {
+		c.errorf(e.Span, "This needs a plain number, but `%s` is a percentage.", quote(e.Span)).Try("For a share of a number, write it as 50%% of the number.")
+	}
+	return e
+}
+
+// conform checks that e can be stored in, or passed as, what is named.
+func (c *checker) conform(e *Expr, want Type, name string) *Expr {
+	got := e.Type
+	switch {
+	case want.Base == Row && (got.Base == Text || got.Base == Number && len(want.Table.Bands) > 0):
+		return c.row(want.Table, e)
+	case want.Base == Text && (got.Base == Row || got.Base == Character):
+		return apply(stdlib.NameOf, text, e.Span, e)
+	case want.Base == Text && e.Op == Const && got.Base == Text && want.Texts != nil:
+		key := value.RowKey(e.Value.String())
+		if !slices.ContainsFunc(want.Texts, func(choice string) bool { return value.RowKey(choice) == key }) {
+			c.errorf(e.Span, "%s cannot be %s.", name, value.Quote(e.Value)).Try("%s", spelling.List("The choices are", want.Texts))
+		}
+		return e
+	case fits(got, want):
+		return e
+	case got.blame != nil && want.isAmount():
+		c.blameCell(e)
+		return broken(e.Span)
+	}
+	err := c.errorf(e.Span, "%s holds %s, but `%s` is %s.", name, describe(want), quote(e.Span), describe(got))
+	switch {
+	case want.Base == List && fits(got, *want.Elem):
+		err.Try("Put it in brackets to make a list of one: [%s]", quote(e.Span))
+	case got.isAmount() && want.isAmount():
+		err.Try("%s", percentHint(e, want.Base == Percent))
+	case got.Base == List && c.command != nil:
+		err.Try("Only odds and mean try several values. To do each in turn, end the step with: for x in %s", quote(e.Span))
+	default:
+		err.Try("Give it %s instead.", describe(want))
+	}
+	return broken(e.Span)
+}
+
+func describe(t Type) string {
+	if t.Base == List && t.Elem.Base > Nothing {
+		return "a list with each " + t.Elem.String()
+	}
+	return t.String()
+}
+
+func fits(got, want Type) bool {
+	switch {
+	case got.Base <= Nothing || want.Base <= Nothing || want.Base == Row && got.Base == Text:
+		return true
+	case got.Base == List && want.Base == List:
+		return fits(*got.Elem, *want.Elem)
+	}
+	return got.Base == want.Base && got.Table == want.Table && got.Kind == want.Kind
+}
+
+// member checks owner.name, or with a call owner.name(args).
+func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
+	owner := c.expr(syntax.Args[0], unknown, s)
+	switch t := owner.Type; {
+	case t.Base == Pending:
+		return broken(syntax.Span)
+	case t.Base == Character:
+		return c.memberOf(owner, syntax, asCall, s)
+	case asCall != nil:
+		c.errorf(syntax.At, "Functions go in front of what they work on.").Try("Write %s(%s).", quote(syntax.At), quote(owner.Span))
+	case t.Base == Row:
+		return c.cellOf(owner, syntax, s)
+	case t.Base == Steps:
+		return c.resultOfRule(t.run, syntax, s)
+	case t.Base == List && t.Elem.Base == Row && t.Elem.Table.byKey[value.ColumnKey(syntax.Text)] != nil:
+		c.errorf(syntax.Span, "`%s` has many rows, and this does not say which.", quote(owner.Span)).
+			Try("Pick one, as in %s[key].%s or roll(%[1]s).%[2]s.", quote(owner.Span), quote(syntax.At))
+	case t.Base == List:
+		c.errorf(syntax.At, "`%s` is a list, which has no %s.", quote(owner.Span), quote(syntax.At)).Try("Use a function, as in len(%s), or an element, as in %[1]s[1].", quote(owner.Span))
+	case t.Base == Unknown:
+		c.errorf(syntax.At, "There is no telling what `%s` is, so its %s cannot be read.", quote(owner.Span), quote(syntax.At)).Try("Say where it is declared: `in TABLE` or `in KIND` for one, `of …` for a list.")
+	default:
+		c.errorf(syntax.At, "`%s` is %s, which has no %s.", quote(owner.Span), t, quote(syntax.At)).Try("Only rows and characters have parts. A row is picked as table[key].")
+	}
+	return broken(syntax.Span)
+}
+
+func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Expr {
+	k := owner.Type.Kind
+	switch g, ok := k.members[syntax.Text]; {
+	case g.value != nil && asCall != nil:
+		return c.callValue(g.value, owner, c.arguments(asCall.Args[1:], s), asCall.Span)
+	case ok && asCall == nil:
+		return c.read(g, owner, syntax.Span, s)
+	case syntax.Text == "name":
+		return apply(stdlib.NameOf, text, syntax.Span, owner)
+	case !c.File.Broken[syntax.Text]:
+		names := append(k.fieldNames(), namesOf(k.Values, func(v *Value) string { return v.Name })...)
+		c.errorf(syntax.At, "A %s has nothing called %s.", k.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "It has", names))
+	}
+	return broken(syntax.Span)
+}
+
+func (c *checker) index(list, key *Expr, at lang.Span) *Expr {
+	t := list.Type
+	switch {
+	case list.Op == Const && t.Base == List && t.Elem.Base == Row && list.Value == t.Elem.Table.all:
+		row := *c.row(t.Elem.Table, key)
+		row.Span = at
+		return &row
+	case t.Base == List && t.Table != nil:
+		key = c.row(t.Table, key)
+	case t.Base == List || t.vague():
+		if n, ok := value.Whole(key.Value); ok && n < 1 {
+			c.errorf(key.Span, "Lists are counted from 1, so there is no element %d.", n).Try("The first is %s[1].", quote(list.Span))
+		} else if t.Base == List && key.Type.Base == Row {
+			c.errorf(key.Span, "`%s` is a plain list, read by number.", quote(list.Span)).Try("To keep one for each row, declare it with `per %s`.", key.Type.Table.Name)
+		} else if t.Base == List {
+			key = c.amount(key)
+		}
+	default:
+		c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).Try("Brackets pick from a table or a list. For dice use highest, lowest or sort.")
+		return broken(at)
+	}
+	return apply(stdlib.Element, t.element(), at, list, key)
+}

@@ -1,0 +1,312 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Stage is what a command can see of a game in progress.
+type Stage struct {
+	Characters []*value.Character
+	Current    *value.Character // nil for the stand-in
+	// State has a value for each slot. Those of a world or stand-in not yet made are nil.
+	State []value.Value
+	// Chosen has the fields of stand-ins that were set by hand. Fresh stand-ins get them too.
+	Chosen map[*Field]value.Value
+	// Recent has the actions of the last steps played, unless there were too many to keep.
+	Recent      []Played
+	RecentTries value.Value
+	TooMany     bool
+}
+
+// Played is an action and its Results, which are nil if it was refused.
+type Played struct {
+	Action  *Action
+	Results []value.Value
+}
+
+// A Plan is a checked command.
+type Plan struct {
+	Rules  *Ruleset
+	Span   lang.Span
+	Sweeps []Sweep
+	// Setup puts settings in place and makes whoever is needed. It is no part of
+	// the story, and uses no dice rolled at the table.
+	Setup   []*Stmt
+	Body    []*Stmt
+	Results []Result
+	Target  *Expr // of reaching
+	// Slots is how many the plan needs, which may be more than the stage has.
+	Slots int
+	// Replaced has what stands for each constant value that a setting replaces.
+	Replaced map[*Function]*Function
+	// Characters are all who have slots, stand-ins included.
+	Characters []*value.Character
+
+	Actor    string
+	Settings []Setting // the ones that are not swept
+	Notes    []string
+	// Unknown has the settings that mean nothing in this ruleset.
+	Unknown lang.Errors
+	// Made is the character that a `new` makes.
+	Made *value.Character
+}
+
+// Callee returns the function that a Call uses in this plan.
+func (p *Plan) Callee(call *Expr) *Function { return cmp.Or(p.Replaced[call.Function], call.Function) }
+
+// A Setting is a name and its value, or if that must be worked out, its formula as a text.
+type Setting struct {
+	Name  string
+	Value value.Value
+}
+
+// A Sweep gives a Local each value of a list in turn.
+type Sweep struct {
+	Name  string
+	Local *Local
+	List  *Expr
+}
+
+// A Result is something that a plan works out after its Body.
+type Result struct {
+	Text   string
+	Syntax *lang.Expr
+	Expr   *Expr
+	// Given is nil, or the condition on the question. It may read It, which is Expr's value.
+	Given *Expr
+	It    *Local
+}
+
+// A planner checks one command.
+type planner struct {
+	*checker
+	Stage
+	plan *Plan
+
+	asks          bool // it is a question
+	takesSettings bool
+	afresh        bool // stand-ins are made again
+	standIns      []*Kind
+	settings      []*setting
+	overrides     map[*Field]*Expr // of the world and the stand-ins, used when they are made
+	afterMaking   []*Stmt
+}
+
+func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, error) {
+	c := r.newChecker()
+	p := &planner{checker: c, Stage: stage, plan: &Plan{Rules: r, Span: at, Slots: len(stage.State)}, overrides: map[*Field]*Expr{}}
+	c.command = p
+	p.plan.Replaced = map[*Function]*Function{}
+	p.plan.Characters = slices.Clone(stage.Characters)
+	for _, k := range r.Kinds {
+		p.plan.Characters = append(p.plan.Characters, k.StandIn)
+	}
+	c.guard(func() {
+		build(p)
+		p.makeMissing()
+	})
+	if len(c.errs) > 0 {
+		return nil, c.errs[:1] // in one line, later errors mostly follow from the first
+	}
+	return p.plan, nil
+}
+
+// Command checks a question, steps, a roll, an expectation, a set or a new.
+func (r *Ruleset) Command(cmd *lang.Command, stage Stage) (*Plan, error) {
+	return r.plan(stage, cmd.Span, func(p *planner) {
+		switch cmd.Verb {
+		case "new":
+			p.newCharacter(cmd)
+		case "set":
+			for _, syntax := range cmd.Sets {
+				p.setCommand(syntax)
+			}
+		default:
+			p.question(cmd)
+		}
+	})
+}
+
+func (p *planner) character(key string) *value.Character {
+	for _, who := range p.Characters {
+		if value.Fold(who.Name) == key {
+			return who
+		}
+	}
+	return nil
+}
+
+func (p *planner) refer(who *value.Character, at lang.Span) *Expr {
+	return constant(who, characterOf(p.Kind(who.Kind)), at)
+}
+
+func (p *planner) standIn(k *Kind, at lang.Span) *Expr {
+	p.uses(k.StandIn)
+	return p.refer(k.StandIn, at)
+}
+
+// uses notes that a character takes part, so that a stand-in gets made.
+func (p *planner) uses(who *value.Character) {
+	k, name := p.Kind(who.Kind), who.Name
+	if who == k.StandIn {
+		name = "the stand-in " + k.Name
+		if !slices.Contains(p.standIns, k) {
+			p.standIns = append(p.standIns, k)
+		}
+	}
+	p.plan.Actor = cmp.Or(p.plan.Actor, name)
+}
+
+// actorFor is who does an action when nobody is named.
+func (p *planner) actorFor(a *Action, at lang.Span) *Expr {
+	who := cmp.Or(p.Current, a.Kind.StandIn)
+	if who.Kind != a.Kind.Name {
+		p.errorf(at, "%s is done by a %s, but %s is a %s.", a.Name, a.Kind.Name, who.Name, who.Kind).
+			Try("Put a %s's name before it, or choose one with `as NAME` or `as default`.", a.Kind.Name)
+		return broken(at)
+	}
+	p.uses(who)
+	return p.refer(who, at)
+}
+
+// scopeFor finds whose fields a command's bare names are: whoever does its steps.
+func (p *planner) scopeFor(steps []*lang.Step) *scope {
+	s := &scope{typed: true}
+	var find func([]*lang.Step)
+	find = func(steps []*lang.Step) {
+		for _, step := range steps {
+			find(step.Group)
+			if step.Group != nil {
+				continue
+			}
+			who, a, _ := p.split(step, s)
+			if a == nil || a.Kind == nil {
+				continue
+			}
+			actor := cmp.Or(p.Current, a.Kind.StandIn)
+			if who.IsWord("default") {
+				actor = a.Kind.StandIn
+			} else if who != nil {
+				actor = p.character(who.Text)
+			}
+			if actor != nil && !slices.ContainsFunc(s.actors, func(e *Expr) bool { return e.Value == actor }) {
+				s.actors = append(s.actors, p.refer(actor, step.Span))
+			}
+		}
+	}
+	find(steps)
+	switch {
+	case len(s.actors) > 0:
+		s.self = s.actors[0]
+		var names []string
+		for _, actor := range s.actors {
+			p.plan.Actor = ""
+			p.uses(actor.Value.(*value.Character))
+			names = append(names, p.plan.Actor)
+		}
+		p.plan.Actor = spelling.Join(names, "and")
+	case p.Current != nil:
+		s.self = p.refer(p.Current, lang.Span{})
+	case len(p.Kinds) > 0:
+		s.self = p.refer(p.Kinds[0].StandIn, lang.Span{})
+	default:
+		return s
+	}
+	s.kind = s.self.Type.Kind
+	return s
+}
+
+// name resolves what only commands can name: characters, and the last action's results.
+func (p *planner) name(key string, at lang.Span, s *scope) *Expr {
+	if e := p.parameterOfStep(key, at, s); e != nil {
+		return e
+	}
+	if who := p.character(key); who != nil {
+		return p.refer(who, at)
+	}
+	if p.asks || len(p.Recent) == 0 {
+		return nil
+	}
+	if key == "tries" && p.RecentTries != nil {
+		return constant(p.RecentTries, number, at)
+	}
+	for _, played := range slices.Backward(p.Recent) {
+		if local := played.Action.results[key]; local != nil {
+			return played.result(local, at)
+		}
+	}
+	return nil
+}
+
+func (played Played) result(local *Local, at lang.Span) *Expr {
+	t, v := local.Type, value.None
+	if played.Results != nil {
+		v = played.Results[played.Action.scope.order[local]]
+	}
+	if t.Base == Steps {
+		t = yesNo
+	}
+	return constant(v, t, at)
+}
+
+// overRecent is total(…) or last(…) of steps that have been played.
+func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
+	recent, at := p.Recent, syntax.Span
+	if p.TooMany && syntax.Text == "total" {
+		p.errorf(at, "The last steps were too many to keep one by one.").Try("Their totals were shown when they were played.")
+	}
+	defer func() { p.Recent = recent }()
+	var each []*Expr
+	for _, played := range recent {
+		hasAll := played.Results != nil
+		syntax.Args[0].Walk(func(e *lang.Expr) bool {
+			isResult := e.Form == lang.Word && slices.ContainsFunc(recent, func(other Played) bool { return other.Action.results[e.Text] != nil })
+			hasAll = hasAll && (!isResult || played.Action.results[e.Text] != nil)
+			return true
+		})
+		p.Recent = []Played{played}
+		if hasAll {
+			each = append(each, p.expr(syntax.Args[0], unknown, s))
+		}
+	}
+	if syntax.Text == "last" {
+		return append([]*Expr{none()}, each...)[len(each)]
+	}
+	each = slices.DeleteFunc(each, func(e *Expr) bool { return e.Value == value.None })
+	list := p.list(&lang.Expr{Span: at, Args: slices.Repeat(syntax.Args, len(each))}, func(*lang.Expr) *Expr {
+		next := each[0]
+		each = each[1:]
+		return next
+	})
+	return p.sum(list, at)
+}
+
+func (p *planner) names() []string {
+	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
+	for _, played := range p.Recent[max(len(p.Recent)-1, 0):] {
+		names = append(names, namesOf(played.Action.Results, func(l *Local) string { return l.Name })...)
+	}
+	if !p.asks {
+		names = append(append(names, lang.Verbs...), namesOf(p.Actions, func(a *Action) string { return a.Name })...)
+	}
+	return names
+}
+
+func (p *planner) unknownCharacter(at lang.Span, k *Kind) *Expr {
+	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
+	hint := "Make one with: new " + k.Name + " " + quote(at)
+	if nearest := spelling.Nearest(at.Text(), names); nearest != "" {
+		hint = "Did you mean " + nearest + "?"
+	}
+	if slices.Contains([]string{"all", "everyone", "everybody", "party"}, value.Fold(at.Text())) && len(p.Characters) > 0 {
+		hint = "Go through them with `for`, as in: who ACTION for who in [" + strings.Join(names, ", ") + "]"
+	}
+	p.errorf(at, "There is nobody called %s.", quote(at)).Try("%s", hint)
+	return broken(at)
+}

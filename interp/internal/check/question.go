@@ -1,0 +1,172 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// question checks anything made of settings, steps and things to work out.
+func (p *planner) question(cmd *lang.Command) {
+	p.asks = cmd.Verb == "odds" || cmd.Verb == "mean"
+	p.takesSettings = cmd.Verb != "do"
+	s := p.scopeFor(cmd.Steps)
+	if cmd.Verb == "do" && len(cmd.Settings) > 0 {
+		p.errorf(cmd.Settings[0].Span, "A setting is for a what-if, and this would be played for real.").
+			Try("Start the command with try or odds, or put a parameter right after its action.")
+	}
+	if p.takesSettings {
+		s = p.applySettings(cmd, s)
+	}
+	p.afresh = p.asks || len(p.settings) > 0
+	if cmd.Steps != nil {
+		after := *s
+		after.steps = p.steps(cmd.Steps, s)
+		p.plan.Body = append([]*Stmt{after.steps.start}, after.steps.body...)
+		s = &after
+	}
+	s = p.shareRolls(cmd, s)
+	exprs := cmd.Exprs
+	if len(exprs) == 0 && p.asks {
+		exprs = p.given(s.steps)
+	}
+	if tries := s.steps; !p.asks && tries != nil && tries.tries != nil {
+		p.plan.Results = []Result{{Text: "tries", Expr: get(tries.tries, cmd.Span)}}
+	}
+	for _, syntax := range exprs {
+		p.plan.Results = append(p.plan.Results, p.asked(syntax, cmd, s))
+	}
+	if p.asks && len(exprs) == 0 { // there is still the chance of a refusal to find
+		p.plan.Results = []Result{p.asked(&lang.Expr{Form: lang.Literal, Value: value.None}, cmd, s)}
+	}
+	if cmd.Reaching != nil {
+		p.plan.Target = p.amount(p.expr(cmd.Reaching, unknown, &scope{}))
+	}
+	cmd.Formulas(func(formula *lang.Expr) { p.checkRolls(formula, rollSet{}) })
+	p.reportUnused()
+}
+
+func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
+	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
+	if t := p.globals[syntax.Text].table; t != nil && cmd.Rest == cmd.Span && !t.IsRolled() { // its bare name lists it
+		r.Expr = p.expr(syntax, unknown, s)
+	} else {
+		r.Expr = p.rolledIfTable(syntax, s)
+	}
+	if p.asks && cmd.Steps != nil && len(cmd.Exprs) > 0 {
+		p.checkFollowsSteps(r, s.steps, s.shared)
+	}
+	if cmd.Verb == "mean" && len(cmd.Exprs) > 0 && r.Expr.Type.isSpoiltAmount() {
+		p.blameCell(r.Expr)
+	}
+	if !p.asks {
+		r.Expr, _ = p.hold(r.Expr, s)
+	}
+	r.Expr = attempt(r.Expr)
+	if cmd.Given == nil {
+		return r
+	}
+	it := &Local{Name: "it", Type: r.Expr.Type}
+	inner := s.binding("it", it)
+	inner.strict = true
+	r.Given = truth(value.Yes)
+	for _, condition := range slices.Backward(cmd.Given) {
+		r.Given = node(Choose, yesNo, condition.Span, p.condition(condition, inner), r.Given, truth(value.No))
+	}
+	r.Given = attempt(r.Given)
+	if inner.bound.used {
+		r.It = it
+	}
+	return r
+}
+
+// rolledIfTable checks something that a question asks about, where a table's name rolls it.
+func (p *planner) rolledIfTable(syntax *lang.Expr, s *scope) *Expr {
+	if e := p.sharedRoll(syntax, s); e != nil {
+		return e
+	}
+	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word {
+		return p.draw(t, syntax.Span)
+	}
+	return p.expr(syntax, unknown, s)
+}
+
+// checkFollowsSteps objects to asking, after some steps, about what they cannot affect.
+func (p *planner) checkFollowsSteps(r Result, steps *run, shared map[string]*Local) {
+	follows := steps.broken
+	exprs := []*Expr{r.Expr}
+	for _, s := range p.plan.Body {
+		if s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) {
+			exprs = append(exprs, s.Expr)
+		}
+	}
+	for _, e := range exprs {
+		e.WalkDeep(map[*Function]bool{}, func(e *Expr) {
+			isCounter := func(s *Stmt) bool { return s.Local == e.Local }
+			follows = follows || e.Op == Load && !e.Field.Ruling || e.Op == Get && slices.ContainsFunc(steps.start.Body, isCounter)
+		})
+	}
+	if follows {
+		return
+	}
+	hint := spelling.List("Ask about a field, or a result such as", steps.mainResults()) + " For this alone, leave the steps out."
+	for _, info := range steps.steps {
+		for _, result := range info.stmt.Step.Action.Results {
+			if r.Syntax.Form == lang.Word && result.Type.Base == Text && result.Type.Texts != nil && result.Type.canBe(r.Syntax.Text) {
+				hint = fmt.Sprintf(`For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`, result.Name, r.Text)
+			}
+		}
+	}
+	p.errorf(r.Syntax.Span, "`%s` reads no result of the steps and no field, so they would make no difference.", r.Text).Try("%s", hint)
+}
+
+// NoResult returns what stands in for a result when there is only the chance of a refusal to find.
+func NoResult(like Result) Result { return Result{Expr: none(), Given: like.Given, It: like.It} }
+
+// given lists what the steps' actions give, as expressions: totals where they repeat.
+func (p *planner) given(r *run) (exprs []*lang.Expr) {
+	var asked []string
+	for _, info := range r.steps {
+		for _, local := range info.stmt.Step.Action.Gives {
+			key := local.Line.Name.Key
+			if slices.Contains(asked, key) {
+				continue
+			}
+			asked = append(asked, key)
+			function := ""
+			if len(info.loops) > 0 || len(r.having(key, &scope{}, local.Line.Keyword)) > 1 {
+				function = "last"
+				if local.Type.isAmount() || local.Type.Base == YesNo {
+					function = "total"
+				}
+			}
+			exprs = append(exprs, wordIn(function, local.Name))
+		}
+	}
+	if r.tries != nil && slices.ContainsFunc(r.body, func(s *Stmt) bool {
+		return s.Loop != nil && s.Loop.Tries == r.tries && (s.Loop.Until != nil || s.Loop.UntilRefused)
+	}) {
+		exprs = append(exprs, wordIn("", "tries"))
+	}
+	return exprs
+}
+
+// wordIn builds the syntax of function(name), or of the name alone.
+func wordIn(function, name string) *lang.Expr {
+	written := name
+	if function != "" {
+		written = function + "(" + name + ")"
+	}
+	whole := lang.Span{Source: lang.NewSource("", written)}
+	whole.End = len(whole.Source.Text)
+	if function == "" {
+		return &lang.Expr{Form: lang.Word, Span: whole, At: whole, Text: value.Fold(name)}
+	}
+	at := lang.Span{Source: whole.Source, End: len(function)}
+	return &lang.Expr{Form: lang.Call, Span: whole, At: at, Text: function, Args: []*lang.Expr{wordIn("", name)}}
+}

@@ -1,0 +1,231 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func attempt(e *Expr) *Expr { return node(Attempt, e.Type.summed(), e.Span, e) }
+
+func require(condition, e *Expr) *Expr { return node(Require, e.Type, e.Span, condition, e) }
+
+// present makes reading none end a given or an until, which is then not met.
+func (c *checker) present(e *Expr, s *scope) *Expr {
+	if !s.strict || e.Type.Pool {
+		return e
+	}
+	return with(e, func(e *Expr) *Expr { return require(operate("!=", yesNo, e.Span, e, none()), e) })
+}
+
+// having returns the steps in view whose actions have a rule, or a parameter, of this name.
+func (r *run) having(key string, s *scope, keyword lang.Keyword) (steps []*stepInfo) {
+	for _, info := range r.steps {
+		local := info.stmt.Step.Action.results[key]
+		inView := info == s.only || s.only == nil && (s.within == nil || slices.Contains(info.loops, s.within))
+		if inView && local != nil && local.Line.Keyword == keyword {
+			steps = append(steps, info)
+		}
+	}
+	return steps
+}
+
+func (r *run) resultNames() (names []string) {
+	for _, info := range r.steps {
+		names = append(names, namesOf(info.stmt.Step.Action.Results, func(l *Local) string { return l.Name })...)
+	}
+	return names
+}
+
+// mainResults is resultNames, with what the actions give first.
+func (r *run) mainResults() (names []string) {
+	for _, info := range r.steps {
+		names = append(names, namesOf(info.stmt.Step.Action.Gives, func(l *Local) string { return l.Name })...)
+	}
+	var once []string
+	for _, name := range append(names, r.resultNames()...) {
+		if len(once) < 20 && !slices.Contains(once, name) {
+			once = append(once, name)
+		}
+	}
+	return once
+}
+
+// output returns where the caller has one of a step's results.
+func (r *run) output(info *stepInfo, key string) *Local {
+	step := info.stmt.Step
+	from := step.Action.results[key]
+	for _, o := range step.Outputs {
+		if o.From == from {
+			return o.To
+		}
+	}
+	t := from.Type
+	if t.Base == Steps {
+		t = yesNo
+	}
+	to := r.counter(from.Name, t, value.None)
+	step.Outputs = append(step.Outputs, Output{from, to})
+	return to
+}
+
+// result resolves the bare name of a rule of the steps in view, or returns nil.
+func (c *checker) result(key string, at lang.Span, s *scope) *Expr {
+	if s.steps == nil {
+		return nil
+	}
+	if e := c.resultAmong(s.steps.having(key, s, lang.Rule), key, at, s); e != nil || key != "tries" {
+		return e
+	}
+	switch {
+	case s.within != nil:
+		return get(s.within.Tries, at)
+	case s.steps.tries != nil:
+		return get(s.steps.tries, at)
+	}
+	return nil
+}
+
+// parameterOfStep is result for parameters, which give way to every other name.
+func (c *checker) parameterOfStep(key string, at lang.Span, s *scope) *Expr {
+	if s.steps == nil {
+		return nil
+	}
+	if e := c.resultAmong(s.steps.having(key, s, lang.Takes), key, at, s); e != nil || !s.steps.broken {
+		return e
+	}
+	return broken(at)
+}
+
+func (c *checker) resultAmong(steps []*stepInfo, key string, at lang.Span, s *scope) *Expr {
+	if len(steps) == 0 {
+		return nil
+	}
+	info := steps[0]
+	repeats := len(info.loops) > 0 && info.loops[len(info.loops)-1] != s.within && s.only == nil
+	if len(steps) > 1 || repeats {
+		c.errorf(at, "`%s` is worked out more than once here, so it could mean several things.", quote(at)).
+			Try("Write total(%s) to add them up (yes counts as 1), or last(%[1]s) for the last one.", quote(at))
+		return broken(at)
+	}
+	e := c.present(get(s.steps.output(info, key), at), s)
+	if s.only != nil || s.asking || !s.typed {
+		return e
+	}
+	return require(get(info.stmt.Step.Ran, at), e)
+}
+
+// resultOfRule checks NAME.x, where NAME is a rule that does steps.
+func (c *checker) resultOfRule(r *run, syntax *lang.Expr, s *scope) *Expr {
+	view := scope{steps: r}
+	if s.steps == r {
+		view.only = s.only
+		view.strict = s.strict
+	}
+	if e := c.result(syntax.Text, syntax.Span, &view); e != nil {
+		return e
+	}
+	if e := c.parameterOfStep(syntax.Text, syntax.Span, &view); e != nil {
+		return e
+	}
+	if !c.File.Broken[syntax.Text] {
+		c.errorf(syntax.At, "`%s` has no result called %s.", quote(syntax.Args[0].Span), quote(syntax.At)).
+			Try("%s", spelling.Hint(syntax.Text, "Its results are", r.resultNames()))
+	}
+	return broken(syntax.Span)
+}
+
+// mentioned finds which steps total(…) or last(…) is about, and the results that it names.
+func (c *checker) mentioned(formula *lang.Expr, s *scope) (r *run, rule *Local, names []string) {
+	r = s.steps
+	formula.Walk(func(e *lang.Expr) bool {
+		if e.Form == lang.Member && e.Args[0].Form == lang.Word {
+			if local := s.local(e.Args[0].Text); local != nil && local.Type.Base == Steps {
+				r = local.Type.run
+				rule = local
+				names = append(names, e.Text)
+			}
+		}
+		if e.Form == lang.Word && s.steps != nil && s.local(e.Text) == nil {
+			everywhere := &scope{}
+			isParam := len(r.having(e.Text, everywhere, lang.Takes)) > 0 && c.stored(e.Text, s) == global{}
+			if isParam || len(r.having(e.Text, everywhere, lang.Rule)) > 0 {
+				names = append(names, e.Text)
+			}
+		}
+		return true
+	})
+	return r, rule, names
+}
+
+// overSteps checks total(…) and last(…), which are worked out as the steps go.
+func (c *checker) overSteps(syntax *lang.Expr, s *scope) *Expr {
+	r, rule, names := c.mentioned(syntax.Args[0], s)
+	switch {
+	case r == nil && s.typed && !c.command.asks && len(c.command.Recent) > 0:
+		return c.command.overRecent(syntax, s)
+	case r == nil || s.only != nil:
+		c.errorf(syntax.Span, "%s( ) goes over the repetitions of steps, and there are none here.", syntax.Text).
+			Try("Use it after steps, as in: odds total(damage) after cast 3 times. For a list use sum(list), or list[len(list)].")
+		return broken(syntax.Span)
+	case r.broken:
+		return broken(syntax.Span)
+	}
+	key := value.Fold(syntax.String())
+	if r.kept[key] == nil {
+		r.kept[key] = c.keepCount(r, rule, names, syntax, s)
+	}
+	e := *r.kept[key]
+	e.Span = syntax.Span
+	if syntax.Text == "total" {
+		return &e
+	}
+	if s.typed && !s.asking && e.Op == Get { // what follows from nothing is none, as after a refusal
+		return c.present(&e, &scope{strict: true})
+	}
+	return c.present(&e, s)
+}
+
+func (c *checker) keepCount(r *run, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
+	kept := &Local{Name: syntax.String(), Type: Type{Base: Nothing}}
+	found := false
+	for _, info := range r.steps {
+		action := info.stmt.Step.Action
+		if slices.ContainsFunc(names, func(name string) bool { return action.results[name] == nil }) {
+			continue
+		}
+		each := *info.scope
+		each.steps = r
+		each.only = info
+		each.within = nil
+		each.strict = true
+		if rule != nil {
+			each.known++
+		}
+		if actor := info.stmt.Step.Actor; s.typed && actor != nil && actor.Type.Base == Character {
+			each.kind = action.Kind
+			each.self = actor
+			each.actors = nil
+		}
+		stmt := assign(kept, attempt(c.expr(syntax.Args[0], unknown, &each)))
+		if syntax.Text == "total" {
+			stmt.Verb = Tally
+			stmt.Expr.Type = Type{Base: c.amount(node(Get, summand(stmt.Expr.Type), stmt.Span)).Type.Base}
+		}
+		info.stmt.Body = append(info.stmt.Body, stmt)
+		found = true
+		kept.Type = c.merge(kept.Type, stmt.Expr, "This")
+	}
+	if !found {
+		c.errorf(syntax.Args[0].Span, "No one step has %s.", spelling.Join(names, "and")).Try("%s", spelling.Hint(names[0], "Take each on its own. The results are", r.resultNames()))
+		return broken(syntax.Span)
+	}
+	start := none()
+	if syntax.Text == "total" {
+		start = constant(kept.Type.Zero(), kept.Type, syntax.Span)
+	}
+	r.start.Body = append(r.start.Body, assign(kept, start))
+	return get(kept, syntax.Span)
+}

@@ -1,0 +1,306 @@
+package check
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A scope is the names visible somewhere. Scopes are copied to extend them.
+type scope struct {
+	kind   *Kind
+	self   *Expr
+	bound  *binding
+	action *Action // whose first few results are visible
+	known  int     // how many
+	// order has each of the action's results' places, and is shared.
+	order map[*Local]int
+
+	// In a command:
+	typed  bool // names may be characters', and bare words may be rows or texts
+	actors []*Expr
+
+	steps  *run      // whose results are visible
+	within *Loop     // only those of this loop's current repetition
+	only   *stepInfo // only this step's, under total or last
+	// strict makes reading none end the enclosing Attempt, as in given and until.
+	strict bool
+	asking bool // whether something is none, which a refused step's results may be
+	// shared has the rolls that a question and its given have in common, by rollKey.
+	shared   map[string]*Local
+	repeated *lang.Expr // the formula of the rolls( ) that this is in
+	reader   *lang.Span // where the cell being checked is read
+}
+
+type binding struct {
+	key     string
+	local   *Local
+	outer   *binding
+	used    bool
+	element bool // the "it" of a list function
+}
+
+func (s scope) binding(key string, local *Local) *scope {
+	s.bound = &binding{key: key, local: local, outer: s.bound}
+	return &s
+}
+
+func (s *scope) inListFunction() bool {
+	for b := s.bound; b != nil; b = b.outer {
+		if b.element {
+			return true
+		}
+	}
+	return false
+}
+
+// local finds a parameter, a rule, or a name bound by a loop or a setting.
+func (s *scope) local(key string) *Local {
+	for b := s.bound; b != nil; b = b.outer {
+		if b.key == key {
+			b.used = true
+			return b.local
+		}
+	}
+	if s.action != nil {
+		if local := s.action.results[key]; local != nil && s.order[local] < s.known {
+			return local
+		}
+	}
+	return nil
+}
+
+// stored finds a name that the ruleset declares outside actions.
+func (c *checker) stored(key string, s *scope) global {
+	if s.kind != nil {
+		if meaning, ok := s.kind.members[key]; ok {
+			return meaning
+		}
+	}
+	return c.globals[key]
+}
+
+// meaning says what a name already is in a scope, and where, or "" if it is free.
+func (c *checker) meaning(key string, s *scope) (string, lang.Span) {
+	if local := s.local(key); local != nil {
+		if local.Line == nil {
+			return "a name in use here", lang.Span{}
+		}
+		return map[lang.Keyword]string{lang.Takes: "a parameter", lang.Rule: "a rule"}[local.Line.Keyword], local.Line.Name.Span
+	}
+	switch g := c.stored(key, s); {
+	case g.table != nil:
+		return "a table", g.table.Decl.Name.Span
+	case g.value != nil:
+		return "a value", g.value.Decl.Name.Span
+	case g.field != nil && g.field.Ruling:
+		return "a ruling", g.field.Head.Name.Span
+	case g.field != nil:
+		return "a field", g.field.Head.Name.Span
+	case key == "name" && s.kind != nil:
+		return "the character's own name", lang.Span{}
+	}
+	return "", lang.Span{}
+}
+
+// isFree reports whether a name may be declared, and says why not.
+func (c *checker) isFree(name lang.Name, s *scope) bool {
+	what, where := c.meaning(name.Key, s)
+	if what == "" {
+		return true
+	}
+	err := c.errorf(name.Span, "%s is already %s, and a name can mean only one thing.", name, what).Try("Call one of them something else.")
+	if what == "a field" && s.action != nil {
+		err.Try("Call this something else. To change the field, write under a rule: set %s = …", name)
+	}
+	if where.Source != nil {
+		err.Note(where, "The other %s is here.", name)
+	}
+	return false
+}
+
+// name resolves a bare name, or returns nil.
+func (c *checker) name(key string, at lang.Span, s *scope) *Expr {
+	if e := c.nearby(key, at, s); e != nil {
+		return e
+	}
+	switch g := c.stored(key, s); {
+	case g.field != nil || g.value != nil && g.value.Decl.Params == nil:
+		var owner *Expr
+		if g.field != nil && g.field.Kind != nil || g.value != nil && g.value.Kind != nil {
+			owner = c.actor(s, at)
+		}
+		return c.read(g, owner, at, s)
+	case g.value != nil:
+		c.errorf(at, "%s needs its arguments.", g.value.Name).Try("Write %s.", usageOf(g.value))
+		return broken(at)
+	case g.table != nil:
+		return constant(g.table.all, listOf(rowOf(g.table)), at)
+	case key == "self" && s.kind != nil:
+		return c.actor(s, at)
+	case key == "name" && s.kind != nil:
+		return apply(stdlib.NameOf, text, at, c.actor(s, at))
+	case s.typed:
+		return c.command.name(key, at, s)
+	}
+	return c.parameterOfStep(key, at, s)
+}
+
+// nearby resolves the names that belong to one action or question.
+func (c *checker) nearby(key string, at lang.Span, s *scope) *Expr {
+	local := s.local(key)
+	if local == nil {
+		return c.result(key, at, s)
+	}
+	if s.action != nil && local.Line != nil && local.Line.Keyword == lang.Rule && s.within != nil && len(s.steps.having(key, s, lang.Rule)) > 0 {
+		c.errorf(at, "%s could be this action's rule, or the result of the step.", quote(at)).Try("Rename one of them.")
+	}
+	if key == "it" && !s.inListFunction() {
+		return c.present(get(local, at), s)
+	}
+	return get(local, at)
+}
+
+// read reads a field, or a value that takes no arguments.
+func (c *checker) read(g global, owner *Expr, at lang.Span, s *scope) *Expr {
+	if g.value != nil {
+		return c.callValue(g.value, owner, nil, at)
+	}
+	return c.present(c.load(g.field, owner, at), s)
+}
+
+// actor is whoever the bare names of fields belong to.
+func (c *checker) actor(s *scope, at lang.Span) *Expr {
+	if len(s.actors) > 1 {
+		c.errorf(at, "More than one character acts here, so `%s` could be either's.", quote(at)).
+			Try("Say whose, as in %s.%s.", s.actors[0].Value, quote(at))
+	}
+	self := *s.self
+	self.Span = at
+	if self.Op == Const {
+		c.command.uses(self.Value.(*value.Character))
+	}
+	return &self
+}
+
+// visible lists the names that a misspelling could be meant for.
+func (c *checker) visible(s *scope) []string {
+	names := slices.Collect(maps.Keys(c.globals))
+	if s.kind != nil {
+		names = append(slices.AppendSeq(names, maps.Keys(s.kind.members)), "self", "name")
+	}
+	for b := s.bound; b != nil; b = b.outer {
+		names = append(names, b.key)
+	}
+	if s.action != nil {
+		names = slices.AppendSeq(names, maps.Keys(s.action.results))
+	}
+	if s.steps != nil {
+		names = append(append(names, s.steps.resultNames()...), "tries")
+	}
+	if s.typed {
+		names = append(names, c.command.names()...)
+	}
+	return names
+}
+
+var foreignWords = map[string]string{
+	"null": "Write none.", "nil": "Write none.", "nothing": "Write none, or put text in quotes.", "this": "Write self.", "me": "Write self.",
+	"original": "`original` works only in a line that starts with `replace`.",
+	"it":       "`it` is each element inside map, filter, count, first, any and all, and the value asked for inside `given`.",
+	"self":     "Only an action `by` a kind, or a value `of` one, has a self.",
+	"total":    "Say of what, as in total(damage).",
+	"tries":    "`tries` counts the repetitions of a loop, as in: odds tries after cast until works",
+}
+
+// unknownName explains a name that means nothing in a scope.
+func (c *checker) unknownName(key string, at lang.Span, s *scope) *Expr {
+	if c.File.Broken[key] || len(c.errs) >= lang.MaxErrors {
+		return broken(at)
+	}
+	if s.action != nil && s.action.results[key] != nil {
+		line := s.action.results[key].Line
+		if s.order[s.action.results[key]] == s.known && s.only == nil {
+			c.errorf(at, "%s is read here before it has a value.", quote(at)).Try("A rule cannot use itself. Build on it under a new name, or keep it in a field.")
+		} else {
+			c.errorf(at, "%s is worked out later, so it cannot be read here.", quote(at)).
+				Try("Rules run from the top down: move %s above this line.", line.Name).Note(line.Name.Span, "%s is here.", line.Name)
+		}
+		return broken(at)
+	}
+	err := c.errorf(at, "Nothing is called %s here.", quote(at)).Try("%s", c.hintFor(key, quote(at), s))
+	if s.reader != nil {
+		err.Note(*s.reader, "A cell's formula sees the names visible where the cell is read, which is here.")
+	}
+	return broken(at)
+}
+
+func (c *checker) hintFor(key, written string, s *scope) string {
+	if hint := foreignWords[key] + lang.DiceHint(key); hint != "" {
+		return hint
+	}
+	for _, k := range c.Kinds {
+		if _, has := k.members[key]; has && s.typed {
+			return "It belongs to a " + k.Name + ". Say whose, as in NAME." + written + "."
+		} else if has {
+			return "It belongs to a " + k.Name + ". Add `by " + k.Name + "` to an action or `of " + k.Name + "` to a value, or say whose it is."
+		}
+	}
+	for _, a := range c.Actions {
+		if p := a.param(key); p != nil && s.typed {
+			return "It is a parameter of " + a.Name + ". Give it a value with no spaces: " + p.Name + "=…"
+		} else if a.results[key] != nil && s.typed {
+			return "It is a result of " + a.Name + ". Ask for it with: odds " + written + " after " + a.Name + " …"
+		}
+	}
+	switch nearest := spelling.Nearest(key, c.visible(s)); {
+	case c.actions[key] != nil:
+		return "It is an action. A rule carries one out with `do`, and a question with `after`."
+	case s.typed && c.actionTaking(key) != nil:
+		return rowHint(c.actionTaking(key), written)
+	case c.phrases[value.RowKey(key)]:
+		return `Rows and texts go in quotes here: "` + written + `".`
+	case stdlib.Lookup(key) != nil:
+		return "It is a function, as in " + stdlib.Lookup(key).Example + "."
+	case nearest != "":
+		return "Did you mean " + nearest + "?"
+	case len(key) > 2 && key[len(key)-2] == 'd' && s.local(key[:len(key)-2]) != nil:
+		return "Put a number of dice in brackets: (" + key[:len(key)-2] + ")" + key[len(key)-2:] + "."
+	case s.steps != nil && len(s.steps.steps) > 0:
+		return spelling.List("The step's results are", s.steps.mainResults())
+	case s.typed && len(c.File.Decls) == 0:
+		return c.emptyHint()
+	case s.typed && !c.command.asks && len(c.Actions) > 0:
+		return c.actionsHint() + " Text goes in quotes."
+	}
+	return "Check the spelling, declare it first, or put it in quotes if it is text."
+}
+
+func (c *checker) actionsHint() string {
+	return spelling.List("The actions are", namesOf(c.Actions, func(a *Action) string { return a.Name }))
+}
+
+func rowHint(a *Action, row string) string {
+	return "It is a row. An action takes it, as in: " + a.Name + " " + row
+}
+
+// actionTaking returns the first action whose first parameter can be a row of this name, or nil.
+func (c *checker) actionTaking(row string) *Action {
+	for _, a := range c.Actions {
+		if len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named.Knows(value.RowKey(row)) {
+			return a
+		}
+	}
+	return nil
+}
+
+func (c *checker) emptyHint() string {
+	if c.File.Name != "" {
+		return "The ruleset " + c.File.Name + " is empty. Check that its file was saved."
+	}
+	return "No ruleset is loaded, so only dice and numbers work. Load one with: load NAME"
+}

@@ -1,0 +1,265 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A setting is a name=value that covers a whole question.
+type setting struct {
+	arg      *lang.Arg
+	variable *binding // if it is a name that the question itself uses
+	swept    *Expr    // if it is a parameter's, and is swept
+	used     bool
+}
+
+// collect gathers the settings written after `with`, and those within steps
+// that are not their own parameters. It returns the steps' actions.
+func (p *planner) collect(steps []*lang.Step, s *scope) (actions []*Action) {
+	for _, step := range steps {
+		if step.Group != nil {
+			actions = append(actions, p.collect(step.Group, s)...)
+			continue
+		}
+		_, a, args := p.split(step, s)
+		if a == nil {
+			continue
+		}
+		actions = append(actions, a)
+		for _, arg := range args {
+			if arg.Name.Key != "" && (arg.Owner.Key != "" || a.param(arg.Name.Key) == nil) {
+				p.settings = append(p.settings, &setting{arg: arg})
+			}
+		}
+	}
+	return actions
+}
+
+// applySettings returns the scope with the question's own names in it.
+func (p *planner) applySettings(cmd *lang.Command, s *scope) *scope {
+	actions := p.collect(cmd.Steps, s)
+	for _, arg := range cmd.Settings {
+		if arg.Name.Key == "" && arg.Value.Form == lang.Word { // a bare name switches something on
+			yes := &lang.Expr{Form: lang.Literal, Span: arg.Span, Value: value.Yes}
+			arg = &lang.Arg{Name: lang.Name{Key: arg.Value.Text, Span: arg.Span}, Value: yes, Span: arg.Span}
+		}
+		p.settings = append(p.settings, &setting{arg: arg})
+	}
+	var others []*setting
+	for i, set := range p.settings {
+		name := set.arg.Name
+		isTwin := func(other *setting) bool {
+			return other.arg.Name.Key == name.Key && other.arg.Owner.Key == set.arg.Owner.Key
+		}
+		switch {
+		case name.Key == "":
+			p.errorf(set.arg.Span, "`%s` is not a setting.", quote(set.arg.Span)).Try("Write name=value, with no spaces in the value; to try several, name=1..5 or name=[1, 3]. Put `then` between steps.")
+		case slices.ContainsFunc(p.settings[:i], isTwin):
+			p.errorf(name.Span, "%s is set twice.", name).Try("A setting covers the whole question. To try several values, list them: %s=[…]", name)
+		case set.arg.Owner.Key == "" && slices.ContainsFunc(actions, func(a *Action) bool { return a.param(name.Key) != nil }):
+		case set.arg.Owner.Key == "" && p.stored(name.Key, s) == global{}:
+			s = p.variable(set, s)
+		default:
+			others = append(others, set)
+		}
+	}
+	for _, set := range others {
+		set.used = true
+		p.settingOfStored(set.arg, s)
+	}
+	return s
+}
+
+func (p *planner) variable(set *setting, s *scope) *scope {
+	e := p.setting(set.arg.Name.String(), set.arg.Value, unknown, s)
+	local := &Local{Name: set.arg.Name.String(), Type: e.Type.general()}
+	reads := false
+	e.Walk(func(e *Expr) { reads = reads || e.Op == Load || e.Op == Call })
+	if reads {
+		p.afterMaking = append(p.afterMaking, assign(local, e))
+	} else {
+		p.plan.Setup = append(p.plan.Setup, assign(local, e))
+	}
+	s = s.binding(set.arg.Name.Key, local)
+	set.variable = s.bound
+	return s
+}
+
+// parameter returns what a setting gives a parameter that its step leaves out, or nil.
+func (p *planner) parameter(param *Param, s *scope) *Expr {
+	for _, set := range p.settings {
+		if set.arg.Name.Key != param.Line.Name.Key || set.arg.Owner.Key != "" {
+			continue
+		}
+		e, sweeps := set.swept, len(p.plan.Sweeps)
+		set.used = true
+		if e == nil {
+			e = p.setting(param.Name, set.arg.Value, param.Type, s)
+			if len(p.plan.Sweeps) > sweeps {
+				set.swept = e
+			}
+		}
+		return p.conform(e, param.Type, param.Name)
+	}
+	return nil
+}
+
+func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
+	name := arg.Name.String()
+	g := p.stored(arg.Name.Key, s)
+	owner := (*Expr)(nil)
+	if arg.Owner.Key != "" {
+		who := p.character(arg.Owner.Key)
+		if who == nil {
+			p.unknownCharacter(arg.Owner.Span, append(slices.Clip(p.Kinds), p.World)[0])
+			return
+		}
+		name = who.Name + "." + name
+		owner = p.refer(who, arg.Owner.Span)
+		g = (global{field: p.fieldSet(&lang.Arg{Name: arg.Name}, owner.Type.Kind)})
+		if g.field == nil {
+			return
+		}
+	} else if g.field != nil && g.field.Kind != nil {
+		owner = p.actor(s, arg.Name.Span)
+	}
+	if g.field == nil {
+		p.replaceValue(g, arg, s)
+		return
+	}
+	f := g.field
+	e := p.conformField(p.setting(name, arg.Value, f.Entry(), s), f)
+	switch {
+	case f.Ruling:
+		p.plan.Setup = append(p.plan.Setup, store(f, nil, e))
+	case f.Kind == nil && p.State[f.Slot] == nil || f.Kind != nil && owner.Value == f.Kind.StandIn:
+		p.overrides[f] = e
+	default:
+		p.afterMaking = append(p.afterMaking, store(f, owner, e))
+		p.noteDerived(f, owner)
+	}
+}
+
+func (p *planner) replaceValue(g global, arg *lang.Arg, s *scope) {
+	if g.value == nil || g.value.Kind != nil || g.value.Decl.Params != nil {
+		hint := "Set a field that it is worked out from, or change it in a variant."
+		if g.table != nil {
+			hint = "To try each of its rows, set the parameter that takes them: NAME=" + g.table.Name
+		}
+		p.errorf(arg.Name.Span, "%s is not a parameter, a field, a ruling or a constant, so a question cannot set it.", arg.Name).Try("%s", hint)
+		return
+	}
+	old := p.callValue(g.value, nil, nil, arg.Name.Span)
+	f := &Field{Name: g.value.Name, Slot: p.plan.Slots, Domain: Domain{Type: old.Type.stored(), optional: true}}
+	e := p.conform(p.setting(f.Name, arg.Value, f.Type, s), f.Type, f.Name)
+	usesSettings := false
+	e.Walk(func(e *Expr) { usesSettings = usesSettings || e.Op == Get })
+	switch {
+	case e.Random && old.Random && !usesSettings: // dice for dice, rolled at each use as before
+	case e.Random:
+		p.errorf(arg.Span, "A setting cannot make %s roll these dice at each use.", f.Name).Try("Change it in a variant, and compare with ruleset=[…].")
+	default:
+		p.plan.Slots++
+		p.plan.Setup = append(p.plan.Setup, store(f, nil, e))
+		e = p.load(f, nil, arg.Span)
+	}
+	p.plan.Replaced[old.Function] = newFunction(f.Name, nil, e)
+}
+
+func (p *planner) setCommand(syntax *lang.Statement) {
+	stmt := p.statement(syntax, p.scopeFor(nil))
+	p.plan.Body = append(p.plan.Body, stmt)
+	if len(stmt.Body) == 0 {
+		return
+	}
+	if last := stmt.Body[len(stmt.Body)-1]; last.Owner != nil && last.Owner.Op == Const && p.State[last.Owner.Value.(*value.Character).Slot(0)] != nil {
+		p.noteDerived(last.Field, last.Owner)
+	}
+}
+
+// noteDerived says which of a character's fields do not follow one that is set.
+func (p *planner) noteDerived(set *Field, owner *Expr) {
+	if owner == nil {
+		return
+	}
+	sources, who := map[*Field]bool{set: true}, owner.Value.String()
+	var derived []string
+	for _, f := range set.Kind.Fields[set.Slot+1:] {
+		if f.Default == nil {
+			continue
+		}
+		f.Default.Body.WalkDeep(map[*Function]bool{}, func(e *Expr) { sources[f] = sources[f] || e.Op == Load && sources[e.Field] })
+		isSet := func(other *setting) bool { return other.arg.Name.Key == f.Head.Name.Key }
+		if sources[f] && !slices.ContainsFunc(p.settings, isSet) {
+			derived = append(derived, f.Name)
+		}
+	}
+	if derived != nil {
+		p.plan.Notes = append(p.plan.Notes, "Only "+who+"'s "+set.Name+" is changed, not what was first worked out from it: "+spelling.Join(derived, "and")+".")
+	}
+}
+
+func (p *planner) sweep(name string, list *Expr, want Type) *Expr {
+	list.WalkDeep(map[*Function]bool{}, func(e *Expr) {
+		who, _ := e.Value.(*value.Character)
+		if e.Op == Dice || e.Op == Get && e.Local.Name != "it" && e.Span.Source == list.Span.Source || who != nil && who == p.Kind(who.Kind).StandIn {
+			p.errorf(list.Span, "The values to try for %s must be known before the question starts.", name).Try("Write them out, as in 1..5, without dice, other settings or the stand-in's fields.")
+		}
+	})
+	local := &Local{Name: name, Type: list.Type.element().general()}
+	if want.Base == Text {
+		local.Type = text
+	}
+	for slices.ContainsFunc(p.plan.Sweeps, func(s Sweep) bool { return s.Name == name }) {
+		name += "'"
+	}
+	at, _ := slices.BinarySearchFunc(p.plan.Sweeps, list.Span.Start, func(s Sweep, start int) int { return s.List.Span.Start - start })
+	p.plan.Sweeps = slices.Insert(p.plan.Sweeps, at, Sweep{name, local, list})
+	return get(local, list.Span)
+}
+
+// reportUnused sorts the settings into those to show and those that did nothing.
+func (p *planner) reportUnused() {
+	for _, set := range p.settings {
+		name := set.arg.Name
+		isSwept := func(s Sweep) bool { return s.List.Span == set.arg.Value.Span }
+		switch {
+		case set.variable != nil && !set.variable.used:
+			p.plan.Unknown = append(p.plan.Unknown, name.Span.Errorf("Nothing in this question is called %s, so it cannot be set.", name).
+				Try("%s", spelling.Hint(name.Key, "It can set", p.settable())))
+		case set.variable == nil && !set.used:
+			p.errorf(name.Span, "Every step gives its own %s, so this setting would do nothing.", name).Try("Leave it out of the step, or out of the settings.")
+		case !slices.ContainsFunc(p.plan.Sweeps, isSwept):
+			p.plan.Settings = append(p.plan.Settings, p.shown(set.arg))
+		}
+	}
+}
+
+func (p *planner) shown(arg *lang.Arg) Setting {
+	name := arg.Name.String()
+	if arg.Owner.Key != "" {
+		name = arg.Owner.String() + "." + name
+	}
+	if arg.Value.Form == lang.Literal {
+		return Setting{name, arg.Value.Value}
+	}
+	return Setting{name, value.NewText(quote(arg.Value.Span))}
+}
+
+func (p *planner) settable() (names []string) {
+	for _, k := range append(slices.Clip(p.Kinds), p.World) {
+		names = append(names, k.fieldNames()...)
+	}
+	for _, a := range p.Actions {
+		names = append(names, namesOf(a.Params, func(p *Param) string { return p.Name })...)
+	}
+	for _, v := range p.Values {
+		if v.Kind == nil {
+			names = append(names, v.Name)
+		}
+	}
+	return append(append(names, namesOf(p.Rulings, func(f *Field) string { return f.Name })...), "ruleset")
+}

@@ -1,0 +1,243 @@
+package check
+
+import (
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An Op is a sort of checked expression.
+type Op uint8
+
+// The Ops, and what their Args are.
+const (
+	Const   Op = iota // Value
+	Get               // Local
+	Load              // Field, of Args[0] if it is a character's
+	Apply             // Func, on Args
+	Choose            // Args[1] when Args[0], otherwise Args[2]
+	Let               // Args[1], with Local set to Args[0]
+	Call              // Function, on Args; it reads Column, if that is set
+	Cell              // row Args[0]'s cell in Column if it has a value, else Args[1+its index]
+	Hold              // row Args[0] as Local, with each Call in Args[1:] fixed in it
+	Each              // Func's Fold over the list Args[0], with Local as "it" in Args[1]
+	Dice              // the count, the sides, and a number for each suffix
+	Rolls             // a pool of Args[0] workings of Args[1]
+	Join              // the pools Args[0] and Args[1] as one
+	Keep              // Args[1] dice of the pool Args[0], by Suffixes[0]
+	AsPool            // the list Args[0]
+	Read              // a Reading of the pool Args[0]; any Args[1] scores each face, as Local
+	Attempt           // Args[0], or none if a Require within it fails
+	Require           // Args[1], if Args[0] is yes
+
+	// Only the optimiser makes these.
+	Between // Args[0], after the statements Before and before those After
+	Sum     // of Args, which roll independently
+)
+
+// An Expr is a checked expression. Where its Type is a pool, it stands for its
+// faces under Read, Join and Keep, and otherwise for their sum.
+type Expr struct {
+	Op     Op
+	Type   Type
+	Span   lang.Span
+	Args   []*Expr
+	Random bool // working it out may roll dice
+	// Shown is the part of a formula whose value this is, if `why` needs to know it.
+	Shown *lang.Expr
+
+	Value         value.Value
+	Local         *Local
+	Field         *Field
+	Func          *stdlib.Func
+	Function      *Function
+	Column        *Column
+	Reading       stdlib.Reading
+	Shape         dice.Shape
+	Suffixes      []dice.Op
+	Before, After []*Stmt
+
+	reads     *Column // of the row Args[0], if this reads a cell
+	isOperand bool    // it must come to an amount; set only if some table has blanks
+}
+
+// Walk visits e and its parts, but not the functions that they call. e may be nil.
+func (e *Expr) Walk(visit func(*Expr)) {
+	if e != nil {
+		visit(e)
+		for _, arg := range e.Args {
+			arg.Walk(visit)
+		}
+	}
+}
+
+// Owner returns whose field a Load reads, or nil if it is no character's.
+func (e *Expr) Owner() *Expr {
+	if len(e.Args) == 0 {
+		return nil
+	}
+	return e.Args[0]
+}
+
+// WalkDeep is Walk, going also into each function that is not yet in seen.
+func (e *Expr) WalkDeep(seen map[*Function]bool, visit func(*Expr)) {
+	for todo := []*Expr{e}; len(todo) > 0; {
+		next := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		next.Walk(func(e *Expr) {
+			visit(e)
+			if e.Op == Call && !seen[e.Function] {
+				seen[e.Function] = true
+				todo = append(todo, e.Function.Body)
+			}
+		})
+	}
+}
+
+// A Verb is a sort of checked statement.
+type Verb uint8
+
+// The Verbs, and the fields that they use.
+const (
+	Assign Verb = iota // Local = Expr
+	Store              // Owner's Field = Expr
+	Tally              // Local += Expr, unless that is none
+	Say                // Expr
+	Refuse             // Expr
+	Stop               //
+	If                 // Body, if Expr is yes
+	Do                 // Step, then Body unless it was refused
+	Repeat             // Body, as Loop says
+
+	// Only the optimiser makes these.
+	Forget  // Field, which is a bare slot, is never read again
+	Outline // Body, as a call of its own that gives back the locals in Keeps
+	Gather  // Local, a total that was kept aside until now, may be read
+)
+
+// A Stmt is a checked statement.
+type Stmt struct {
+	Verb  Verb
+	Span  lang.Span
+	Local *Local
+	Expr  *Expr
+	Owner *Expr // nil for a field that is no character's
+	Field *Field
+	// IsSafe is set for a Store that cannot go outside its field's range.
+	IsSafe bool
+	Body   []*Stmt
+	Step   *Step
+	Loop   *Loop
+	Keeps  []*Local
+	// What `why` shows for this, if anything: a rule, or one statement of a rule.
+	Rule   *lang.Line
+	Syntax *lang.Statement
+}
+
+// EachExpr visits the places that hold the statement's own expressions, but not its body's.
+func (s *Stmt) EachExpr(visit func(**Expr)) {
+	each := func(places ...**Expr) {
+		for _, place := range places {
+			if *place != nil {
+				visit(place)
+			}
+		}
+	}
+	each(&s.Expr, &s.Owner)
+	if s.Step != nil {
+		each(&s.Step.Actor)
+		for i := range s.Step.Args {
+			each(&s.Step.Args[i])
+		}
+	}
+	if s.Loop != nil {
+		each(&s.Loop.Times, &s.Loop.In, &s.Loop.Until)
+	}
+}
+
+// Walk visits every expression in the statement and its body, as Expr.Walk does.
+func (s *Stmt) Walk(visit func(*Expr)) {
+	s.EachExpr(func(e **Expr) { (*e).Walk(visit) })
+	for _, inner := range s.Body {
+		inner.Walk(visit)
+	}
+}
+
+// A Step carries out an action.
+type Step struct {
+	Action  *Action
+	Actor   *Expr   // nil if the action is by nobody
+	Args    []*Expr // one for each parameter; nil for its default
+	Outputs []Output
+	Ran     *Local // whether it was not refused; nil if nothing asks
+}
+
+// An Output copies one of an action's results to its caller. It is none after a refusal.
+type Output struct{ From, To *Local }
+
+// A Loop repeats steps. It has In, or else any of Times, Until and UntilRefused.
+type Loop struct {
+	Times        *Expr
+	Until        *Expr // ends the loop if it is yes
+	UntilRefused bool
+	For          *Local
+	In           *Expr
+	Tries        *Local // nil if nothing asks
+}
+
+// NewExpr returns an expression that rolls if any of its parts does.
+func NewExpr(op Op, t Type, span lang.Span, args ...*Expr) *Expr { return node(op, t, span, args...) }
+
+func node(op Op, t Type, span lang.Span, args ...*Expr) *Expr {
+	e := &Expr{Op: op, Type: t, Span: span, Args: args}
+	for _, arg := range args {
+		e.Random = e.Random || arg != nil && arg.Random
+	}
+	return e
+}
+
+func constant(v value.Value, t Type, span lang.Span) *Expr {
+	return &Expr{Op: Const, Type: t, Span: span, Value: v}
+}
+
+func none() *Expr { return constant(value.None, Type{Base: Nothing}, lang.Span{}) }
+
+func truth(b value.Bool) *Expr { return constant(b, yesNo, lang.Span{}) }
+
+func get(local *Local, span lang.Span) *Expr {
+	return &Expr{Op: Get, Type: local.Type, Span: span, Local: local}
+}
+
+func apply(f *stdlib.Func, t Type, span lang.Span, args ...*Expr) *Expr {
+	e := node(Apply, t, span, args...)
+	e.Func = f
+	return e
+}
+
+func operate(op string, t Type, span lang.Span, a, b *Expr) *Expr {
+	return apply(stdlib.Operators[op], t, span, a, b)
+}
+
+func call(f *Function, span lang.Span, args ...*Expr) *Expr {
+	e := node(Call, f.result, span, args...)
+	e.Function = f
+	e.Random = e.Random || f.Body == nil || f.Body.Random
+	return e
+}
+
+// with works v out once, and gives body something to read it by.
+func with(v *Expr, body func(v *Expr) *Expr) *Expr {
+	if v.Op == Const || v.Op == Get {
+		return body(v)
+	}
+	local := &Local{Type: v.Type.summed()}
+	inner := body(get(local, v.Span))
+	e := node(Let, inner.Type, inner.Span, v, inner)
+	e.Local = local
+	return e
+}
+
+func assign(local *Local, e *Expr) *Stmt {
+	return &Stmt{Verb: Assign, Span: e.Span, Local: local, Expr: e}
+}

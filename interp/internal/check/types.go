@@ -1,0 +1,257 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Base is the outline of a type. Anything may also be none.
+type Base uint8
+
+// The bases.
+const (
+	Unknown Base = iota // checked when it is worked out
+	Pending             // follows from a mistake, or from a recursion still being checked
+	Nothing             // always none
+	Number
+	Percent
+	YesNo
+	Text
+	List
+	Row
+	Character
+	Steps // a rule that carries out steps
+)
+
+// A Type is what is known of a value before it is worked out.
+type Type struct {
+	Base  Base
+	Elem  *Type  // of a List
+	Table *Table // of a Row, or of a List that is read by row
+	Kind  *Kind  // of a Character
+	// Texts has all that a Text can be, in the order written, or is nil for any.
+	Texts []string
+	// Pool is set for a sum whose faces can be read.
+	Pool bool
+
+	percentile bool       // it comes from a d100, so it compares with percentages
+	held       bool       // a row whose cells a rule may have fixed
+	blame      *place     // the cell that made a column text
+	ambiguous  *lang.Expr // a pool's dice with a plain !, whose faces cannot be used
+	ofYesNo    bool       // a pool whose faces are yes and no
+	run        *run       // of Steps
+}
+
+var (
+	unknown = Type{}
+	pending = Type{Base: Pending}
+	number  = Type{Base: Number}
+	percent = Type{Base: Percent}
+	yesNo   = Type{Base: YesNo}
+	text    = Type{Base: Text}
+)
+
+func listOf(elem Type) Type {
+	elem = elem.summed()
+	return Type{Base: List, Elem: &elem}
+}
+
+func rowOf(table *Table) Type  { return Type{Base: Row, Table: table} }
+func characterOf(k *Kind) Type { return Type{Base: Character, Kind: k} }
+
+func (t Type) summed() Type {
+	t.Pool = false
+	t.ofYesNo = false
+	t.ambiguous = nil
+	return t
+}
+
+// vague reports whether nothing can be said against any use of the type.
+func (t Type) vague() bool { return t.Base <= Pending }
+
+func (t Type) isAmount() bool { return t.Base == Number || t.Base == Percent }
+
+// isSpoiltAmount reports whether this is text only because of how a column of amounts is written.
+func (t Type) isSpoiltAmount() bool { return t.blame != nil && t.blame.column.hasAmounts }
+
+// element is the type of what a list holds.
+func (t Type) element() Type {
+	if t.Base == List {
+		return *t.Elem
+	}
+	return Type{Base: min(t.Base, Pending)}
+}
+
+// general forgets what holds only of one use, such as the texts it can be.
+func (t Type) general() Type {
+	t.Texts = nil
+	if !t.isSpoiltAmount() {
+		t.blame = nil
+	}
+	if t.Base == List {
+		elem := t.Elem.general()
+		t.Elem = &elem
+	}
+	return t
+}
+
+// stored is the type as a field or an action's parameter keeps it.
+func (t Type) stored() Type {
+	t = t.general().summed()
+	t.percentile = false
+	t.held = false
+	t.blame = nil
+	if t.Base == Nothing {
+		return unknown
+	}
+	if t.Base == List {
+		*t.Elem = t.Elem.stored()
+	}
+	return t
+}
+
+func (t Type) String() string {
+	switch t.Base {
+	case Nothing:
+		return "none"
+	case Number:
+		return "a number"
+	case Percent:
+		return "a percentage"
+	case YesNo:
+		return "yes or no"
+	case Text:
+		return "text"
+	case List:
+		return "a list"
+	case Row:
+		return "a row of " + t.Table.Name
+	case Character:
+		return "a " + t.Kind.Name
+	case Steps:
+		return "a rule that does steps"
+	}
+	return "anything"
+}
+
+// writeKey writes all that can make a formula check differently.
+func (t Type) writeKey(key *strings.Builder) {
+	key.WriteByte('A' + byte(t.Base))
+	for _, flag := range []bool{t.Pool, t.percentile, t.held, t.ofYesNo, t.ambiguous != nil} {
+		key.WriteString(strconv.FormatBool(flag)[:1])
+	}
+	if t.Table != nil {
+		key.WriteString(t.Table.Name)
+	}
+	if t.Kind != nil {
+		key.WriteString(t.Kind.Name)
+	}
+	key.WriteByte(' ')
+	if t.Elem != nil {
+		t.Elem.writeKey(key)
+	}
+}
+
+// A column with more texts than this is prose, and no one compares with it.
+const mostTexts = 500
+
+// either returns the type of something that is one or the other. It is not ok
+// if that would mix percentages with numbers.
+func either(a, b Type) (t Type, ok bool) {
+	switch {
+	case a.Base == Pending || a.Base == Nothing && b.Base != Pending:
+		return b, true
+	case b.Base == Pending || b.Base == Nothing:
+		return a, true
+	case a.Base != b.Base:
+		return unknown, !a.isAmount() || !b.isAmount()
+	case a.Base == List:
+		elem, ok := either(*a.Elem, *b.Elem)
+		t = listOf(elem)
+		if a.Table == b.Table {
+			t.Table = a.Table
+		}
+		return t, ok
+	case a.Table != b.Table || a.Kind != b.Kind || a.run != b.run:
+		return unknown, true
+	}
+	t = a
+	t.ambiguous = cmp.Or(a.ambiguous, b.ambiguous)
+	t.Pool = a.Pool && b.Pool
+	t.percentile = a.percentile || b.percentile
+	t.held = a.held || b.held
+	t.Texts = nil
+	if a.Texts != nil && b.Texts != nil && len(a.Texts)+len(b.Texts) <= mostTexts {
+		t.Texts = slices.Clip(a.Texts)
+		for _, word := range b.Texts {
+			if !t.canBe(word) {
+				t.Texts = append(t.Texts, word)
+			}
+		}
+	}
+	return t, true
+}
+
+func (t Type) canBe(word string) bool {
+	return t.Texts == nil || slices.ContainsFunc(t.Texts, func(other string) bool { return strings.EqualFold(other, word) })
+}
+
+func (r *Ruleset) typeOf(v value.Value) Type {
+	switch v := v.(type) {
+	case *value.Number:
+		return number
+	case *value.Percent:
+		return percent
+	case value.Bool:
+		return yesNo
+	case *value.Text:
+		return Type{Base: Text, Texts: []string{v.String()}}
+	case *value.Row:
+		return rowOf(r.Table(v.Table.Name))
+	case *value.Character:
+		return characterOf(r.Kind(v.Kind))
+	case *value.List:
+		elem := Type{Base: Nothing}
+		for _, item := range v.Items {
+			elem, _ = either(elem, r.typeOf(item))
+		}
+		return listOf(elem)
+	}
+	return Type{Base: Nothing}
+}
+
+// Zero is the sum of nothing, of this type.
+func (t Type) Zero() value.Value {
+	if t.Base == Percent {
+		return &value.Percent{}
+	}
+	return value.Int(0)
+}
+
+// sample returns something of the type, to compare sorts with, or nil.
+func (t Type) sample() value.Value {
+	switch t.Base {
+	case Number:
+		return value.Int(0)
+	case Percent:
+		return &value.Percent{}
+	case YesNo:
+		return value.No
+	case Text:
+		return value.NewText("")
+	case List:
+		return value.Empty
+	case Row:
+		if len(t.Table.Rows) > 0 {
+			return t.Table.Rows[0]
+		}
+	case Character:
+		return t.Kind.StandIn
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package check
+
+import (
+	"strings"
+
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/lang"
+)
+
+// An instance is one way of using a value, a column or a table's dice.
+// Parameters have no declared types, so a formula is checked for each.
+type instance struct {
+	value  *Value
+	column *Column
+	table  *Table
+	types  string
+}
+
+const largestSize = 1 << 20
+
+func newFunction(name string, params []*Local, body *Expr) *Function {
+	f := &Function{Name: name, Params: params}
+	f.finish(body)
+	return f
+}
+
+func (f *Function) finish(body *Expr) {
+	f.Body = body
+	f.result = body.Type
+	f.extent = extentOf(body)
+	f.Size = 0
+	body.Walk(func(e *Expr) {
+		f.Size++
+		if e.Op == Call && e.Function != f {
+			f.Size = min(f.Size+e.Function.Size, largestSize)
+		}
+	})
+}
+
+// A mark is a point in the checking to go back to.
+type mark struct{ errs, functions int }
+
+func (c *checker) mark() mark { return mark{len(c.errs), len(c.order)} }
+
+func (c *checker) backTo(m mark) {
+	for _, key := range c.order[m.functions:] {
+		delete(c.added, key)
+	}
+	c.errs = c.errs[:m.errs]
+	c.order = c.order[:m.functions]
+}
+
+// function returns the checked form of an instance. define checks its body,
+// given the parameters.
+func (c *checker) function(key instance, name string, args []*Expr, at lang.Span, define func(params []*Local) *Expr) *Function {
+	var types strings.Builder
+	for _, arg := range args {
+		arg.Type.writeKey(&types)
+	}
+	key.types += types.String()
+	for _, known := range []*Function{c.functions[key], c.added[key]} {
+		if known != nil {
+			if known.checking {
+				known.Recursive = true
+			}
+			return known
+		}
+	}
+	f := &Function{Name: name, Value: key.value, result: pending, checking: true}
+	for _, arg := range args {
+		f.Params = append(f.Params, &Local{Type: arg.Type.general()})
+	}
+	c.added[key] = f
+	c.order = append(c.order, key)
+	c.enter(at)
+	start := c.mark()
+	body := define(f.Params)
+	if f.Recursive {
+		// The first pass found the type from the branches that do not recurse.
+		f.result = body.Type.summed()
+		if f.result.Base == Pending && len(c.errs) == start.errs {
+			f.result = unknown
+		}
+		c.backTo(start)
+		body = define(f.Params)
+	}
+	c.calls--
+	f.finish(body)
+	f.checking = false
+	if f.Recursive {
+		f.result.Pool = false
+	}
+	return f
+}
+
+func (c *checker) enter(at lang.Span) {
+	c.calls++
+	if c.calls > MaxCalls {
+		budget.Abort(at.Errorf("Values, cells and actions use one another here past the limit of 1,000 deep."))
+	}
+}
+
+func usageOf(v *Value) string {
+	return v.Name + "(" + strings.Join(namesOf(v.Decl.Params, lang.Name.String), ", ") + ")"
+}
+
+func (c *checker) callValue(v *Value, owner *Expr, args []*Expr, at lang.Span) *Expr {
+	if len(args) != len(v.Decl.Params) {
+		if v.Decl.Params == nil {
+			c.errorf(at, "%s takes no arguments.", v.Name).Try("Write just %s, or put * before the bracket to multiply.", v.Name)
+		} else {
+			c.errorf(at, "%s takes %d, but is given %d.", usageOf(v), len(v.Decl.Params), len(args)).Try("Write %s.", usageOf(v))
+		}
+		return broken(at)
+	}
+	c.used[v] = true
+	args = append(ownerArgs(owner), args...)
+	f := c.function(instance{value: v}, v.Name, args, at, func(params []*Local) *Expr {
+		s := &scope{kind: v.Kind}
+		if v.Kind != nil {
+			params[0].Name = "self"
+			s.self = get(params[0], at)
+			params = params[1:]
+		}
+		for i, name := range v.Decl.Params {
+			c.isFree(name, s)
+			params[i].Name = name.String()
+			s = s.binding(name.Key, params[i])
+		}
+		return c.expr(v.Decl.Expr, unknown, s)
+	})
+	e := call(f, at, args...)
+	if v.Decl.Expr.Form == lang.Literal { // a setting or a variant may make it any other text
+		e.Type.Texts = nil
+	}
+	return e
+}
+
+// valueAlone checks a value that nothing in the ruleset may have used.
+func (c *checker) valueAlone(v *Value) {
+	if c.used[v] || v.Decl.Owner.Key != "" && v.Kind == nil {
+		return
+	}
+	var owner *Expr
+	if v.Kind != nil {
+		owner = constant(v.Kind.StandIn, characterOf(v.Kind), lang.Span{})
+	}
+	args := make([]*Expr, len(v.Decl.Params))
+	for i := range args {
+		args[i] = broken(lang.Span{})
+	}
+	c.callValue(v, owner, args, v.Decl.Name.Span)
+}

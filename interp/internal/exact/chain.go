@@ -1,0 +1,129 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An explorer maps a loop that has no count: the worlds that can come round to
+// its head, and where one repetition takes each.
+type explorer struct {
+	*activation
+	head    *crowd // the states
+	end     int    // the first step after the loop
+	chain   dist.Chain
+	exits   value.Index // a step, then the key of a world that waits there
+	trails  []*trail    // of the exits
+	weights []dist.Poly
+}
+
+// A loop is explored to at least this many states before any is cut off as too
+// unlikely, so that one that is finite comes out exact.
+const (
+	fewestStates = 2048
+	leastWork    = 3_000_000
+)
+
+// chain takes a crowd through such a loop.
+func (a *activation) chain(c *crowd, step *lower.Step) {
+	x := explorer{activation: a, head: c, end: step.Target}
+	outside := a.waiting
+	starts := len(c.weights)
+	began := a.Meter.Spent()
+	for check := 64; len(x.chain.States) < c.index.Len(); {
+		a.At = step.Span
+		x.explore(len(x.chain.States))
+		if len(x.chain.States) < max(check, starts) {
+			continue
+		}
+		check *= 2
+		if len(x.chain.States) < fewestStates && a.Meter.Spent()-began < leastWork {
+			continue
+		}
+		whole := dist.Chain{States: append(slices.Clip(x.chain.States), make([]dist.State, c.index.Len()-len(x.chain.States))...)}
+		if !a.calc.Escapes(whole, starts) {
+			a.isCut = a.isCut || len(whole.States) > len(x.chain.States)
+			x.chain.States = whole.States
+		}
+	}
+	x.chain.Exits = x.exits.Len()
+	ends := a.calc.Solve(x.chain, c.weights, c.total, a.isCut)
+	a.waiting = outside
+	a.Shift = 0
+	a.isCut = a.isCut || ends.Rounded
+	total := dist.One
+	for _, end := range ends.Exits {
+		if end.Total != nil {
+			total = a.calc.LCM(total, end.Total)
+		}
+	}
+	for i, end := range ends.Exits {
+		if key := x.exits.Key(i); len(end.Weights) > 0 {
+			if a.retracing {
+				a.trail = x.trails[i]
+			}
+			pc, _ := value.Whole(key[0])
+			a.arrive(key[1:], int(pc), end.Poly, a.calc.Quo(total, end.Total), total)
+		}
+	}
+	if len(ends.Endless.Weights) > 0 {
+		a.arrive([]value.Value{endless}, len(a.steps), ends.Endless.Poly, dist.One, ends.Endless.Total)
+	}
+}
+
+// explore runs one repetition from a state.
+func (x *explorer) explore(state int) {
+	x.waiting = nil
+	x.restore(x.head, state)
+	x.carryOn(x.head.pc+1, unit, dist.One, dist.One)
+	x.flow(x.head.pc, x.end)
+	total, count := dist.One, 0
+	for _, c := range x.waiting {
+		total = x.calc.LCM(total, c.total)
+		count = count + len(c.weights)
+	}
+	edges, weights := make([]dist.Edge, 0, count), x.weights[:0]
+	for _, c := range x.waiting {
+		scale := x.calc.Quo(total, c.total)
+		for i, weight := range c.weights {
+			if scale != dist.One {
+				x.calc.Scale(weight, scale)
+			}
+			edges = append(edges, dist.Edge{To: x.place(c, i), Weight: weight})
+			weights = append(weights, weight)
+			x.hold(x.head, 48+weight.Bytes())
+		}
+		clear(c.weights) // the edges have them now
+		x.retire(c)
+	}
+	x.weights = weights
+	x.chain.States = append(x.chain.States, dist.State{Edges: edges, Total: x.calc.Reduce(weights, total)})
+}
+
+// place numbers a world that has finished a repetition, as a state or as an exit.
+func (x *explorer) place(c *crowd, i int) int {
+	key := c.index.Key(i)
+	index := &x.head.index
+	trails := &x.head.trails
+	if c.pc != x.head.pc {
+		x.key = append(append(x.key[:0], value.Int(int64(c.pc))), key...)
+		key = x.key
+		index = &x.exits
+		trails = &x.trails
+	}
+	n, added := index.Add(key)
+	x.Meter.Spend(10 + 2*len(key))
+	if added {
+		x.hold(x.head, 200+16*len(key)+x.newBytes(key))
+		if x.retracing {
+			*trails = append(*trails, c.trails[i])
+		}
+	}
+	if c.pc != x.head.pc {
+		return ^n
+	}
+	return n
+}

@@ -1,0 +1,151 @@
+package exact
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/pools"
+
+	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/interp/internal/machine"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
+	if !e.takesShortcut(step) {
+		return e.everyRoll(step, numbers)
+	}
+	sum, explodes := dist.Certain(0), false
+	for _, term := range step.Terms {
+		var spec dice.Spec
+		spec, numbers = e.Spec(step, term, numbers)
+		explodes = explodes || spec.Count > 0 && slices.ContainsFunc(term.Suffixes, dice.Op.Explodes)
+		if step.Faces {
+			return e.unseenRoll(pools.Of(spec, &e.calc), explodes)
+		}
+		sum = pools.AddTo(spec, &e.calc, sum, term.Subtract)
+		if explodes {
+			sum = dist.Sum{Poly: e.calc.Rounded(sum.Poly, sum.Total), Total: e.calc.Unit()}
+		}
+	}
+	o := ofSum(sum)
+	o.isCut = explodes
+	return o
+}
+
+func (e *Engine) unseenRoll(branches []pools.Branch, isCut bool) *outcomes {
+	o := &outcomes{total: dist.One, isCut: isCut}
+	for _, b := range branches {
+		o.total = e.calc.LCM(o.total, b.Total)
+	}
+	for _, b := range branches {
+		o.add(new(big.Int).Mul(b.Weight, e.calc.Quo(o.total, b.Total)), e.newUnseen(b.Pool, nil, isCut))
+	}
+	return o
+}
+
+// rolls is several separate workings of one formula.
+func (e *Engine) rolls(step *lower.Step, args []value.Value, reach float64) *outcomes {
+	n := machine.Repetitions(args[0], step)
+	if n == 0 && step.Faces {
+		return certain(value.Empty)
+	} else if n == 0 {
+		return certain(step.Zero)
+	}
+	one := e.call(step, args[1:], reach)
+	var all *outcomes
+	switch {
+	case !e.takesShortcut(step):
+		all = e.everyWorking(n, one, step)
+	case step.Faces:
+		all = certain(e.poolOf(n, one))
+	default:
+		all = e.sumOf(n, one, step)
+	}
+	all.isCut = one.isCut
+	all.reach = one.reach
+	return all
+}
+
+// Whole numbers up to this size can be added a million at a time in one word.
+const largestFace = 1 << 40
+
+func smallWhole(v value.Value) (int64, bool) {
+	n, ok := value.Whole(v)
+	return n, ok && max(n, -n) <= largestFace
+}
+
+// poolOf returns n dice that each fall as one does. Faces that are not whole
+// numbers go by their places in a list of labels.
+func (e *Engine) poolOf(n int, one *outcomes) *unseen {
+	var labels []value.Value
+	for _, key := range one.keys {
+		if _, ok := smallWhole(key[1]); !ok {
+			labels = make([]value.Value, len(one.keys))
+			break
+		}
+	}
+	order := make([]int, len(one.keys))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return value.Compare(one.keys[i][1], one.keys[j][1]) })
+	law := &pools.Law{Total: one.total}
+	for place, i := range order {
+		face, _ := smallWhole(one.keys[i][1])
+		if labels != nil {
+			face = int64(place)
+			labels[place] = one.keys[i][1]
+		}
+		law.Faces = append(law.Faces, face)
+		law.Weights = append(law.Weights, one.weights[i])
+	}
+	return e.newUnseen(pools.NewPool(pools.Group{Count: n, Law: law}), labels, one.isCut)
+}
+
+func (e *Engine) sumOf(n int, one *outcomes, step *lower.Step) *outcomes {
+	if sum, ok := e.asSum(one); ok {
+		sum = e.calc.Times(n, sum)
+		if one.isCut {
+			sum = dist.Sum{Poly: e.calc.Rounded(sum.Poly, sum.Total), Total: e.calc.Unit()}
+		}
+		return ofSum(sum)
+	}
+	// Fractions, percentages and numbers far apart are added one working at a time.
+	sums := certain(step.Zero)
+	for range n {
+		sums = e.pairs(sums, one, func(soFar, more value.Value) value.Value {
+			terms := []value.Value{soFar, more}
+			if soFar == step.Zero { // which may be of another sort
+				terms = terms[1:]
+			}
+			return machine.Must(stdlib.SumOf(terms, step.Zero)).At(step)
+		})
+	}
+	return sums
+}
+
+// asSum returns outcomes as the distribution of a whole number, if they lie close together.
+func (e *Engine) asSum(o *outcomes) (dist.Sum, bool) {
+	const widestGap = 50
+	faces := make([]int64, len(o.keys))
+	for i, key := range o.keys {
+		var ok bool
+		faces[i], ok = smallWhole(stdlib.Addend(key[1]))
+		if !ok {
+			return dist.Sum{}, false
+		}
+	}
+	if len(faces) == 0 || slices.Max(faces)-slices.Min(faces) > widestGap*int64(len(faces)) {
+		return dist.Sum{}, false
+	}
+	sum := dist.Sum{Poly: dist.Poly{Min: slices.Min(faces)}, Total: o.total}
+	sum.Weights = make([]big.Int, slices.Max(faces)-sum.Min+1)
+	for i, face := range faces {
+		e.calc.AddProduct(&sum.Weights[face-sum.Min], o.weights[i], dist.One)
+	}
+	return sum, true
+}

@@ -1,0 +1,104 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/machine"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Act tells an action, all but what it changed.
+func Act(event *machine.Event) answer.Act {
+	action := event.Stmt.Step.Action
+	act := answer.Act{Action: action.Name, Title: title(event)}
+	if action.Self != nil {
+		act.Actor = event.Args[0].String()
+	}
+	if event.Refusal != nil {
+		act.Refused = event.Refusal.String()
+		return act
+	}
+	for _, local := range action.Gives {
+		act.Results = append(act.Results, answer.Named{Name: local.Name, Value: Shown(event.Results[slices.Index(action.Results, local)], local.Type)})
+	}
+	act.Workings = workings(event)
+	act.Said = event.Said
+	act.Rolls = Rolls(event.AllRolls)
+	return act
+}
+
+// title writes a step with the arguments that it was given.
+func title(event *machine.Event) string {
+	action := event.Stmt.Step.Action
+	words := []string{action.Name}
+	for i, arg := range event.Args[len(event.Args)-len(action.Params):] {
+		switch p := action.Params[i]; {
+		case arg == nil:
+		case arg == value.Yes:
+			words = append(words, p.Name)
+		case i == 0 && arg != value.No:
+			words = append(words, arg.String())
+		default:
+			words = append(words, p.Name+"="+value.Quote(arg))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// workings picks the rules that lead from the dice to the outcome: each roll,
+// the sums that it goes into, and what those are compared with.
+func workings(event *machine.Event) (lines []answer.Working) {
+	const most = 5
+	action := event.Stmt.Step.Action
+	rolled := map[*check.Local]bool{}
+	for _, child := range event.Children {
+		local := ruleOf(action, child)
+		if local == nil || local.Line.Expr == nil || len(lines) == most {
+			continue
+		}
+		f := newFiller(child, nil)
+		formula, _ := f.chosen(local.Line.Expr)
+		if formula == nil {
+			continue
+		}
+		usesRoll := false
+		formula.Walk(func(e *lang.Expr) bool {
+			usesRoll = usesRoll || e.Form == lang.Dice || e.Form == lang.Word && rolled[action.Result(e.Text)] || e.Form == lang.Call && e.Text == "rolls"
+			return true
+		})
+		isResult := slices.Contains(action.Gives, local)
+		v := Shown(child.Value, local.Type)
+		rolled[local] = usesRoll && local.Type.Base == check.Number
+		if !usesRoll {
+			continue
+		}
+		line := answer.Working{Name: local.Name, Filled: f.fill(formula.Bare()), Value: v}
+		if formula.Bare().Form == lang.Dice && len(child.Rolls) > 0 {
+			line.Filled = child.Rolls[len(child.Rolls)-1].Dice
+		}
+		if local.Type.Base == check.YesNo && formula.Bare().Form == lang.Binary || rolled[local] && !isResult && line.Filled != v.String() {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// Values lists the names in a formula with what they came to: "points is 17".
+func Values(event *machine.Event) (values []string) {
+	for _, note := range event.Notes {
+		if part := note.Expr.Shown; check.IsShown(part) && !slices.ContainsFunc(event.Notes, func(other machine.Note) bool { return encloses(other.Expr.Shown, part) }) {
+			if line := part.String() + " is " + value.Quote(note.Value); !slices.Contains(values, line) {
+				values = append(values, line)
+			}
+		}
+	}
+	return values
+}
+
+func encloses(outer, inner *lang.Expr) bool {
+	return outer != inner && check.IsShown(outer) && outer.Span.Source == inner.Span.Source && outer.Span.Start <= inner.Span.Start && outer.Span.End >= inner.Span.End
+}

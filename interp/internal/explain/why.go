@@ -1,0 +1,289 @@
+package explain
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/machine"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An Account gathers the reasons for what happened.
+type Account struct {
+	// Variant names the variant that a line comes from, or gives "".
+	Variant func(lang.Span) string
+	// Spread is nil for a play. For a question, one play stands for them all,
+	// and whatever depends on the dice is left as a formula. It starts with
+	// the fields that were rolled.
+	Spread  map[*check.Field]bool
+	Reasons []answer.Reason
+
+	varies map[*check.Local]bool
+}
+
+// Values within values are followed no deeper than this.
+const deepest = 6
+
+func (a *Account) add(depth int, text string, event *machine.Event, at lang.Span) {
+	reason := answer.Reason{Depth: depth, Text: text}
+	if at.Source != nil && at.Source.Name != "" {
+		reason.At = at.Position()
+		reason.Variant = a.Variant(at)
+	}
+	if event != nil && a.Spread == nil {
+		reason.Rolls = Rolls(event.Rolls)
+	}
+	a.Reasons = append(a.Reasons, reason)
+}
+
+// Varies reports whether, in a question, an expression can differ from play to play.
+func (a *Account) Varies(e *check.Expr) bool {
+	if a.Spread == nil || e == nil {
+		return false
+	}
+	varies := e.Random
+	e.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
+		varies = varies || e.Op == check.Load && a.Spread[e.Field] || e.Op == check.Get && a.varies[e.Local] || e.Op == check.Require
+	})
+	return varies
+}
+
+// Follow notes what some statements make vary, whether or not this play reached them.
+func (a *Account) Follow(stmts []*check.Stmt, conditional bool) {
+	if a.varies == nil {
+		a.varies = map[*check.Local]bool{}
+	}
+	for _, s := range stmts {
+		varies := conditional || a.Varies(s.Expr) || a.Varies(s.Owner)
+		switch s.Verb {
+		case check.Assign, check.Tally:
+			a.varies[s.Local] = a.varies[s.Local] || varies
+		case check.Store:
+			a.Spread[s.Field] = a.Spread[s.Field] || varies
+		case check.Do:
+			for _, o := range s.Step.Outputs {
+				a.varies[o.To] = true
+			}
+			for f := range a.Spread { // what an action stores is taken to vary
+				a.Spread[f] = true
+			}
+		case check.Repeat:
+			a.varies[s.Loop.Tries] = true
+			varies = true
+		}
+		a.Follow(s.Body, varies || s.Verb == check.Do)
+	}
+}
+
+// Formula explains an expression that a command worked out.
+func (a *Account) Formula(root *machine.Event, result check.Result, v value.Value) {
+	a.formula(0, result.Text, result.Syntax, root, v, a.Varies(result.Expr))
+}
+
+// formula writes name = the formula filled in = its value, and then the values that it used.
+func (a *Account) formula(depth int, name string, syntax *lang.Expr, event *machine.Event, v value.Value, varies bool) {
+	f := newFiller(event, a.Varies)
+	branch, because := f.chosen(syntax)
+	parts := []string{name}
+	if branch != nil && check.IsShown(branch.Bare()) {
+		parts = append(parts, branch.Bare().String())
+	}
+	if branch != nil {
+		parts = append(parts, f.fill(branch.Bare()))
+	}
+	if !varies && v != nil {
+		parts = append(parts, value.Quote(v))
+	}
+	text := strings.Join(slices.Compact(parts), " = ")
+	if len(because) > 2 {
+		text += ", since no other case applies"
+	} else if because != nil {
+		text += ", since " + spelling.Join(because, "and")
+	}
+	if varies && len(event.Rolls) > 0 {
+		text += ", spread over every roll"
+	}
+	at := lang.Span{}
+	if syntax != nil {
+		at = syntax.Span
+	}
+	a.add(depth, text, event, at)
+	a.uses(depth+1, event)
+}
+
+// uses explains the values, cells and actions that an event called on.
+func (a *Account) uses(depth int, event *machine.Event) {
+	var seen []string
+	for _, child := range event.Children {
+		start := len(a.Reasons)
+		switch f := child.Function; {
+		case depth > deepest:
+		case f == nil && child.Stmt.Step != nil && a.Spread == nil:
+			a.Act(child, depth, "")
+		case f == nil || child.Value == nil:
+		case a.Spread != nil && slices.ContainsFunc(event.Notes, func(n machine.Note) bool { return a.hasVaryingArgs(n.Expr, f) }):
+		case f.Value != nil && f.Value.Decl.Expr.Form != lang.Literal:
+			a.formula(depth, f.Name, f.Value.Decl.Expr, child, Shown(child.Value, f.Body.Type), a.Varies(f.Body))
+		case f.Body.Op == check.Cell:
+			if row, column := child.Args[0].(*value.Row), f.Body.Column; row.Cells[column.Index] == nil {
+				cell := column.Table.Decl.Rows[row.Index].Cells[column.Index]
+				a.formula(depth, f.Name+"["+row.Name+"]."+column.Name, cell.Expr, child, Shown(child.Value, f.Body.Type), a.Varies(f.Body.Args[1+row.Index]))
+			}
+		case len(child.Rolls) > 0 && a.Spread == nil:
+			a.add(depth, "roll("+f.Name+") = "+value.Quote(child.Value), child, f.Body.Span)
+		}
+		if len(a.Reasons) > start && child.Function != nil && !child.Function.Body.Random {
+			if slices.Contains(seen, a.Reasons[start].Text) {
+				a.Reasons = a.Reasons[:start]
+			} else {
+				seen = append(seen, a.Reasons[start].Text)
+			}
+		}
+	}
+}
+
+func (a *Account) hasVaryingArgs(e *check.Expr, f *check.Function) (found bool) {
+	e.Walk(func(e *check.Expr) { found = found || e.Function == f && slices.ContainsFunc(e.Args, a.Varies) })
+	return found
+}
+
+// Act explains an action. With a name, it follows just that result or field
+// back, and reports whether there is one.
+func (a *Account) Act(event *machine.Event, depth int, name string) bool {
+	action := event.Stmt.Step.Action
+	matters := mattering(event, name)
+	if name != "" && len(matters) == 0 && action.Result(name) == nil {
+		return false
+	}
+	heading := title(event)
+	if action.Self != nil {
+		heading = event.Args[0].String() + ": " + heading
+	}
+	a.add(depth, heading, nil, action.Decl.Span)
+	if a.Spread != nil {
+		for i, p := range action.Params {
+			a.varies[p.Local] = a.Varies(event.Stmt.Step.Args[i]) || event.Stmt.Step.Args[i] == nil && a.Varies(p.Default)
+		}
+	}
+	for _, child := range event.Children {
+		if ruleStmt := child.Stmt; ruleStmt != nil && ruleStmt.Rule != nil {
+			if matters[child] {
+				a.rule(depth+1, child)
+			}
+			if a.Spread != nil {
+				a.Follow([]*check.Stmt{ruleStmt}, false)
+			}
+		}
+	}
+	return true
+}
+
+// mattering picks the rules that an action's results and effects rest on.
+func mattering(event *machine.Event, name string) map[*machine.Event]bool {
+	action := event.Stmt.Step.Action
+	wanted, matters := map[*check.Local]bool{action.Result(name): name != ""}, map[*machine.Event]bool{}
+	for _, local := range action.Gives {
+		wanted[local] = wanted[local] || name == "" && event.Refusal == nil
+	}
+	for i, child := range slices.Backward(event.Children) {
+		if child.Stmt == nil || child.Stmt.Rule == nil {
+			continue
+		}
+		acted := slices.ContainsFunc(child.Children, func(s *machine.Event) bool {
+			return s.Stmt != nil && (s.Stmt.Step != nil && name == "" || s.Stmt.Syntax != nil && s.Value == value.Yes && (name == "" || sets(s.Stmt.Syntax, name)))
+		})
+		if event.Refusal != nil {
+			acted = name == "" && i == len(event.Children)-1
+		}
+		if local := ruleOf(action, child); acted || local != nil && wanted[local] {
+			matters[child] = true
+			reads(child, func(local *check.Local) { wanted[local] = true })
+		}
+	}
+	return matters
+}
+
+func sets(s *lang.Statement, name string) bool {
+	target := s.Target
+	for target != nil && target.Form == lang.Index {
+		target = target.Args[0]
+	}
+	return target != nil && target.Text == value.Fold(name)
+}
+
+// condition writes a condition, and again with its numbers filled in.
+func (a *Account) condition(syntax *lang.Expr, event *machine.Event) string {
+	if syntax == nil {
+		return ""
+	}
+	const longest = 60
+	if filled := newFiller(event, a.Varies).fill(syntax); filled != syntax.String() && filled != "yes" && len(filled) <= longest {
+		return syntax.String() + " (" + filled + ")"
+	}
+	return syntax.String()
+}
+
+func (a *Account) rule(depth int, event *machine.Event) {
+	s, line := event.Stmt, event.Stmt.Rule
+	if line.Expr != nil {
+		a.formula(depth, line.Name.String(), line.Expr, event, Shown(event.Value, s.Local.Type), a.Varies(s.Expr))
+		if n := slices.IndexFunc(a.Reasons, func(r answer.Reason) bool { return r.At == line.Expr.Span.Position() }); n >= 0 {
+			a.Reasons[n].Variant = a.Variant(line.Span)
+		}
+		return
+	}
+	if a.Varies(s.Expr) {
+		return
+	}
+	heading := line.Name.String()
+	if line.When != nil && event.Value == value.Yes {
+		heading += ", since " + a.condition(line.When, event)
+	} else if line.When != nil {
+		heading += " does not apply, as " + negated(line.When)
+	}
+	a.add(depth, heading, event, line.Span)
+	a.uses(depth+1, event)
+	for _, child := range event.Children {
+		if child.Stmt != nil && child.Stmt.Syntax != nil && child.Value == value.Yes && !a.Varies(child.Stmt.Expr) {
+			a.statement(depth+1, child)
+		}
+	}
+}
+
+func (a *Account) statement(depth int, event *machine.Event) {
+	s, f := event.Stmt.Syntax, newFiller(event, a.Varies)
+	text := string(s.Keyword)
+	if s.Keyword == lang.Set {
+		text += " " + s.Target.String() + " " + s.Op
+	}
+	if s.Expr != nil {
+		text += " " + f.sentence(s.Expr)
+	}
+	if s.When != nil {
+		text += ", since " + a.condition(s.When, event)
+	}
+	a.add(depth, text, event, s.Span)
+	a.uses(depth+1, event)
+}
+
+// sentence is fill, except that a text reads as it was said.
+func (f filler) sentence(e *lang.Expr) string {
+	if e.Form != lang.Template {
+		return f.fill(e)
+	}
+	var text strings.Builder
+	for _, piece := range e.Args {
+		if piece.Form == lang.Literal {
+			text.WriteString(piece.Value.String())
+		} else if v := f.values[piece.Bare()]; v != nil {
+			text.WriteString(v.String())
+		} else {
+			text.WriteString("{" + f.fill(piece.Bare()) + "}")
+		}
+	}
+	return `"` + text.String() + `"`
+}

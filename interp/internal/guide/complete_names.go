@@ -1,0 +1,158 @@
+package guide
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+func (c completer) choicesFor(name string) (choices []string) {
+	if name == "ruleset" {
+		return append(rulesets.Names(), c.rules.File.Name)
+	}
+	for _, word := range c.words {
+		if action := c.rules.Action(word); action != nil && action.Result(name) != nil {
+			param := action.Result(name)
+			choices = append(choices, c.choices(param.Type, param.Line.In)...)
+		}
+	}
+	for _, e := range c.entries() {
+		if e.field != nil && value.Fold(e.name) == name {
+			choices = append(choices, c.choices(e.field.Type, e.domain())...)
+		}
+	}
+	return choices
+}
+
+// choices lists what something of a type, and within a domain, can be.
+func (c completer) choices(t check.Type, domain *lang.Expr) []string {
+	switch {
+	case listed(domain) != nil:
+		return listed(domain)
+	case t.Base == check.List:
+		return c.choices(*t.Elem, nil)
+	case t.Base == check.Row:
+		return each(t.Table.Rows, func(row *value.Row) string { return spoken(row.Name) })
+	case t.Base == check.Character:
+		return append(c.Game.Party(), "default")
+	case t.Base == check.YesNo:
+		return []string{"yes", "no"}
+	}
+	return nil
+}
+
+// unset offers names as settings, but for those that the line has already.
+func (c completer) unset(names []string) (settings []string) {
+	given := map[string]bool{}
+	for i, word := range c.words[1:] {
+		if word == "=" {
+			given[c.words[i]] = true
+		}
+	}
+	for _, name := range names {
+		if !given[value.Fold(name)] {
+			settings = append(settings, name+"=")
+		}
+	}
+	return settings
+}
+
+func (c completer) actions() []string {
+	return each(c.rules.Actions, func(a *check.Action) string { return a.Name })
+}
+
+func (c completer) stepStarts() []string { return append(c.actions(), c.Game.Party()...) }
+
+func (c completer) settable() []string {
+	names := append(fieldNames(c.rules.Rulings), fieldNames(c.rules.World.Fields)...)
+	for _, k := range c.rules.Kinds {
+		names = append(names, fieldNames(k.Fields)...)
+	}
+	return append(names, c.owned()...)
+}
+
+// owned lists the fields of named characters, as in Mira.level.
+func (c completer) owned() (names []string) {
+	for _, who := range c.Game.Characters {
+		for _, f := range c.rules.Kind(who.Kind).Fields {
+			names = append(names, who.Name+"."+f.Name)
+		}
+	}
+	return names
+}
+
+func (c completer) constantsAndParameters() (names []string) {
+	for _, v := range c.rules.Values {
+		if v.Kind == nil && len(v.Decl.Params) == 0 {
+			names = append(names, v.Name)
+		}
+	}
+	if slices.Contains(c.words, "with") {
+		for _, word := range c.words {
+			if action := c.rules.Action(word); action != nil {
+				names = append(names, each(action.Params, func(p *check.Param) string { return p.Name })...)
+			}
+		}
+	}
+	return names
+}
+
+// readable lists the names that an expression can use.
+func (c completer) readable() []string {
+	names := append(c.settable(), c.recentResults()...)
+	names = append(names, each(stdlib.Names(), func(name string) string { return name + "(" })...)
+	if c.back(1) == "" {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "roll(" })
+	}
+	for _, e := range c.entries() {
+		if e.decl.Keyword == lang.Table && e.row == nil || e.decl.Keyword == lang.Value || e.isResult() && len(c.words) > 0 {
+			names = append(names, e.name)
+		}
+	}
+	return names
+}
+
+func (c completer) recentResults() (names []string) {
+	for _, played := range c.Recent {
+		for _, result := range played.Action.Results {
+			if result.Line != nil && result.Line.Statements == nil {
+				names = append(names, result.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (c completer) wantsFile() bool {
+	return len(c.words) == 1 && slices.Contains([]string{"load", "open", "save"}, c.words[0])
+}
+
+func (c completer) files(typed string) (paths []string) {
+	if c.words[0] == "load" {
+		paths = rulesets.Names()
+	}
+	if folder, _ := filepath.Split(typed); c.Files {
+		found, _ := os.ReadDir(filepath.Clean(folder)) // a folder that is not there has no files
+		for _, file := range found {
+			switch name := file.Name(); {
+			case name[0] == '.':
+			case file.IsDir():
+				paths = append(paths, folder+name+string(filepath.Separator))
+			case (c.words[0] == "load") == strings.Contains(value.Fold(name), ".rules"):
+				paths = append(paths, folder+name)
+			}
+		}
+	}
+	return slices.DeleteFunc(paths, unlike(typed))
+}
+
+func fieldNames(fields []*check.Field) []string {
+	return each(fields, func(f *check.Field) string { return f.Name })
+}

@@ -1,0 +1,216 @@
+package guide
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// No guess at a command suits every ruleset, so each example is first tried on a copy of the game.
+
+// Trying is limited, so that help is quick whatever the rules.
+const mostTrials = 8
+
+// firstWorking returns the first command that works, preferring one that the rules allow, or "".
+func (g Guide) firstWorking(commands ...string) (refused string) {
+	for _, command := range commands[:min(len(commands), mostTrials)] {
+		switch a, _ := g.Try(g.Game, command); {
+		case a == nil:
+		case a.Play == nil || a.Play.Refused == "":
+			return command
+		case refused == "":
+			refused = command
+		}
+	}
+	return refused
+}
+
+// workingStep is firstWorking for steps, which it returns without a verb.
+func (g Guide) workingStep(steps ...string) string {
+	return strings.TrimPrefix(g.firstWorking(each(steps, func(step string) string { return "try " + step })...), "try ")
+}
+
+func (g Guide) stepOf(actions ...*check.Action) string {
+	var steps []string
+	for _, action := range actions[:min(len(actions), mostTrials)] {
+		step, kind := action.Example(), targetOf(action)
+		isOther := func(who *value.Character) bool { return who != g.Game.Current && who.Kind == kind }
+		if i := slices.IndexFunc(g.Game.Characters, isOther); i >= 0 {
+			step = strings.Replace(step, "default", g.Game.Characters[i].Name, 1)
+		}
+		if row := g.heldRow(action); row != nil {
+			steps = append(steps, withRow(step, row))
+		}
+		steps = append(steps, step)
+		if g.Game.Current != nil && action.Kind != nil {
+			steps = append(steps, "default "+step) // whoever acts may be of another kind
+		}
+	}
+	return g.workingStep(steps...)
+}
+
+// heldRow returns a row that an action must be given and that the current character has in a list, or nil.
+func (g Guide) heldRow(action *check.Action) *value.Row {
+	who := g.Game.Current
+	if who == nil || len(action.Params) == 0 || action.Params[0].Type.Base != check.Row || action.Params[0].Default != nil {
+		return nil
+	}
+	for _, v := range g.Game.State[who.Slot(0):][:len(g.Game.Rules.Kind(who.Kind).Fields)] {
+		if list, ok := v.(*value.List); ok && len(list.Items) > 0 {
+			if row, ok := list.Items[0].(*value.Row); ok && row.Table == action.Params[0].Type.Table.Table {
+				return row
+			}
+		}
+	}
+	return nil
+}
+
+// withRow puts a row in place of its table's first, in an action's example.
+func withRow(step string, row *value.Row) string {
+	name, rest, _ := strings.Cut(step, " ")
+	return name + " " + strings.Replace(rest, strings.ToLower(row.Table.Rows[0].Name), spoken(row.Name), 1)
+}
+
+// targetOf returns the kind of character that an action must be given, or "".
+func targetOf(action *check.Action) string {
+	for _, p := range action.Params {
+		if p.Type.Base == check.Character && p.Default == nil {
+			return p.Type.Kind.Name
+		}
+	}
+	return ""
+}
+
+// played returns a step as a command.
+func played(step string) string {
+	if first, _, _ := strings.Cut(step, " "); slices.Contains(lang.Verbs, value.Fold(first)) {
+		return "do " + step
+	}
+	return step
+}
+
+// withOdds returns a step, to play and to ask about.
+func (g Guide) withOdds(step string) []string {
+	if step == "" {
+		return nil
+	}
+	return []string{played(step), g.firstWorking("odds " + step)}
+}
+
+// examples returns at least one thing to type that uses an entry.
+func (g Guide) examples(e entry) []string {
+	var list []string
+	switch keyword := e.head().Keyword; {
+	case e.row != nil:
+		list = g.rowExamples(e.row)
+	case e.field != nil:
+		list = g.fieldExamples(e)
+	case keyword == lang.Table:
+		list = []string{g.tableExample(g.Game.Rules.Table(e.name))}
+	case keyword == lang.Value:
+		call := e.name
+		if n := len(e.decl.Params); n > 0 {
+			call += "(" + strings.Join(slices.Repeat([]string{"3"}, n), ", ") + ")"
+		}
+		list = []string{g.firstWorking(call, "default."+call)}
+	case keyword == lang.Kind:
+		list = []string{g.firstWorking(each([]string{"Mira", "Bram", "Odo", "Wren"}, func(name string) string { return "new " + e.name + " " + name })...)}
+	case keyword == lang.World:
+		list = []string{g.firstWorking("show world")}
+	default:
+		list = g.actionExamples(e)
+	}
+	list = slices.DeleteFunc(list, func(command string) bool { return command == "" })
+	if len(list) == 0 {
+		return []string{"rules " + e.name}
+	}
+	return list
+}
+
+func (g Guide) actionExamples(e entry) []string {
+	action := g.Game.Rules.Action(e.decl.Name.Key)
+	if kind := targetOf(action); kind != "" && len(g.Game.Characters) == 0 {
+		peopled, cast := g, []string{"new " + kind + " Bram", "new " + kind + " Mira"}
+		for _, command := range cast {
+			_, peopled.Game = g.Try(peopled.Game, command)
+		}
+		if len(peopled.Game.Characters) == len(cast) {
+			return append(cast, peopled.actionExamples(e)...)
+		}
+	}
+	step := g.stepOf(action)
+	switch {
+	case step == "" || e.line == nil:
+		return g.withOdds(step)
+	case e.line.Keyword == lang.Takes && e.line.Expr != nil:
+		given := each(guesses(action.Result(e.name).Type, e.line.In), func(guess string) string { return step + " " + e.name + "=" + guess })
+		return g.withOdds(g.workingStep(append(given, step)...))
+	case e.line.Keyword == lang.Rule && e.isResult():
+		return []string{g.firstWorking("odds "+e.name+" after "+step, "try "+step)}
+	}
+	return []string{"try " + step}
+}
+
+func (g Guide) rowExamples(row *value.Row) []string {
+	var steps []string
+	for _, action := range g.Game.Rules.Actions {
+		for _, p := range action.Params {
+			if p.Type.Base != check.Row || p.Type.Table.Table != row.Table {
+				continue
+			}
+			if p.Default == nil {
+				steps = append(steps, withRow(action.Example(), row))
+			} else {
+				steps = append(steps, action.Example()+" "+p.Name+"="+spoken(row.Name))
+			}
+		}
+	}
+	if step := g.workingStep(steps...); step != "" {
+		return g.withOdds(step)
+	}
+	return []string{g.firstWorking(row.Table.Name + "[" + lang.Quote(row.Name) + "]")}
+}
+
+func (g Guide) tableExample(table *check.Table) string {
+	var commands []string
+	if table.IsRolled() {
+		commands = append(commands, "roll "+table.Name)
+	}
+	if len(table.Rows) > 0 {
+		commands = append(commands, table.Name+"["+lang.Quote(table.Rows[0].Name)+"]", table.Name+"[1]")
+	}
+	return g.firstWorking(commands...)
+}
+
+func (g Guide) fieldExamples(e entry) []string {
+	var sets []string
+	for _, guess := range guesses(e.field.Type, e.domain()) {
+		sets = append(sets, "set "+e.name+" = "+guess)
+	}
+	if e.field.Ruling {
+		return []string{g.firstWorking(sets...)}
+	}
+	return []string{g.firstWorking(e.name, "default."+e.name), g.firstWorking(sets...)}
+}
+
+// guesses are values that may suit a field or a parameter. The first of a list is usually its default, so it comes last.
+func guesses(t check.Type, domain *lang.Expr) []string {
+	choices := listed(domain)
+	slices.Reverse(choices)
+	switch {
+	case choices != nil:
+		return choices
+	case t.Base == check.YesNo:
+		return []string{"yes"}
+	case t.Base == check.Number:
+		return []string{"5", "2", "10", "1"}
+	case t.Base == check.Percent:
+		return []string{"10%"}
+	case t.Base == check.Row && len(t.Table.Rows) > 0:
+		return []string{spoken(t.Table.Rows[len(t.Table.Rows)-1].Name)}
+	}
+	return nil
+}

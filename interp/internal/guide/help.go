@@ -1,0 +1,185 @@
+package guide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/rulesets"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Help shows this many things of one name, and this many rows of a table.
+const (
+	mostMeanings = 4
+	mostRows     = 40
+)
+
+// Look answers help, rules and rulings.
+func (g Guide) Look(cmd *lang.Command) (answer.Page, error) {
+	switch name := cmd.Rest.Unquoted(); {
+	case cmd.Verb == "help" && name == "":
+		return g.contents(), nil
+	case cmd.Verb == "help":
+		return g.help(cmd.Rest)
+	case g.Game.Rules.File.Name == "":
+		return nil, cmd.Span.Errorf("No ruleset is loaded.").Try("Type `help rulesets` for a list, and then: load NAME")
+	case cmd.Verb == "rulings":
+		return g.rulingList(), cmd.TakesNothing()
+	case name == "":
+		return g.overview(), nil
+	}
+	return g.ruleText(cmd.Rest)
+}
+
+func (g Guide) contents() answer.Page {
+	page := commandList()
+	if actions := g.summaries(lang.Action); actions.Rows != nil {
+		actions.Heading = "Actions in " + g.Game.Rules.File.Name
+		page = slices.Insert(page, 0, actions)
+	}
+	return append(page, answer.Block{Text: "Type help NAME for any of these, or for anything that the ruleset names."})
+}
+
+// help explains every meaning of a name, the ruleset's own first.
+func (g Guide) help(at lang.Span) (page answer.Page, err error) {
+	name := strings.TrimSuffix(value.Fold(at.Unquoted()), "()")
+	found := g.entriesCalled(name)
+	for _, e := range found[:min(len(found), mostMeanings)] {
+		page = append(page, g.explain(e)...)
+	}
+	if more := len(found) - mostMeanings; more > 0 {
+		page = append(page, answer.Block{Text: fmt.Sprintf("For %d more of this name, type: rules %s", more, name)})
+	}
+	page = append(page, topicPage(name)...)
+	if f := stdlib.Lookup(name); f != nil {
+		page = append(page, g.function(f)...)
+	}
+	if page != nil {
+		return page, nil
+	}
+	return g.helpByName(at)
+}
+
+// helpByName serves characters and whole rulesets, and otherwise finds the nearest name.
+func (g Guide) helpByName(at lang.Span) (answer.Page, error) {
+	name := at.Unquoted()
+	if who := g.Game.Character(name); who != nil {
+		return answer.Page{{Heading: who.Name + ": a " + who.Kind, Code: []string{"show " + who.Name, "help " + who.Kind}}}, nil
+	}
+	if value.Fold(name) == value.Fold(g.Game.Rules.File.Name) {
+		return g.overview(), nil
+	}
+	if name := value.Fold(name); rulesets.Has(name) {
+		return answer.Page{about(bundled(name)), {Text: "To play it:", Code: []string{"load " + name}}}, nil
+	}
+	hint := "Type help for a list."
+	if nearest := spelling.Nearest(name, slices.Concat(entryNames(g.entries()), topicNames(), rulesets.Names())); nearest != "" {
+		hint = "Did you mean " + nearest + "?"
+	}
+	return nil, at.Errorf("There is no help on %s.", name).Try("%s", hint)
+}
+
+func (g Guide) function(f *stdlib.Func) answer.Page {
+	example := f.Example
+	switch f.Form {
+	case stdlib.Totalling:
+		var questions []string
+		for _, action := range g.Game.Rules.Actions {
+			for _, result := range action.Gives {
+				questions = append(questions, fmt.Sprintf("odds %s(%s) after %s 2 times", f.Name, result.Name, action.Example()))
+			}
+		}
+		example = g.firstWorking(questions...)
+	case stdlib.Drawing:
+		example = g.firstWorking(each(g.Game.Rules.Tables, func(t *check.Table) string { return f.Name + "(" + t.Name + ")" })...)
+	}
+	page := answer.Page{{Heading: f.Name + ": a function", Text: f.Help}}
+	switch {
+	case example == "":
+		return append(page, answer.Block{Text: "It is written as in " + f.Example + "."})
+	case f.Gives != "":
+		example += "  # " + f.Gives
+	}
+	return append(page, answer.Block{Text: "For example:", Code: []string{example}})
+}
+
+// explain tells what the ruleset's own comments say of an entry.
+func (g Guide) explain(e entry) answer.Page {
+	page := answer.Page{{Heading: e.title(), Text: e.head().Help}}
+	first := &page[0]
+	switch keyword := e.head().Keyword; {
+	case e.row != nil:
+		first.Text = ""
+		for i, cell := range e.decl.Rows[e.row.Index].Cells[1:] {
+			first.Rows = append(first.Rows, []string{e.decl.Header[i+1].Text, cell.Text})
+		}
+	case keyword == lang.Table:
+		first.Header = cellTexts(e.decl.Header)
+		for _, row := range e.decl.Rows[:min(len(e.decl.Rows), mostRows)] {
+			first.Rows = append(first.Rows, cellTexts(row.Cells))
+		}
+		if len(e.decl.Rows) > mostRows {
+			page = append(page, answer.Block{Text: fmt.Sprintf("For all %d rows, type: rules %s", len(e.decl.Rows), e.name)})
+		}
+	case keyword == lang.Ruling:
+		first.Rows = g.rulingRows(e)
+	case keyword == lang.Action:
+		page = append(page, actionParts(g.Game.Rules.Action(e.name))...)
+	case keyword == lang.Kind || keyword == lang.World:
+		page = append(page, lineTable("It has", e.decl.Lines)...)
+	default:
+		first.Code = e.source()
+	}
+	return append(page, answer.Block{Text: "For example:", Code: g.examples(e)})
+}
+
+func actionParts(action *check.Action) answer.Page {
+	var params []*lang.Line
+	for _, p := range action.Params {
+		params = append(params, p.Line)
+	}
+	page := lineTable("It takes", params)
+	gives := answer.Block{Text: "It gives:"}
+	for _, result := range action.Gives {
+		gives.Rows = append(gives.Rows, []string{result.Name, result.Line.Help})
+	}
+	if gives.Rows != nil {
+		page = append(page, gives)
+	}
+	return page
+}
+
+// lineTable lists fields or parameters, each with its help, its domain and its default.
+func lineTable(lead string, lines []*lang.Line) answer.Page {
+	if len(lines) == 0 {
+		return nil
+	}
+	table := answer.Block{Text: lead + ":"}
+	for _, line := range lines {
+		var terms []string
+		if line.In != nil {
+			terms = append(terms, "in "+line.In.String())
+		}
+		if line.Of.Key != "" {
+			terms = append(terms, "a list of "+line.Of.String())
+		}
+		if line.Per.Key != "" {
+			terms = append(terms, "one for each of "+line.Per.String())
+		}
+		if line.Expr != nil {
+			terms = append(terms, line.Expr.String()+" unless given")
+		}
+		text := line.Help
+		if terms != nil {
+			text = strings.TrimSpace(text + " (" + strings.Join(terms, "; ") + ")")
+		}
+		table.Rows = append(table.Rows, []string{line.Name.String(), text})
+	}
+	return answer.Page{table}
+}

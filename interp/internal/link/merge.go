@@ -1,0 +1,271 @@
+package link
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+)
+
+// A merger applies the files of a tree, one edit at a time.
+type merger struct {
+	root, unit *unit
+	entries    []*entry
+	named      map[key]*entry
+	owners     map[string][]string // the kinds that have a value of each name
+	broken     map[string]bool
+	credits    []string
+	errs       lang.Errors
+
+	edits        []lang.Span
+	mostEdits    int
+	editsThrough map[*lang.Source]int // how many were made by the end of each file
+	copied       int                  // bytes that `original` has stood for
+	work         int                  // of the cells that changes have added
+}
+
+// merge makes up to a number of edits.
+func (t *Tree) merge(edits int) *merger {
+	m := &merger{
+		root: t.root(), named: map[key]*entry{}, owners: map[string][]string{}, broken: map[string]bool{},
+		mostEdits: edits, editsThrough: map[*lang.Source]int{},
+	}
+	for _, u := range t.units {
+		maps.Copy(m.broken, u.Broken)
+		m.credits = append(m.credits, u.Credits...)
+	}
+	for _, m.unit = range t.units {
+		m.apply()
+		m.editsThrough[m.unit.Source] = len(m.edits)
+	}
+	for _, e := range m.entries {
+		m.reportConflicts(e.history)
+		for part := range e.parts {
+			m.reportConflicts(*part)
+		}
+	}
+	return m
+}
+
+// begin counts an edit, and reports whether to make it.
+func (m *merger) begin(at lang.Span) bool {
+	if len(m.edits) == m.mostEdits || len(m.errs) >= lang.MaxErrors {
+		return false
+	}
+	m.edits = append(m.edits, at)
+	return true
+}
+
+// apply takes a file's declarations in an order that makes the written one
+// irrelevant: names are freed, then taken, then redefined, then changed.
+func (m *merger) apply() {
+	var stages [5][]*lang.Decl
+	for _, d := range m.unit.Decls {
+		stage := 1
+		switch {
+		case d.Keyword == lang.Test:
+			continue
+		case d.Edit == lang.Remove && m.find(d) != nil:
+			stage = 0
+		case d.Edit == lang.Replace:
+			stage = 2
+		case d.Keyword == lang.Change:
+			stage = 3
+		case d.Edit == lang.Remove:
+			stage = 4
+		}
+		stages[stage] = append(stages[stage], d)
+	}
+	for _, d := range slices.Concat(stages[:]...) {
+		old := m.find(d)
+		switch {
+		case !m.begin(d.Span):
+			return
+		case d.Keyword == lang.Change:
+			m.change(d)
+		case d.Edit != "":
+			m.edit(old, d)
+		case d.Keyword == lang.World && old != nil && !old.removed:
+			m.changeLines(old, d)
+		default:
+			m.add(old, d)
+		}
+	}
+}
+
+// find returns the entry of the same name, or nil. An edit may leave out a value's owner.
+func (m *merger) find(d *lang.Decl) *entry {
+	found := m.named[keyOf(d)]
+	if (found == nil || m.isGone(&found.slot)) && d.Edit != "" && d.Owner.Key == "" && keyOf(d).space == lang.Value {
+		if owned := m.owned(d.Name); len(owned) == 1 {
+			return owned[0]
+		}
+	}
+	return found
+}
+
+// owned returns up to two values of this name that belong to kinds.
+func (m *merger) owned(name lang.Name) (found []*entry) {
+	for _, owner := range m.owners[name.Key] {
+		if e := m.named[key{lang.Value, owner, name.Key}]; !m.isGone(&e.slot) {
+			found = append(found, e)
+			if len(found) == 2 {
+				break
+			}
+		}
+	}
+	return found
+}
+
+func (m *merger) add(old *entry, d *lang.Decl) {
+	fresh, ok := m.declare(old.slotOrNil(), d.Head)
+	if !ok {
+		return
+	}
+	if old != nil {
+		old.lines = nil
+		old.grid = nil
+	} else if d.Keyword == lang.Value && d.Owner.Key != "" {
+		m.owners[d.Name.Key] = append(m.owners[d.Name.Key], d.Owner.Key)
+	}
+	e := &entry{slot: fresh}
+	e.decl, _ = m.resolveDecl(d, nil)
+	if e.decl == nil {
+		e.decl = d
+		e.removed = true
+		m.stack(&e.history, d.Span)
+	}
+	m.entries = append(m.entries, e)
+	m.named[keyOf(d)] = e
+	e.lines = m.newSection(d, nil, e.changes)
+}
+
+func (m *merger) edit(e *entry, d *lang.Decl) {
+	if e == nil && m.wrongOwner(d) || !m.canEdit(e.slotOrNil(), d.Head, m.names(d.Keyword)) {
+		return
+	}
+	if d.Edit == lang.Remove {
+		e.dissolve()
+		m.remove(&e.slot, d.Head)
+		return
+	}
+	resolved, stacks := m.resolveDecl(d, e.decl)
+	if resolved == nil {
+		return
+	}
+	lines := m.newSection(d, e.lines, []mark{m.here(d.Span)})
+	e.dissolve()
+	same := d.Expr != nil && m.isContested(e.history) && resolved.Heading() == e.decl.Heading()
+	m.replace(&e.history, describe(d.Head), d.Span, !e.removed && (stacks || same))
+	e.head = d.Head
+	e.decl = resolved
+	e.lines = lines
+	e.grid = nil
+	e.removed = false
+}
+
+// wrongOwner reports an edit of a value that exists, but not for the kind that it names.
+func (m *merger) wrongOwner(d *lang.Decl) bool {
+	others := m.owned(d.Name)
+	if e := m.named[key{lang.Value, "", d.Name.Key}]; e != nil {
+		others = append(others, e)
+	}
+	if d.Keyword != lang.Value || len(others) == 0 {
+		return false
+	}
+	err := d.Name.Span.Errorf("More than one kind has a value called %s.", d.Name)
+	if d.Owner.Key != "" {
+		err = d.Owner.Span.Errorf("%s has no value called %s.", d.Owner, d.Name)
+	}
+	m.errs.Add(err).Try("Say which, as in `%s %s`.", d.Edit, title(others[0].decl)).Note(others[0].head.Name.Span, "That one is declared here.")
+	return true
+}
+
+// title is enough of a declaration's first line to tell it from all others.
+func title(d *lang.Decl) string {
+	short := lang.Decl{Head: lang.Head{Keyword: d.Keyword, Name: d.Name}}
+	if d.Keyword == lang.Value {
+		short.Owner = d.Owner
+	}
+	return short.Heading()
+}
+
+func (m *merger) names(keywords ...lang.Keyword) func() []string {
+	return func() (names []string) {
+		for _, e := range m.entries {
+			if !e.removed && slices.Contains(keywords, e.head.Keyword) {
+				names = append(names, e.head.Name.String())
+			}
+		}
+		return names
+	}
+}
+
+// change picks the table, kind or action by what the section holds.
+func (m *merger) change(d *lang.Decl) {
+	spaces := []lang.Keyword{lang.Action, lang.Kind, lang.World, lang.Value}
+	if d.Header != nil {
+		spaces = append([]lang.Keyword{lang.Value}, spaces...)
+	} else if len(d.Lines) > 0 && d.Lines[0].Keyword == lang.Has {
+		spaces = append([]lang.Keyword{lang.Kind}, spaces...)
+	}
+	var e *entry
+	for _, space := range spaces {
+		e = cmp.Or(e, m.named[key{space, "", d.Name.Key}])
+	}
+	if owners := m.owners[d.Name.Key]; e == nil && len(owners) > 0 {
+		e = m.named[key{lang.Value, owners[0], d.Name.Key}]
+	}
+	switch {
+	case e == nil && d.Name.Key == string(lang.World):
+		world := lang.Decl{Head: d.Head}
+		world.Keyword = lang.World
+		m.add(nil, &world)
+		m.changeLines(m.named[keyOf(&world)], d)
+	case !m.canEdit(e.slotOrNil(), d.Head, m.names(lang.Table, lang.Kind, lang.Action)):
+	case e.removed:
+		m.dispute(&e.history, describe(e.head), d.Span)
+	case e.lines == nil && e.head.Keyword != lang.Table:
+		m.errs.Add(d.Name.Span.Errorf("`change` is for a table, kind or action, and %s is a %s.", d.Name, e.head.Keyword)).
+			Try("Write `replace %s = …`.", title(e.decl))
+	case d.Header != nil && e.lines != nil:
+		m.errs.Add(d.Header[0].Span.Errorf("Rows belong in a table, not in %s.", describe(e.head)))
+	default:
+		m.changeLines(e, d)
+		m.changeTable(e, d)
+	}
+}
+
+// file writes out the result.
+func (m *merger) file() *lang.File {
+	root := m.root
+	file := &lang.File{Source: root.Source, Name: root.Name, Title: root.Title, Help: root.Help, Broken: m.broken}
+	credited := map[string]bool{}
+	for _, credit := range m.credits {
+		if !credited[credit] {
+			file.Credits = append(file.Credits, credit)
+			credited[credit] = true
+		}
+	}
+	for _, e := range m.entries {
+		if e.removed {
+			continue
+		}
+		d := *e.decl
+		if e.lines != nil {
+			d.Lines = e.lines.live()
+		}
+		if e.grid != nil {
+			d.Header = e.grid.header
+			d.Rows = e.grid.rows
+		}
+		file.Decls = append(file.Decls, &d)
+	}
+	for _, d := range root.Decls {
+		if d.Keyword == lang.Test {
+			file.Decls = append(file.Decls, d)
+		}
+	}
+	return file
+}

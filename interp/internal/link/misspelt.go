@@ -1,0 +1,53 @@
+package link
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// isMisspeltRow reports a new row that is one slip from an old one and lacks
+// cells that the old one has. Adding it would leave the old one as it was.
+func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
+	if len(columns) == len(g.header) || len(row.Keys) == 0 || row.Keys[0].Name == "" {
+		return false
+	}
+	if g.rowNames == nil {
+		g.rowNames = spelling.Twins{}
+		for _, old := range g.rows[:g.began] {
+			g.rowNames.Add(rowID(old))
+		}
+	}
+	twin := g.rowNames.Of(row.Keys[0].Name)
+	if twin == "" {
+		return false
+	}
+	for i, cell := range g.rows[g.rowAt.Find(twin)-1].Cells {
+		if cell.Expr != nil && cell.Expr.Value != value.None && !slices.Contains(columns, i) {
+			m.errs.Add(row.Cells[0].Span.Errorf("There is no row called %s, and a new one would have no %s.", row.Cells[0].Text, g.header[i].Text)).
+				Try("Did you mean %s? If it is new, give it that column too, with a dash for none.", twin)
+			return true
+		}
+	}
+	return false
+}
+
+// isMisspeltColumn reports a new column that is one slip from an old one, and is named nowhere else.
+func (m *merger) isMisspeltColumn(g *grid, cell *lang.Cell) bool {
+	if g.columnNames == nil {
+		g.columnNames = spelling.Twins{}
+		for _, old := range g.header[1:] {
+			g.columnNames.Add(old.Text)
+		}
+	}
+	twin, text := g.columnNames.Of(cell.Text), cell.Span.Source.Text
+	if twin == "" || !m.affordCells(len(text)/100, cell.Span) || strings.Contains(value.Fold(text), "."+strings.ReplaceAll(value.Fold(cell.Text), " ", "_")) {
+		return false
+	}
+	m.errs.Add(cell.Span.Errorf("There is no column called %s, and no rule here reads one.", cell.Text)).
+		Try("Did you mean %s? If it is new, read it in a rule, or give it a more distinct name.", twin)
+	return true
+}

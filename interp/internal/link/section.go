@@ -1,0 +1,202 @@
+package link
+
+import (
+	"container/list"
+	"slices"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+)
+
+// A section is the lines of a kind, an action or the world.
+type section struct {
+	order   list.List // of *member
+	named   map[key]*member
+	results []*member // since the last `replace gives`
+	gives   history   // of the results as a whole
+}
+
+type member struct {
+	slot
+	line  *lang.Line
+	place *list.Element
+}
+
+func lineKey(line *lang.Line) key {
+	if line.Keyword == lang.Takes {
+		return key{space: lang.Rule, name: line.Name.Key}
+	}
+	return key{space: line.Keyword, name: line.Name.Key}
+}
+
+func (l *member) slotOrNil() *slot {
+	if l == nil {
+		return nil
+	}
+	return &l.slot
+}
+
+func (s *section) members() (all []*member) {
+	for at := s.order.Front(); at != nil; at = at.Next() {
+		all = append(all, at.Value.(*member))
+	}
+	return all
+}
+
+func (s *section) histories() []*history {
+	all := []*history{&s.gives}
+	for _, l := range s.members() {
+		all = append(all, &l.history)
+	}
+	return all
+}
+
+// live returns the lines with the parameters first, where every rule can read them.
+func (s *section) live() (lines []*lang.Line) {
+	members := s.members()
+	for _, keyword := range []lang.Keyword{lang.Has, lang.Takes, lang.Gives, lang.Rule} {
+		for _, l := range members {
+			if !l.removed && l.line.Keyword == keyword {
+				lines = append(lines, l.line)
+			}
+		}
+	}
+	return lines
+}
+
+func (s *section) names(keyword lang.Keyword) func() []string {
+	return func() (names []string) {
+		for _, line := range s.live() {
+			if line.Keyword == keyword {
+				names = append(names, line.Name.String())
+			}
+		}
+		return names
+	}
+}
+
+// newSection holds a declaration's own lines, whose `original` is the line of
+// the same name in the section that it replaces, if any.
+func (m *merger) newSection(d *lang.Decl, replaced *section, changes []mark) *section {
+	if d.Keyword != lang.Kind && d.Keyword != lang.Action && d.Keyword != lang.World {
+		return nil
+	}
+	s := &section{named: make(map[key]*member, len(d.Lines))}
+	for _, line := range d.Lines {
+		var old *member
+		if replaced != nil {
+			old = replaced.named[lineKey(line)]
+		}
+		m.addLine(s, line, old, changes)
+	}
+	return s
+}
+
+func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes []mark) {
+	if len(m.errs) >= lang.MaxErrors {
+		return
+	}
+	var original *lang.Line
+	if replaced != nil && !replaced.removed {
+		original = replaced.line
+	}
+	resolved, stacks := m.resolveLine(line, original)
+	if resolved == nil {
+		return
+	}
+	fresh, ok := m.declare(s.named[lineKey(line)].slotOrNil(), line.Head)
+	if !ok {
+		return
+	}
+	if fresh.changes == nil {
+		fresh.changes = changes
+	}
+	if stacks {
+		fresh.history = replaced.history
+		replaced.history = history{}
+		m.stack(&fresh.history, line.Span)
+	}
+	l := &member{slot: fresh, line: resolved}
+	l.place = s.order.PushBack(l)
+	s.named[lineKey(line)] = l
+	if line.Keyword == lang.Gives {
+		s.results = append(s.results, l)
+	}
+	m.move(s, l, line)
+}
+
+// move puts a rule where its `before` or `after` says.
+func (m *merger) move(s *section, l *member, line *lang.Line) {
+	name, move := line.Before, s.order.MoveBefore
+	if name.Key == "" {
+		name = line.After
+		move = s.order.MoveAfter
+	}
+	switch anchor := s.named[key{space: lang.Rule, name: name.Key}]; {
+	case name.Key == "" || anchor == nil && m.broken[name.Key]:
+	case anchor == nil || anchor == l || anchor.line.Keyword != lang.Rule || m.isGone(&anchor.slot):
+		others := slices.DeleteFunc(s.names(lang.Rule)(), func(other string) bool { return other == line.Name.String() })
+		m.errs.Add(name.Span.Errorf("There is no other rule called %s for %s to go next to.", name, line.Name)).
+			Try("%s", spelling.Hint(name.Key, "The rules so far are", others))
+	default:
+		move(l.place, anchor.place)
+	}
+}
+
+func (m *merger) changeLines(e *entry, d *lang.Decl) {
+	s := e.lines
+	for i, line := range d.Lines {
+		// The results of one `gives` are one edit.
+		continues := i > 0 && d.Lines[i-1].Span == line.Span
+		if !continues && !m.begin(line.Span) {
+			return
+		}
+		if s == nil || (line.Keyword == lang.Has) == (e.head.Keyword == lang.Action) {
+			m.errs.Add(line.Span.Errorf("A `%s` line does not belong in %s.", line.Keyword, describe(e.head))).
+				Try("A table has rows, a kind `has` fields, and an action has `takes`, `gives` and `rule` lines.")
+			m.broken[line.Name.Key] = true
+			continue
+		}
+		old := s.named[lineKey(line)]
+		switch {
+		case line.Keyword == lang.Gives && line.Edit != lang.Remove:
+			if line.Edit == lang.Replace && !continues {
+				m.clearResults(e, line.Span)
+			}
+			if old == nil || old.removed {
+				m.addLine(s, line, nil, []mark{m.here(line.Span)})
+			}
+		case line.Edit == "":
+			m.addLine(s, line, nil, []mark{m.here(line.Span)})
+		case len(m.errs) >= lang.MaxErrors || !m.canEdit(old.slotOrNil(), line.Head, s.names(line.Keyword)):
+		case line.Edit == lang.Remove:
+			m.remove(&old.slot, line.Head)
+		default:
+			m.replaceLine(s, old, line)
+		}
+	}
+}
+
+func (m *merger) clearResults(e *entry, at lang.Span) {
+	s := e.lines
+	for _, l := range s.results {
+		s.gives.absorb(l.history)
+		l.removed = true
+		l.history = history{changes: []mark{m.here(at)}}
+	}
+	s.results = nil
+	m.overwrite(&s.gives, "the results of "+e.head.Name.String(), at)
+}
+
+func (m *merger) replaceLine(s *section, l *member, line *lang.Line) {
+	resolved, stacks := m.resolveLine(line, l.line)
+	if resolved == nil {
+		return
+	}
+	same := m.isContested(l.history) && resolved.String() == l.line.String()
+	m.replace(&l.history, describe(line.Head), line.Span, !l.removed && (stacks || same))
+	l.head = line.Head
+	l.line = resolved
+	l.removed = false
+	m.move(s, l, line)
+}

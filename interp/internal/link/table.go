@@ -1,0 +1,203 @@
+package link
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A grid is a copy of a table that can be changed.
+type grid struct {
+	header    []*lang.Cell
+	rows      []*lang.Row
+	columnAt  map[string]int
+	rowAt     value.Names[int]    // counted from 1
+	changed   map[[2]int]*history // by row and column; the header is row -1
+	histories []*history
+
+	began                 int            // how many rows the table came with
+	rowNames, columnNames spelling.Twins // filled in when first needed
+}
+
+func newGrid(table *lang.Decl) *grid {
+	g := &grid{
+		header:   slices.Clone(table.Header),
+		columnAt: map[string]int{},
+		rowAt:    value.Names[int]{},
+		changed:  map[[2]int]*history{},
+	}
+	for i, cell := range slices.Backward(table.Header) {
+		g.columnAt[value.ColumnKey(cell.Text)] = i
+	}
+	for _, row := range table.Rows {
+		g.add(&lang.Row{Span: row.Span, Keys: row.Keys, Cells: slices.Clone(row.Cells)})
+	}
+	g.began = len(g.rows)
+	return g
+}
+
+func (g *grid) add(row *lang.Row) {
+	g.rows = append(g.rows, row)
+	g.rowAt.Add(rowID(row), len(g.rows))
+	for i, key := range row.Keys {
+		if i > 0 && key.Name != "" {
+			g.rowAt.AddAlias(key.Name, len(g.rows))
+		}
+	}
+}
+
+// rowID returns what a row is matched by: its whole name, or all its bounds.
+func rowID(row *lang.Row) string {
+	if len(row.Keys) > 0 && row.Keys[0].Name != "" {
+		return row.Keys[0].Name
+	}
+	var bounds strings.Builder
+	for _, key := range row.Keys {
+		for _, end := range []*value.Number{key.Low, key.High} {
+			bounds.WriteString(">+") // signs, which a RowKey keeps
+			if end != nil {
+				bounds.WriteString(end.String())
+			}
+		}
+	}
+	return bounds.String()
+}
+
+// history starts a cell's from that of its table.
+func (g *grid) history(row, column int, table *entry) *history {
+	at := [2]int{row, column}
+	if g.changed[at] == nil {
+		g.changed[at] = &history{changes: table.changes}
+		g.histories = append(g.histories, g.changed[at])
+	}
+	return g.changed[at]
+}
+
+func blankCell(row lang.Span) *lang.Cell {
+	return &lang.Cell{Span: row, Expr: &lang.Expr{Form: lang.Literal, Span: row, Value: value.None}}
+}
+
+func (m *merger) changeTable(e *entry, d *lang.Decl) {
+	if d.Header == nil || e.decl.Header == nil {
+		return
+	}
+	if e.grid == nil {
+		e.grid = newGrid(e.decl)
+	}
+	known := len(e.grid.header)
+	columns := m.changeHeader(e, d)
+	if columns == nil {
+		return
+	}
+	listed := map[int]*lang.Row{}
+	for _, row := range d.Rows {
+		at := e.grid.rowAt.Find(rowID(row)) - 1
+		exists := at >= 0
+		switch {
+		case !m.begin(row.Span):
+			return
+		case exists && listed[at] != nil:
+			m.errs.Add(row.Cells[0].Span.Errorf("The row %s is listed twice in this change.", row.Cells[0].Text)).
+				Try("Keep one of the two.").Note(listed[at].Span, "The first is here.")
+			continue
+		case !exists && m.isMisspeltRow(e.grid, row, columns):
+			continue
+		case !exists:
+			at = len(e.grid.rows)
+			if !m.addRow(e.grid, row) {
+				return
+			}
+		}
+		listed[at] = row
+		for i, cell := range row.Cells[1:] {
+			m.changeCell(e, at, columns[i+1], cell, exists && columns[i+1] < known)
+		}
+	}
+}
+
+// changeHeader returns where each column of a change is in the table, or nil.
+func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
+	g, first := e.grid, d.Header[0]
+	switch old := g.header[0]; {
+	case first.Expr != nil && old.Expr != nil:
+		if first.Expr.String() != old.Expr.String() {
+			m.replace(g.history(-1, 0, e), "the dice of "+d.Name.String(), first.Span, false)
+			g.header[0] = first
+		} else if h := g.history(-1, 0, e); len(h.conflicts) > 0 {
+			m.stack(h, first.Span)
+		}
+	case value.ColumnKey(first.Text) != value.ColumnKey(old.Text):
+		m.errs.Add(first.Span.Errorf("The first column of %s is %s, not %s.", d.Name, old.Text, first.Text)).
+			Try("Start with a header whose first cell is %s, so that the rows can be matched.", old.Text).Note(old.Span, "The table's header is here.")
+		return nil
+	}
+	columns, listed := []int{0}, map[int]bool{0: true}
+	for _, cell := range d.Header[1:] {
+		at, exists := g.columnAt[value.ColumnKey(cell.Text)]
+		if !exists {
+			if !m.affordCells(len(g.rows), cell.Span) || m.isMisspeltColumn(g, cell) {
+				return nil
+			}
+			at = len(g.header)
+			g.header = append(g.header, cell)
+			g.columnAt[value.ColumnKey(cell.Text)] = at
+			for _, row := range g.rows {
+				row.Cells = append(row.Cells, blankCell(row.Cells[0].Span))
+			}
+		}
+		if listed[at] {
+			m.errs.Add(cell.Span.Errorf("The column %s is listed twice in this change.", cell.Text)).Try("Keep one of the two.")
+			return nil
+		}
+		columns = append(columns, at)
+		listed[at] = true
+	}
+	return columns
+}
+
+func (m *merger) affordCells(n int, at lang.Span) bool {
+	m.work += n * lang.CellWork
+	if m.work > lang.MaxWork {
+		m.errs.Add(lang.TooMuchWork(at))
+	}
+	return m.work <= lang.MaxWork
+}
+
+func (m *merger) addRow(g *grid, row *lang.Row) bool {
+	if !m.affordCells(len(g.header), row.Span) {
+		return false
+	}
+	cells := slices.Repeat([]*lang.Cell{blankCell(row.Cells[0].Span)}, len(g.header))
+	cells[0] = row.Cells[0]
+	g.add(&lang.Row{Span: row.Span, Keys: row.Keys, Cells: cells})
+	return true
+}
+
+func (m *merger) changeCell(e *entry, row, column int, cell *lang.Cell, existed bool) {
+	g := e.grid
+	cells := g.rows[row].Cells
+	old := cells[column]
+	r := resolver{merger: m, subject: "this cell"}
+	if existed {
+		cell = r.cell(cell, old.Expr)
+	} else {
+		cell = r.cell(cell, nil)
+	}
+	if r.failed {
+		return
+	}
+	h := g.history(row, column, e)
+	if !existed {
+		h.changes = nil
+	}
+	// A header can force a variant to repeat a cell, which is then no change of its own.
+	if same := existed && cell.Text == old.Text; !same || len(h.conflicts) > 0 {
+		what := fmt.Sprintf("the %s of %s in %s", g.header[column].Text, cells[0].Text, e.head.Name)
+		m.replace(h, what, cell.Span, r.used || same)
+		cells[column] = cell
+	}
+}

@@ -1,0 +1,152 @@
+package lint
+
+import (
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
+)
+
+// deadRules finds the rules, statements and branches that can never be reached.
+func (l *linter) deadRules() {
+	g := l.givens()
+	var functions []*check.Function
+	seen := map[*check.Function]bool{}
+	collect := func(e *check.Expr) {
+		if e.Op == check.Call && !seen[e.Function] {
+			seen[e.Function] = true
+			functions = append(functions, e.Function)
+		}
+	}
+	for _, a := range l.rules.Actions {
+		w := walker{newReasoner(l, g), collect}
+		w.block(a.Body)
+	}
+	for ; len(functions) > 0; functions = functions[1:] {
+		w := walker{newReasoner(l, g), collect}
+		w.formula(functions[0].Body)
+	}
+}
+
+// A walker takes a reasoner along every path.
+type walker struct {
+	*reasoner
+	meet func(*check.Expr)
+}
+
+// block returns the refuse or stop with which the statements always end, if they do.
+func (w walker) block(body []*check.Stmt) (ending *check.Stmt) {
+	for _, s := range body {
+		switch {
+		case ending == nil:
+			ending = w.statement(s)
+		case s.Rule != nil || s.Syntax != nil:
+			w.unreached(s, ending)
+			return ending
+		}
+	}
+	return ending
+}
+
+func (w walker) statement(s *check.Stmt) (ending *check.Stmt) {
+	w.formula(s.Expr)
+	switch s.Verb {
+	case check.Refuse, check.Stop:
+		return s
+	case check.Assign:
+		if s.Rule != nil {
+			w.definitions[s.Local] = s.Expr
+		}
+	case check.Store, check.Do, check.Repeat:
+		w.changes++
+	case check.If:
+		return w.guarded(s)
+	}
+	return nil
+}
+
+func (w walker) guarded(s *check.Stmt) (ending *check.Stmt) {
+	mark := len(w.trail)
+	if w.suppose(s.Expr, true) {
+		ending = w.block(s.Body)
+	} else {
+		w.neverFires(s)
+	}
+	// Only those who did not meet the condition get past a refusal.
+	w.backTo(mark)
+	if ending != nil && w.suppose(s.Expr, false) {
+		return nil
+	}
+	return ending
+}
+
+func (w walker) formula(e *check.Expr) {
+	w.number(e)
+	w.branches(e)
+}
+
+func (w walker) branches(e *check.Expr) {
+	if e == nil {
+		return
+	}
+	w.meet(e)
+	var choice *lang.Expr
+	if e.Op == check.Choose {
+		choice = w.choices[e.Args[0].Shown]
+	}
+	if choice == nil {
+		for _, arg := range e.Args {
+			w.branches(arg)
+		}
+		return
+	}
+	w.branches(e.Args[0])
+	for i, outcome := range []bool{true, false} {
+		mark := len(w.trail)
+		switch {
+		case w.suppose(e.Args[0], outcome):
+			w.branches(e.Args[1+i])
+		case outcome:
+			w.explain(w.warn(choice.Args[1].Span, "This condition can never hold, so its branch is never taken."), "branch")
+		case len(choice.Args) > 2:
+			w.explain(w.warn(choice.Args[1].Span, "This condition always holds, so what comes after `otherwise` is never taken."), "`otherwise`")
+		}
+		w.backTo(mark)
+	}
+}
+
+func (w walker) neverFires(s *check.Stmt) {
+	switch {
+	case s.Rule != nil && w.isOwn(s.Rule.When.Span):
+		w.explain(w.warn(s.Rule.When.Span, "The rule %s can never fire.", s.Rule.Name), "rule")
+	case s.Rule != nil:
+		w.warn(w.ownCause, "Because of this, the inherited rule %s can never fire.", s.Rule.Name).
+			Try("If that is meant, say so under the change to its action: remove rule %s", s.Rule.Name).Note(s.Rule.When.Span, "Its condition is here.")
+	case s.Syntax != nil:
+		w.explain(w.warn(s.Syntax.When.Span, "This condition can never hold, so its `%s` never happens.", s.Syntax.Keyword), "line")
+	}
+}
+
+// explain says what decided the condition that was last supposed.
+func (w walker) explain(warning *lang.Error, what string) {
+	if w.earlier.Source != nil {
+		warning.Try("An earlier condition has settled it. Put the narrower condition first, or delete the %s.", what).Note(w.earlier, "The earlier condition is here.")
+		return
+	}
+	warning.Try("Check it against the ranges, choices and values that it reads, and check each `and`. Then mend it, or delete the %s.", what)
+}
+
+func (w walker) unreached(s, ending *check.Stmt) {
+	what, word := "this line", "stop"
+	if s.Rule != nil {
+		what = "the rule " + s.Rule.Name.String()
+	}
+	if ending.Verb == check.Refuse {
+		word = "refuse"
+	}
+	if w.isOwn(s.Span) {
+		w.warn(s.Span, "The action always ends before %s, so it is never reached.", what).
+			Try("Give the `%s` a condition that can fail, or move this above it.", word).Note(ending.Span, "The action ends here.")
+		return
+	}
+	w.warn(ending.Span, "The action always ends here, so the inherited lines after it are never reached.").
+		Try("Give the `%s` a condition that can fail.", word).Note(s.Span, "This is the first of them.")
+}

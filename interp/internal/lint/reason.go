@@ -1,0 +1,242 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// fuel is how many steps one condition may take, which keeps the whole linear.
+// Once it runs out, anything is possible.
+const fuel = 200
+
+// A term numbers an expression. Two with the same term have the same value. Zero is no term.
+type term int
+
+// A shape is what makes an expression that rolls no dice the same as another.
+type shape struct {
+	op       check.Op
+	local    *check.Local
+	field    *check.Field
+	function *check.Function
+	table    *check.Table
+	text     string // the constant, or the operation and its arguments' terms
+	changes  int    // how often the state that it reads has changed
+}
+
+// A reasoner follows one action or formula from the top, gathering what must hold.
+type reasoner struct {
+	*linter
+	givens      *givens
+	definitions map[*check.Local]*check.Expr
+
+	terms   map[*check.Expr]term
+	shapes  map[shape]term
+	last    term
+	changes int
+
+	facts map[term]fact
+	trail []forgotten
+
+	// About the condition in hand:
+	condition lang.Span
+	fuel      int
+	ownCause  lang.Span // a line of this file that the verdict rests on
+	earlier   lang.Span // an earlier condition that it rests on
+}
+
+// A forgotten is what a term's fact was before it was narrowed.
+type forgotten struct {
+	term    term
+	was     fact
+	existed bool
+}
+
+func newReasoner(l *linter, g *givens) *reasoner {
+	return &reasoner{
+		linter: l, givens: g, definitions: map[*check.Local]*check.Expr{},
+		terms: map[*check.Expr]term{}, shapes: map[shape]term{}, facts: map[term]fact{},
+	}
+}
+
+// number gives terms to an expression and its parts, at the point where they are worked out.
+func (r *reasoner) number(e *check.Expr) term {
+	if e == nil {
+		return 0
+	}
+	args := make([]term, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = r.number(arg)
+	}
+	s := shape{op: e.Op, local: e.Local, field: e.Field, function: e.Function, table: e.Type.Table}
+	switch {
+	case e.Random:
+		r.terms[e] = r.newTerm()
+		return r.terms[e]
+	case e.Op == check.Get && r.definitions[e.Local] != nil:
+		r.terms[e] = r.terms[r.definitions[e.Local]]
+		return r.terms[e]
+	case e.Op == check.Const && e.Type.Base != check.List:
+		s.text = fmt.Sprint(e.Type.Base, e.Value)
+	case e.Op == check.Const:
+		s.text = fmt.Sprintf("%p", e.Value)
+	case e.Func != nil:
+		s.text = fmt.Sprint(e.Func.Name, args)
+	default:
+		s.text = fmt.Sprint(e.Reading, e.Suffixes, args)
+	}
+	if e.Op == check.Load || e.Op == check.Call {
+		s.changes = r.changes
+	}
+	if r.shapes[s] == 0 {
+		r.shapes[s] = r.newTerm()
+	}
+	r.terms[e] = r.shapes[s]
+	return r.terms[e]
+}
+
+func (r *reasoner) newTerm() term {
+	r.last++
+	return r.last
+}
+
+// definition looks through the name of a rule to its formula.
+func (r *reasoner) definition(e *check.Expr) *check.Expr {
+	for ; r.fuel > 0; r.fuel-- {
+		switch {
+		case e.Op == check.Get && r.definitions[e.Local] != nil:
+			r.rely(e.Local.Line.Span)
+			e = r.definitions[e.Local]
+		case e.Op == check.Apply && e.Func == stdlib.Same:
+			e = e.Args[0]
+		default:
+			return e
+		}
+	}
+	return e
+}
+
+func (r *reasoner) rely(line lang.Span) {
+	if r.isOwn(line) {
+		r.ownCause = line
+	}
+}
+
+func (r *reasoner) consult(f fact) possible {
+	r.rely(f.from)
+	return f.possible
+}
+
+// backTo forgets all that was learnt since the trail had this length.
+func (r *reasoner) backTo(mark int) {
+	for _, old := range slices.Backward(r.trail[mark:]) {
+		r.facts[old.term] = old.was
+		if !old.existed {
+			delete(r.facts, old.term)
+		}
+	}
+	r.trail = r.trail[:mark]
+}
+
+// suppose takes it that a condition comes out a certain way, or reports that it cannot.
+func (r *reasoner) suppose(condition *check.Expr, outcome bool) bool {
+	r.condition = condition.Span
+	r.fuel = fuel
+	r.ownCause = lang.Span{}
+	r.earlier = lang.Span{}
+	return r.assume(condition, outcome)
+}
+
+// narrow takes it that e is within p.
+func (r *reasoner) narrow(e *check.Expr, p possible) bool {
+	p = r.rangeOf(e).and(p)
+	t := r.terms[r.definition(e)]
+	was, existed := r.facts[t]
+	if existed && was.from != r.condition && e.Op != check.Const {
+		r.earlier = was.from
+	}
+	if t != 0 {
+		r.trail = append(r.trail, forgotten{t, was, existed})
+		r.facts[t] = fact{p, r.condition}
+	}
+	return !p.isEmpty()
+}
+
+func (r *reasoner) assume(e *check.Expr, outcome bool) bool {
+	r.fuel--
+	if r.fuel < 0 {
+		return true
+	}
+	e = r.definition(e)
+	switch {
+	case e.Op == check.Const:
+		return e.Value == value.Bool(outcome)
+	case !r.narrow(e, oneOf(value.Bool(outcome))):
+		return false
+	case e.Op == check.Choose:
+		return r.assumeChoice(e, outcome)
+	case e.Op != check.Apply:
+		return true
+	}
+	switch e.Func {
+	case stdlib.Not:
+		return r.assume(e.Args[0], !outcome)
+	case stdlib.AtLeast:
+		return !outcome || r.compare(e.Args[0], ">=", e.Args[1])
+	case stdlib.AtMost:
+		return !outcome || r.compare(e.Args[0], "<=", e.Args[1])
+	case stdlib.Between:
+		return !outcome || r.compare(e.Args[0], ">=", e.Args[1]) && r.compare(e.Args[0], "<=", e.Args[2])
+	case stdlib.Operators["in"]:
+		return r.assumeMember(e.Args[0], e.Args[1], outcome)
+	}
+	op := e.Func.Name
+	if opposites[op] == "" || e.Func != stdlib.Operators[op] {
+		return true
+	}
+	if !outcome {
+		op = opposites[op]
+	}
+	return r.compare(e.Args[0], op, e.Args[1])
+}
+
+var (
+	opposites = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+	mirrors   = map[string]string{"==": "==", "!=": "!=", "<": ">", ">=": "<=", ">": "<", "<=": ">="}
+)
+
+func (r *reasoner) compare(a *check.Expr, op string, b *check.Expr) bool {
+	return r.narrow(a, r.rangeOf(b).satisfying(op)) && r.narrow(b, r.rangeOf(a).satisfying(mirrors[op]))
+}
+
+func (r *reasoner) assumeMember(item, list *check.Expr, outcome bool) bool {
+	constant, ok := list.Value.(*value.List)
+	switch {
+	case !ok || len(constant.Items) > mostChoices:
+		return true
+	case outcome:
+		return r.narrow(item, oneOf(constant.Items...))
+	}
+	return r.narrow(item, possible{never: oneOf(constant.Items...).choices})
+}
+
+// assumeChoice covers `and` and `or` too. It learns more only if one way alone leads to the outcome.
+func (r *reasoner) assumeChoice(e *check.Expr, outcome bool) bool {
+	first := func() bool { return r.assume(e.Args[1], outcome) && r.assume(e.Args[0], true) }
+	second := func() bool { return r.assume(e.Args[2], outcome) && r.assume(e.Args[0], false) }
+	mark := len(r.trail)
+	canSecond := second()
+	r.backTo(mark)
+	if !first() {
+		r.backTo(mark)
+		return canSecond && second()
+	}
+	if canSecond {
+		r.backTo(mark)
+	}
+	return true
+}

@@ -1,0 +1,174 @@
+// Package lower turns a checked command into procedures of small steps. Dice
+// are lifted out of expressions, so each step is one roll, one call, or one
+// pure expr program.
+package lower
+
+import (
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/optimise"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An Op is what a step does.
+type Op uint8
+
+// The Ops that the stepper carries out by itself.
+const (
+	Eval    Op = iota // Dests[0] = Args[0]
+	Jump              // to Target
+	Unless            // jump if Args[0] is no
+	IfGiven           // jump if the parameter Args[0] has a value
+	Switch            // jump to Targets[index of row Args[0]], or set Dests[0] to its cell and go on
+	Store             // Field of Args[1], if any, = Args[0]
+	Tally             // Dests[0] += Args[0]
+	Count             // check that Args[0] can be a count of Text, and put it in Dests[0]
+	Next              // Dests[0] = the next element of Args[0], counted in Dests[1], or jump
+	Fold              // take Args[2], for item Args[1], into Args[0] and Dests[0]; jump if that is the end
+	Say               // Args[0]
+	Begin             // trace: Stmt starts
+	Settle            // trace: the value of what was begun is Args[0]
+	End               // trace
+	Curtain           // the plan's setup is over
+	firstStop
+)
+
+// The Ops at which the stepper stops, for play to pick one outcome and odds to take them all.
+const (
+	Roll   Op = firstStop + iota // Dests[0] = the sum of Terms, or their faces
+	Rolls                        // Dests[0] = Args[0] calls of Proc on Args[1:], summed or as faces
+	Read                         // Dests[0] = a Reading of the pool Args[0], which stays in Dests[1]
+	Join                         // Dests[0] = the pools Args[0] and Args[1]
+	Call                         // Dests[0] = Proc on Args
+	Do                           // Dests[1:] = Proc on Args; if it refuses, Dests[0] = why, and jump
+	Again                        // jump back, once all worlds have got this far
+	Chain                        // the head of a loop with no count, which ends before Target
+	Gather                       // the end of the steps, where a total kept aside joins its slot
+	Return                       // Args
+	Refuse                       // with Args[0]
+)
+
+// IsStop reports whether the Op may need its driver.
+func (op Op) IsStop() bool { return op >= firstStop }
+
+// A Step is one small thing to do.
+type Step struct {
+	Op      Op
+	Span    lang.Span
+	Args    []*Operand
+	Dests   []int // slots of the frame
+	Target  int
+	Targets []int
+
+	Proc    *Proc
+	IsTail  bool // the Call's result is returned as it is
+	Field   *check.Field
+	Column  *check.Column
+	Fold    *stdlib.Fold
+	Terms   []Term
+	Faces   bool
+	Zero    value.Value // the sum of no Rolls
+	IsCopy  bool        // the Read only passes a pool on, so none stays none
+	Reading stdlib.Reading
+	// Keeps apply before a Read, and take their numbers from Args[1:]. Any two after those are faces and their scores.
+	Keeps []dice.Op
+	Text  string // what a roll is for, or what is counted
+	Stmt  *check.Stmt
+
+	// Live has the slots that may be read from here on. FindLive fills it in for stops.
+	Live []int
+}
+
+// A Term is some dice in a sum. Its numbers come from the step's Args, in order.
+type Term struct {
+	Shape    dice.Shape
+	Suffixes []dice.Op
+	Subtract bool
+}
+
+// A Proc is an action, a value, a column or a whole command. Its arguments are its first slots.
+type Proc struct {
+	Name     string
+	Span     lang.Span
+	Action   *check.Action
+	Function *check.Function
+	IsRandom bool
+	// Aside is the slot of a total that nothing reads before Gather, or -1.
+	Aside int
+	// Recursions counts the calls that each run makes to a value that uses itself, where that is known.
+	Recursions int
+
+	steps   []Step
+	slots   int
+	lower   func()
+	hasLive bool
+}
+
+// Steps returns the steps and the size of a frame, lowering them on first use,
+// which is charged to the Env's meter.
+func (p *Proc) Steps() (steps []Step, slots int) {
+	if p.lower != nil {
+		p.steps = nil
+		p.slots = 0 // an earlier try may have run out of budget
+		p.lower()
+		p.lower = nil
+	}
+	return p.steps, p.slots
+}
+
+// A Program is a lowered command, for one goroutine.
+//
+// Main takes a value for each sweep. It returns its Refusals or none, and then
+// each result, or Excluded where `given` is not met.
+type Program struct {
+	Plan   *check.Plan
+	Env    *Env
+	Main   *Proc
+	Passes optimise.Passes
+
+	traced bool
+	procs  map[procKey]*Proc
+	pure   map[*check.Expr]bool
+}
+
+type procKey struct {
+	action   *check.Action
+	function *check.Function
+	faces    bool
+}
+
+// A Library keeps what Play has lowered of one ruleset, for the next command.
+// The zero Library is empty and ready.
+type Library struct {
+	env   *Env
+	procs map[procKey]*Proc
+}
+
+// Play lowers a plan as it was checked, with steps that tell the story.
+func (l *Library) Play(plan *check.Plan) *Program {
+	const mostProcs = 5000 // commands add their own, and rulesets come and go
+	if len(plan.Replaced) > 0 {
+		l = &Library{}
+	}
+	if l.env == nil || len(l.procs) > mostProcs {
+		l.env = &Env{}
+		l.procs = map[procKey]*Proc{}
+	}
+	p := &Program{Plan: plan, Env: l.env, procs: l.procs, traced: true}
+	return p.withMain()
+}
+
+// Ask lowers a plan that came from optimise.Plan, for engines that are to use the same passes.
+func Ask(plan *check.Plan, passes optimise.Passes) *Program {
+	p := &Program{Plan: plan, Env: &Env{}, Passes: passes, procs: map[procKey]*Proc{}}
+	return p.withMain()
+}
+
+func (p *Program) withMain() *Program {
+	p.pure = map[*check.Expr]bool{}
+	p.Main = &Proc{Span: p.Plan.Span, Aside: -1}
+	p.Main.lower = func() { p.builder(p.Main).main() }
+	return p
+}

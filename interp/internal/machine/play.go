@@ -1,0 +1,199 @@
+package machine
+
+import (
+	"math/rand/v2"
+
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Random rolls dice from a generator.
+type Random struct{ *rand.Rand }
+
+// NewRandom returns dice that roll the same for the same two numbers.
+func NewRandom(seed, stream uint64) Random {
+	// PCG's own seeding leaves nearby seeds alike for the first few rolls.
+	return Random{rand.New(rand.NewPCG(value.Mix(value.Mix(1, seed), stream), value.Mix(value.Mix(2, stream), seed)))}
+}
+
+// Face implements dice.Source.
+func (r Random) Face(die dice.Die) int64 { return die.Low() + r.Int64N(die.Sides) }
+
+// A Player runs a Program by rolling its dice.
+type Player struct {
+	*Machine
+	source dice.Source
+	stack  []value.Value // frames, and the arguments and results between them
+	top    int
+	depth  int
+	faces  []int64
+	terms  []term
+
+	paths    *Paths // nil unless it is playing for them
+	replayed int
+}
+
+// NewPlayer returns a player. The story is nil unless the program came from lower.Library.Play.
+func NewPlayer(m *Machine, source dice.Source, story *Story) *Player {
+	p := &Player{Machine: m, source: source, stack: make([]value.Value, 256)}
+	m.story = story
+	if story != nil {
+		story.offstage = source
+		p.source = story
+		m.OnNote = story.note
+	}
+	return p
+}
+
+// Run plays the program once, and returns what its Main does until the next Run.
+// It aborts if the rules go wrong. The state keeps its changes.
+func (p *Player) Run(args []value.Value) []value.Value {
+	p.top = 0
+	p.depth = 0
+	results, _ := p.call(p.Program.Main, args)
+	return results
+}
+
+// reserve takes room on the stack. Frames in use stay in the block they were given.
+func (p *Player) reserve(n int) []value.Value {
+	if p.top+n > len(p.stack) {
+		p.Meter.Spend(32 * (p.top + n))
+		p.stack = make([]value.Value, 2*(p.top+n))
+	}
+	p.top += n
+	return p.stack[p.top-n : p.top : p.top]
+}
+
+func (p *Player) args(step *lower.Step) []value.Value {
+	args := p.reserve(len(step.Args))
+	for i, arg := range step.Args {
+		args[i] = p.Eval(arg)
+	}
+	return args
+}
+
+// call runs a procedure to its end. What it returns lies above the top of the stack.
+func (p *Player) call(proc *lower.Proc, args []value.Value) (results []value.Value, refusal value.Value) {
+	steps, slots := proc.Steps()
+	base, frame := p.top, p.reserve(slots)
+	copy(frame, args)
+	for pc, top := 0, p.top; ; p.top = top {
+		p.Locals = frame
+		pc = p.Advance(steps, pc)
+		step := &steps[pc]
+		pc++
+		p.Meter.Spend(4)
+		switch step.Op {
+		case lower.Roll:
+			frame[step.Dests[0]] = p.roll(step)
+		case lower.Rolls:
+			frame[step.Dests[0]] = p.rolls(step)
+		case lower.Call, lower.Do:
+			results, refusal = p.enter(step, p.args(step))
+			if refusal != nil {
+				frame[step.Dests[0]] = refusal
+				pc = step.Target
+			}
+			for i, result := range results {
+				frame[step.Dests[len(step.Dests)-len(results)+i]] = result
+			}
+		case lower.Again:
+			p.At = step.Span
+			pc = step.Target
+		case lower.Chain:
+			p.At = step.Span
+		case lower.Return:
+			results = p.args(step)
+			p.top = base
+			return results, nil
+		case lower.Refuse:
+			p.top = base
+			return nil, p.Eval(step.Args[0])
+		}
+	}
+}
+
+// enter makes a call. An action is all or nothing, so a refusal takes back its changes.
+func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Value, refusal value.Value) {
+	depth := p.depth
+	if step.Proc.Function != nil || step.Proc.Action != nil {
+		p.depth++
+	}
+	if p.depth > check.MaxCalls {
+		budget.Abort(TooDeep(step))
+	}
+	written := len(p.Journal)
+	var event *Event
+	if p.story != nil {
+		event = p.story.enter(p.Machine, step, args)
+	}
+	results, refusal = p.call(step.Proc, args)
+	if refusal != nil {
+		p.Undo(written)
+	}
+	p.depth = depth
+	if p.story != nil {
+		p.story.leave(p.Machine, event, results, refusal, written)
+	}
+	return results, refusal
+}
+
+func (p *Player) roll(step *lower.Step) value.Value {
+	if p.paths != nil && p.replayed < len(p.paths.sums) {
+		p.replayed++
+		return value.Int(p.paths.sums[p.replayed-1])
+	}
+	p.terms = p.terms[:0]
+	numbers := p.args(step)
+	for _, t := range step.Terms {
+		var spec dice.Spec
+		spec, numbers = p.Spec(step, t, numbers)
+		p.terms = append(p.terms, term{spec, t.Subtract})
+	}
+	if p.story != nil { // its program rolls one term at a time
+		p.story.beginRoll(p.Machine, p.terms[0].Spec, step)
+	}
+	sum := p.sum(p.terms)
+	if p.paths != nil {
+		p.paths.remember(step, p.terms, sum)
+	}
+	if step.Faces {
+		p.Meter.Spend(40 * len(p.faces))
+		return stdlib.PoolOf(p.faces)
+	}
+	return value.Int(sum)
+}
+
+// sum rolls some dice, and leaves the faces of the last in p.faces.
+func (p *Player) sum(terms []term) (sum int64) {
+	for i := range terms {
+		t := &terms[i]
+		p.Meter.Spend(4 + t.Count*(1+4*len(t.Suffixes)))
+		p.faces = t.Roll(p.source, p.faces)
+		for _, face := range p.faces {
+			if t.subtract {
+				face = -face
+			}
+			sum += face
+		}
+	}
+	return sum
+}
+
+func (p *Player) rolls(step *lower.Step) value.Value {
+	args := p.args(step)
+	faces := make([]value.Value, Repetitions(args[0], step))
+	p.Meter.Spend(16 * len(faces))
+	for i := range faces {
+		results, _ := p.enter(step, args[1:])
+		faces[i] = results[0]
+	}
+	if step.Faces {
+		return Must(stdlib.LimitedPool(faces)).At(step)
+	}
+	return Must(stdlib.SumOf(faces, step.Zero)).At(step)
+}

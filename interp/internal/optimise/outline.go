@@ -1,0 +1,123 @@
+package optimise
+
+// Outlining makes a roll and the rules that read it a call of their own. Its
+// outcomes are then remembered by just the numbers that go into it, and a hundred
+// faces of a d100 come out of it as two worlds. Only rules that are formulas are
+// taken, so nothing is stored, refused or skipped between them.
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/check"
+)
+
+const longestOutline = 30
+
+func (p *program) outline() {
+	for _, a := range p.actions {
+		lastUse := lastUses(a)
+		var body []*check.Stmt
+		for i := 0; i < len(a.Body); {
+			isLive := func(local *check.Local, after int) bool { return lastUse[local] > i+after }
+			n := outlineLength(a.Body[i:], isLive)
+			if n == 0 {
+				body = append(body, a.Body[i])
+				i++
+				continue
+			}
+			p.passes.Fire(Outlining)
+			body = append(body, outlined(a.Body[i:i+n], isLive)...)
+			i += n
+		}
+		a.Body = body
+	}
+}
+
+// lastUses gives, for each local, the last of an action's statements that reads it.
+func lastUses(a *check.Action) map[*check.Local]int {
+	last := map[*check.Local]int{}
+	for i, s := range a.Body {
+		s.Walk(func(e *check.Expr) {
+			if e.Op == check.Get {
+				last[e.Local] = i
+			}
+		})
+	}
+	for _, local := range a.Results {
+		last[local] = len(a.Body)
+	}
+	return last
+}
+
+// outlineLength says how many rules to take: up to where no rolled number is needed any
+// more, or several have been combined, or failing that, to the last that lets go of one.
+func outlineLength(rules []*check.Stmt, isLive func(local *check.Local, after int) bool) (n int) {
+	var defined, rolled []*check.Local
+	for i, s := range rules[:min(len(rules), longestOutline)] {
+		if s.Verb != check.Assign || s.Rule == nil || i == 0 && !s.Expr.Random {
+			break
+		}
+		// What is learnt of an earlier pool must stay in its own slot.
+		if contains(s.Expr, func(e *check.Expr) bool {
+			return readsPool(e) && !slices.Contains(defined, e.Local) && isFree(e, s.Expr)
+		}) {
+			break
+		}
+		usesRoll := s.Expr.Random || contains(s.Expr, func(e *check.Expr) bool { return slices.Contains(rolled, e.Local) })
+		defined = append(defined, s.Local)
+		before := len(rolled)
+		rolled = slices.DeleteFunc(rolled, func(local *check.Local) bool { return !isLive(local, i) })
+		if len(rolled) < before || i == 0 && s.Expr.Op != check.Dice && s.Expr.Op != check.Call {
+			n = i + 1
+		}
+		if before-len(rolled) > 1 { // pairs of rolls have just become one number
+			break
+		}
+		if usesRoll && s.Local.Type.Base == check.Number {
+			rolled = append(rolled, s.Local)
+		}
+		if len(rolled) == 0 {
+			break
+		}
+	}
+	return n
+}
+
+// isFree reports whether a Get reads a local that the whole expression does not bind.
+func isFree(get, whole *check.Expr) bool {
+	return !contains(whole, func(e *check.Expr) bool { return e.Op != check.Get && e.Local == get.Local })
+}
+
+// outlined returns the call, after statements that work out what owes nothing
+// to its dice, so that only the values of those parts matter to it.
+func outlined(rules []*check.Stmt, isLive func(local *check.Local, after int) bool) (stmts []*check.Stmt) {
+	call := &check.Stmt{Verb: check.Outline, Span: rules[0].Span, Body: rules}
+	isInner := func(e *check.Expr) bool {
+		return readsPool(e) || slices.ContainsFunc(rules, func(s *check.Stmt) bool { return s.Local == e.Local })
+	}
+	var hoist func(*check.Expr) *check.Expr
+	hoist = func(e *check.Expr) *check.Expr {
+		switch {
+		case e.Op == check.Const || e.Op == check.Get:
+			return e
+		case !e.Random && !e.Type.Pool && !contains(e, isInner):
+			local := &check.Local{Type: e.Type}
+			stmts = append(stmts, assign(local, e))
+			return get(local, e.Span)
+		case e.Op == check.Choose || e.Op == check.Rolls || e.Op == check.Hold: // only the first part is sure to run
+			out := *e
+			out.Args = slices.Concat([]*check.Expr{hoist(e.Args[0])}, e.Args[1:])
+			return &out
+		case slices.Contains([]check.Op{check.Apply, check.Join, check.Sum, check.Dice, check.Call}, e.Op):
+			return mapArgs(e, hoist)
+		}
+		return e
+	}
+	for _, s := range rules {
+		s.Expr = hoist(s.Expr)
+		if isLive(s.Local, len(rules)-1) {
+			call.Keeps = append(call.Keeps, s.Local)
+		}
+	}
+	return append(stmts, call)
+}

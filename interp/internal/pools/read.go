@@ -1,0 +1,145 @@
+package pools
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/stdlib/dice"
+
+	"github.com/houserule/houserule/interp/internal/dist"
+)
+
+// A Statistic is something to learn from a pool's faces.
+type Statistic uint8
+
+// The statistics.
+const (
+	Score      Statistic = iota // the sum of what each face scores
+	LargestSet                  // how many of the most common face
+	AllFaces                    // a number that Joint.Faces turns into the faces
+)
+
+// A Reading is one statistic of some of a pool's dice.
+type Reading struct {
+	What   Statistic
+	Kept   dice.Window
+	Scores map[int64]int64 // nil if each face scores itself
+}
+
+func (r Reading) score(face int64) int64 {
+	if r.Scores == nil {
+		return face
+	}
+	return r.Scores[face]
+}
+
+// A Joint is the distribution of several readings of the same dice.
+type Joint struct {
+	Outcomes []Outcome
+	Total    *big.Int
+
+	runs []run // runs[0] stands for no faces
+}
+
+// An Outcome has one result for each reading.
+type Outcome struct {
+	Results []int64
+	Weight  *big.Int
+}
+
+// A run is some equal faces, after those of an earlier run.
+type run struct {
+	before, face int64
+	count        int
+}
+
+// Faces returns, in rising order, the faces that an AllFaces result stands for.
+func (j *Joint) Faces(result int64) []int64 {
+	var faces []int64
+	for ; result != 0; result = j.runs[result].before {
+		faces = append(faces, slices.Repeat([]int64{j.runs[result].face}, j.runs[result].count)...)
+	}
+	slices.Sort(faces)
+	return faces
+}
+
+func (p Pool) scoresAll(r Reading) bool {
+	return r.What == Score && r.Kept == dice.Window{From: 0, To: p.size()}
+}
+
+// Sum returns the distribution of one Score reading.
+func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
+	if p.dropsFew(r) {
+		return p.sumDropping(c, r)
+	}
+	if p.keepsFairDice(r) {
+		return p.sumKeeping(c, r)
+	}
+	if !p.scoresAll(r) {
+		joint := p.deal(c, []Reading{r})
+		sum := dist.Sum{Total: joint.Total}
+		slices.SortFunc(joint.Outcomes, func(a, b Outcome) int { return cmp.Compare(a.Results[0], b.Results[0]) })
+		for _, o := range joint.Outcomes { // a Poly grows cheaply only upwards
+			c.AddScaled(&sum.Poly, dist.Point(o.Results[0], o.Weight), 0, dist.One)
+		}
+		return sum
+	}
+	sum := dist.Certain(0)
+	for _, g := range p.Groups {
+		sum = c.Add(sum, g.Law.relabelled(c, r.score).sum(c, g.Count))
+	}
+	return sum
+}
+
+// Read returns the joint distribution of some readings.
+func (p Pool) Read(c *dist.Calc, readings []Reading) *Joint {
+	switch {
+	case len(readings) == 1 && (p.dropsFew(readings[0]) || p.keepsFairDice(readings[0])):
+	case slices.ContainsFunc(readings, func(r Reading) bool { return !p.scoresAll(r) }):
+		return p.deal(c, readings)
+	case len(readings) > 1 || p.isSparse(readings[0]):
+		return p.mergingAlike(c, readings).deal(c, readings)
+	}
+	sum := p.Sum(c, readings[0])
+	joint := &Joint{Total: sum.Total}
+	for i := range sum.Weights {
+		if sum.Weights[i].Sign() != 0 {
+			joint.Outcomes = append(joint.Outcomes, Outcome{[]int64{sum.Min + int64(i)}, &sum.Weights[i]})
+		}
+	}
+	return joint
+}
+
+// isSparse reports whether the scores are too far apart to list every sum between.
+func (p Pool) isSparse(r Reading) bool {
+	const widestGap = 200
+	faces := p.Faces()
+	for _, face := range faces {
+		if gap := r.score(face) - r.score(faces[0]); max(gap, -gap) > widestGap*int64(len(faces)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mergingAlike treats faces that score alike in every reading as one face.
+func (p Pool) mergingAlike(c *dist.Calc, readings []Reading) Pool {
+	first := map[string]int64{}
+	alike := func(face int64) int64 {
+		var key []byte
+		for _, r := range readings {
+			key = binary.AppendVarint(key, r.score(face))
+		}
+		if _, seen := first[string(key)]; !seen {
+			first[string(key)] = face
+		}
+		return first[string(key)]
+	}
+	groups := slices.Clone(p.Groups)
+	for i, g := range groups {
+		groups[i].Law = g.Law.relabelled(c, alike)
+	}
+	return NewPool(groups...)
+}

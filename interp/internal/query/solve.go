@@ -1,0 +1,200 @@
+package query
+
+import (
+	"errors"
+	"maps"
+	"math"
+	"math/big"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/interp/internal/exact"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Tails are followed to a chance of 2^-precision, and further until what was
+// cut is under the tolerance and the mean has settled to it.
+var precisions = [...]int{52, 80, 160, 512}
+
+const tolerance = 1e-12
+
+// A solver works cases out exactly, on one goroutine. Each result is a program
+// of its own, so that no world is split by a result that is not being asked for.
+type solver struct {
+	*question
+	meter   *budget.Meter
+	counted int64
+	engines [][len(precisions)]*exact.Engine
+	summer  summer
+	reads   map[int]bool
+}
+
+func (q *question) solver(work, memory int64) *solver {
+	s := &solver{question: q, meter: budget.New(q.ctx, work, memory), reads: map[int]bool{}}
+	s.engines = make([][len(precisions)]*exact.Engine, len(q.plan.Results))
+	if q.Progress != nil {
+		s.meter.OnPoll = func(int64) {
+			cases := float64(q.solved.Load()) / float64(len(q.odds.Cases)+1)
+			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.counted)/(exactShare*float64(q.Work))))
+		}
+	}
+	return s
+}
+
+// solveAll fills in those cases, not yet answered, that the budget allows.
+func (s *solver) solveAll(cases []answer.Case) error {
+	defer func() {
+		s.spent.Add(s.meter.Spent() - s.counted)
+		s.counted = s.meter.Spent()
+		s.noteReads(maps.Keys(s.reads))
+	}()
+	for i := 0; i < len(cases) && s.meter.Left() > 0; i++ {
+		if cases[i].Method != "" {
+			continue
+		}
+		solved, err := s.solve(cases[i].With)
+		if err == nil {
+			cases[i] = solved
+			s.solved.Add(1)
+		} else if !errors.Is(err, budget.ErrSpent) {
+			return s.inCase(err, cases[i].With)
+		}
+	}
+	return nil
+}
+
+// inCase says which case of a sweep an error came up in.
+func (q *question) inCase(err error, with []value.Value) error {
+	var fault *lang.Error
+	if errors.As(err, &fault) && len(with) > 0 {
+		settings := ""
+		for i, v := range with {
+			settings += " " + q.odds.Sweeps[i].Name + "=" + value.Quote(v)
+		}
+		fault.Note(lang.Span{}, "That is with%s.", settings)
+	}
+	return err
+}
+
+func (s *solver) solve(with []value.Value) (answer.Case, error) {
+	c := answer.Case{With: with, Method: answer.Exact, Results: make([]*answer.Distribution, len(s.engines))}
+	isMet := true
+	for i := range s.engines {
+		sum, err := s.converge(i, with)
+		if err != nil {
+			return c, err
+		}
+		if sum.cut != nil || sum.isRounded {
+			c.Method = answer.Bounded
+		}
+		c.Results[i] = sum.Distribution
+		isMet = isMet && sum.Distribution != nil
+		if i == 0 {
+			sum.fill(&c)
+		}
+	}
+	if !isMet {
+		c.Results = nil
+	}
+	return c, nil
+}
+
+// converge works one result out, cutting less and less of any endless tail.
+//
+// What was cut off can move the mean by at most its chance times the largest value that
+// the rules allow. Where they set no limit, the largest that was seen has to do.
+func (s *solver) converge(result int, with []value.Value) (best summary, err error) {
+	lastMean := math.NaN()
+	var isUsable, isSteady bool
+	for level := range precisions {
+		sum, err := s.run(result, level, with)
+		if errors.Is(err, budget.ErrSpent) && isUsable {
+			break
+		}
+		if err != nil || sum.cut == nil {
+			return sum, err
+		}
+		if sum.Distribution == nil {
+			continue
+		}
+		cut := dist.Ratio(sum.cut, sum.Total)
+		mean, largest := sum.scale()
+		allowed := tolerance * max(1, math.Abs(mean))
+		best = sum
+		isUsable = cut < tolerance
+		isSteady = cut*largest < allowed || math.Abs(mean-lastMean) < allowed
+		hidden := cut * s.largestAllowed(result, sum)
+		if isUsable && isSteady && hidden < allowed {
+			return sum, nil
+		}
+		isSteady = isSteady && hidden < allowed*1e6 // still too little to show
+		lastMean = mean
+	}
+	if !isUsable {
+		return best, budget.ErrSpent
+	}
+	best.Unsettled = !isSteady
+	return best, nil
+}
+
+// largestAllowed is the size of the largest number that the rules allow, or 0 if there is none.
+func (s *solver) largestAllowed(result int, sum summary) float64 {
+	if sum.Sort() < answer.Numbers || !s.limits()[result].IsFinite() {
+		return 0
+	}
+	return s.limits()[result].Size()
+}
+
+func (s *solver) run(result, level int, with []value.Value) (summary, error) {
+	asked := s.plan.Results[result]
+	if s.engines[result][level] == nil {
+		s.engines[result][level] = exact.New(lower.Ask(s.plans[result](), s.Passes), s.state, s.meter, precisions[level])
+	}
+	engine := s.engines[result][level]
+	ends, err := engine.Run(with)
+	if len(s.odds.Cases) == 1 {
+		engine.Forget()
+	}
+	if err != nil {
+		return summary{}, err
+	}
+	for _, slot := range ends.Reads {
+		s.reads[slot] = true
+	}
+	sum := s.summer.summarise(ends.All, asked)
+	if ends.IsCut {
+		cut := new(big.Int).Set(ends.Total)
+		for _, end := range ends.All {
+			cut.Sub(cut, end.Weight)
+		}
+		if cut.Sign() != 0 {
+			sum.cut = cut
+		}
+	}
+	// The answer itself takes memory, which a long sweep must not run out of.
+	s.held.Add(int64(sum.bytes))
+	if sum.Distribution == nil {
+		return sum, nil
+	}
+	err = budget.Run(func() { s.finish(&sum) })
+	return sum, err
+}
+
+// finish counts what is still to do for an answer. Fractions too long for the budget are given as decimals.
+func (s *solver) finish(sum *summary) {
+	s.meter.Hold(sum.bytes)
+	s.meter.Spend(sum.sortingWork())
+	switch writing := sum.writingWork(); {
+	case s.MeanOnly && sum.Sort() != answer.Labels || sum.cut != nil:
+	case int64(writing) > s.meter.Left():
+		sum.isRounded = true
+	default:
+		s.meter.Spend(writing)
+	}
+	if sum.SettleMean(&dist.Calc{Meter: s.meter}, s.meter.Left()/2) {
+		sum.isRounded = true
+	}
+}

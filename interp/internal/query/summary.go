@@ -1,0 +1,173 @@
+package query
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/interp/internal/exact"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A summary is one result's endings, among those where `given` is met.
+type summary struct {
+	*answer.Distribution // nil if there are none
+	refusals             []refusal
+	refused              *big.Int // nil if nothing was
+	endless              *big.Int
+	cut                  *big.Int // the weight that is unaccounted for, or nil
+	isRounded            bool     // its fractions are too long to give
+	bytes                int
+}
+
+type refusal struct {
+	*lower.Refusal
+	weight *big.Int
+}
+
+// A summer makes summaries. It hands out the same Distribution for small ones
+// that come out alike, which the cases of a sweep often do.
+type summer struct {
+	index value.Index
+	known []*answer.Distribution
+	key   []value.Value
+}
+
+// summarise reads endings whose values are the refusals and one result.
+func (s *summer) summarise(endings []exact.Ending, asked check.Result) (sum summary) {
+	type entry struct {
+		value  value.Value
+		weight *big.Int
+	}
+	entries, total := make([]entry, 0, len(endings)), new(big.Int)
+	for _, end := range endings {
+		v := value.None
+		switch {
+		case end.Values == nil && asked.Given != nil || end.Values != nil && end.Values[1] == lower.Excluded:
+			continue
+		case end.Values == nil:
+			sum.endless = end.Weight
+		default:
+			v = value.Plain(end.Values[1])
+			sum.refuse(end.Values[0], end.Weight)
+		}
+		entries = append(entries, entry{v, end.Weight})
+		total.Add(total, end.Weight)
+	}
+	if len(entries) == 0 {
+		return sum
+	}
+	order := displayOrder(asked.Expr.Type)
+	slices.SortFunc(entries, func(a, b entry) int { return order(a.value, b.value) })
+	d := &answer.Distribution{Total: total, Values: make([]value.Value, 0, len(entries)), Weights: make([]*big.Int, 0, len(entries))}
+	for _, e := range entries {
+		if last := len(d.Values) - 1; last >= 0 && value.Same(d.Values[last], e.value) {
+			d.Weights[last] = new(big.Int).Add(d.Weights[last], e.weight)
+		} else {
+			d.Values = append(d.Values, e.value)
+			d.Weights = append(d.Weights, e.weight)
+			sum.bytes += 100 + value.Bytes(e.value) + total.BitLen()/8
+		}
+	}
+	sum.Distribution = s.shared(d)
+	if sum.Distribution != d {
+		sum.bytes = 0
+	}
+	return sum
+}
+
+func (s *summer) shared(d *answer.Distribution) *answer.Distribution {
+	const mostValues = 200
+	if !d.Total.IsInt64() || len(d.Values) > mostValues {
+		return d
+	}
+	s.key = append(s.key[:0], d.Values...)
+	for _, weight := range d.Weights {
+		s.key = append(s.key, value.Int(weight.Int64()))
+	}
+	i, added := s.index.Add(s.key)
+	if added {
+		s.known = append(s.known, d)
+	}
+	return s.known[i]
+}
+
+// displayOrder puts texts in the order that the rules list them, and none last.
+func displayOrder(t check.Type) func(a, b value.Value) int {
+	place := func(v value.Value) int {
+		if v == value.None {
+			return math.MaxInt
+		}
+		if _, isText := v.(*value.Text); isText {
+			return slices.IndexFunc(t.Texts, func(text string) bool { return strings.EqualFold(text, v.String()) })
+		}
+		return -1
+	}
+	return func(a, b value.Value) int {
+		if order := cmp.Compare(place(a), place(b)); order != 0 {
+			return order
+		}
+		return value.Compare(a, b)
+	}
+}
+
+func (sum *summary) refuse(refusals value.Value, weight *big.Int) {
+	if refusals == value.None {
+		return
+	}
+	sum.refused = cmp.Or(sum.refused, new(big.Int))
+	sum.refused.Add(sum.refused, weight)
+	for _, why := range refusals.(*lower.Refusals).All {
+		i := slices.IndexFunc(sum.refusals, func(r refusal) bool { return r.Same(why) })
+		if i < 0 {
+			i = len(sum.refusals)
+			sum.refusals = append(sum.refusals, refusal{why, new(big.Int)})
+		}
+		sum.refusals[i].weight.Add(sum.refusals[i].weight, weight)
+	}
+}
+
+// fill gives a case its chances of a refusal and of never ending.
+func (sum *summary) fill(c *answer.Case) {
+	if sum.Distribution == nil {
+		return
+	}
+	chance := func(weight *big.Int) answer.Chance { return answer.Chance{Weight: weight, Total: sum.Total} }
+	c.Endless = chance(sum.endless)
+	c.Refused = chance(sum.refused)
+	slices.SortFunc(sum.refusals, func(a, b refusal) int {
+		return cmp.Or(b.weight.Cmp(a.weight), strings.Compare(a.Reason, b.Reason))
+	})
+	for _, r := range sum.refusals {
+		c.Refusals = append(c.Refusals, answer.Refusal{Reason: r.Reason, IsExample: r.Varies, Chance: chance(r.weight)})
+	}
+}
+
+// sortingWork is what it takes to put the values in order and to give their chances as decimals.
+func (sum *summary) sortingWork() int {
+	words := len(sum.Total.Bits())
+	return (40+words)*len(sum.Values) + 20*words + words*words
+}
+
+// writingWork is what it takes to write every chance as a fraction in lowest terms.
+func (sum *summary) writingWork() int {
+	words := len(sum.Total.Bits())
+	return (10 + 30*words + words*words/8) * len(sum.Values)
+}
+
+// scale returns the mean, roughly, and the size of the largest number.
+func (sum *summary) scale() (mean, largest float64) {
+	for i, v := range sum.Values {
+		if n, _, ok := value.Amount(v); ok {
+			mean = mean + n.Float()*dist.Ratio(sum.Weights[i], sum.Total)
+			largest = max(largest, math.Abs(n.Float()))
+		}
+	}
+	return mean, largest
+}

@@ -1,0 +1,54 @@
+package interp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/campaign"
+	"github.com/houserule/houserule/interp/internal/guide"
+	"github.com/houserule/houserule/interp/internal/link"
+	"github.com/houserule/houserule/lang"
+)
+
+// Syntax returns the ruleset's lines, merged with those of all that it extends. Nothing may change them.
+func (r *Ruleset) Syntax() *lang.File { return r.checked.File }
+
+// Flatten returns the text of a ruleset that has the same rules and extends nothing.
+func (r *Ruleset) Flatten() string { return r.tree.Flatten() }
+
+// Starter returns the text of a small ruleset to start from.
+func Starter(name string) string { return fmt.Sprintf(guide.Starter, name) }
+
+// VariantStarter returns the text of a variant that changes nothing yet, and calls this ruleset by some name.
+func (r *Ruleset) VariantStarter(name, parentName string) string {
+	return guide.VariantStarter(name, parentName, r.checked)
+}
+
+// Diff returns a block for each thing in which another ruleset differs.
+func (r *Ruleset) Diff(other *Ruleset) (page answer.Page) {
+	for _, d := range link.Diff(r.Syntax(), other.Syntax()) {
+		heading := fmt.Sprintf("%s %s", d.Change, d.What)
+		if at := d.Where.Position(); d.Change != link.Removed && at.Line > 0 {
+			heading += fmt.Sprintf(" (%s:%d)", at.File, at.Line)
+		}
+		lines := append(marked("- ", d.Before), marked("+ ", d.After)...)
+		page = append(page, answer.Block{Heading: heading, Code: lines})
+	}
+	return page
+}
+
+func marked(mark, text string) (lines []string) {
+	for line := range strings.Lines(text) {
+		lines = append(lines, mark+strings.TrimSuffix(line, "\n"))
+	}
+	return lines
+}
+
+// Files beside campaigns.
+var (
+	Export              = campaign.Export
+	CheckExport         = campaign.CheckExport
+	PromisesOtherFormat = campaign.PromisesOtherFormat
+	RealPath            = campaign.RealPath
+)

@@ -1,0 +1,213 @@
+package figure
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/num"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Bin is a run of neighbouring values.
+type Bin struct {
+	Label           string
+	Chance, AtLeast answer.Chance
+}
+
+const (
+	// Tails with less than this chance have no say in how wide the bins are.
+	negligible = 0.0005
+	// Tails with less than this are put in one bin, if the other values then have a bin each.
+	slight = 0.005
+)
+
+// Bins gathers numbers or percentages into about most bins. If none can occur
+// it has a bin after them, with no AtLeast.
+func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
+	n := Some(d)
+	starts := binStarts(d, n, most)
+	bins := make([]Bin, len(starts))
+	atLeast, end := new(big.Int), n
+	for i, start := range slices.Backward(starts) {
+		label := Short(d.Values[start])
+		switch {
+		case end == n && end-start > 1 && Endless(d, method):
+			label += "+"
+		case end-start > 1 && label[0] == '-':
+			label += " to " + Short(d.Values[end-1])
+		case end-start > 1:
+			label += "–" + Short(d.Values[end-1])
+		}
+		chance := sum(d, start, end)
+		atLeast = new(big.Int).Add(atLeast, chance.Weight)
+		bins[i] = Bin{label, chance, answer.Chance{Weight: atLeast, Total: d.Total}}
+		end = start
+	}
+	if none := None(d); !none.IsZero() {
+		bins = append(bins, Bin{Label: value.None.String(), Chance: none})
+	}
+	return bins
+}
+
+// Endless reports whether the highest value is merely where a tail was cut off.
+func Endless(d *answer.Distribution, method answer.Method) bool {
+	return method == answer.Bounded && d.Chance(Some(d)-1).Float() < 1e-9
+}
+
+// Short writes a value, rounding a number that is too long to read.
+func Short(v value.Value) string {
+	const longest = 20
+	text := v.String()
+	n, percent, ok := value.Amount(v)
+	if !ok || len(text) <= longest {
+		return text
+	}
+	text = "~" + Large(n.Rat(), 6)
+	if percent {
+		text += "%"
+	}
+	return text
+}
+
+func sum(d *answer.Distribution, from, to int) answer.Chance {
+	weight := new(big.Int)
+	for _, w := range d.Weights[from:to] {
+		weight.Add(weight, w)
+	}
+	return answer.Chance{Weight: weight, Total: d.Total}
+}
+
+// binStarts returns the index of each bin's first value.
+func binStarts(d *answer.Distribution, n, most int) []int {
+	if n <= most+most/4 { // so that a d20 is shown whole
+		return upTo(n)
+	}
+	starts, first := []int{0}, 0
+	// A spike at 0 is usually a failure, and no part of the hump beside it.
+	if IsNothing(d.Values[0]) && d.Chance(0).Float() > 2*d.Chance(1).Float()+negligible {
+		starts = []int{0, 1}
+		first = 1
+	}
+	room := most - first
+	for _, tail := range []float64{negligible, slight} {
+		if low, high := core(d, first, n, tail); high-low < room {
+			return append(starts, upTo(high + 1)[low+1:]...)
+		}
+	}
+	low, high := core(d, first, n, negligible)
+	values := make([]num.Num, high-low+1)
+	for i := range values {
+		values[i], _, _ = value.Amount(d.Values[low+i])
+	}
+	width := binWidth(values, room)
+	// Dice start at 1, so 1–10 and 11–20 are even where 0–9 and 10–19 are not.
+	origin := num.Int(0)
+	if low == first && values[0].Cmp(num.Int(1)) == 0 {
+		origin = values[0]
+	}
+	edge := values[0]
+	for i, v := range values {
+		if v.Cmp(edge) >= 0 {
+			edge = v.Sub(origin).Div(width).Floor().Add(num.Int(1)).Mul(width).Add(origin)
+			if i > 0 {
+				starts = append(starts, low+i)
+			}
+		}
+	}
+	return starts
+}
+
+// core returns the first and last index that are not in a tail with less than the least chance.
+func core(d *answer.Distribution, first, n int, least float64) (low, high int) {
+	whole := sum(d, first, n).Weight
+	share := func(i int) float64 { return answer.Chance{Weight: d.Weights[i], Total: whole}.Float() }
+	low = first
+	high = n - 1
+	for tail := share(low); tail < least && low < high; tail += share(low) {
+		low++
+	}
+	for tail := share(high); tail < least && high > low; tail += share(high) {
+		high--
+	}
+	return low, high
+}
+
+// binWidth returns a round multiple of the values' spacing, so that each bin
+// has room for as many values as the next.
+func binWidth(values []num.Num, room int) num.Num {
+	spacing := values[1].Sub(values[0])
+	for i := 2; i < len(values); i++ {
+		if gap := values[i].Sub(values[i-1]); gap.Cmp(spacing) < 0 {
+			spacing = gap
+		}
+	}
+	least := values[len(values)-1].Sub(values[0]).Div(num.Int(int64(room - 1)))
+	if !spacing.IsWhole() && least.Cmp(num.Int(1)) >= 0 {
+		spacing = num.Int(1)
+	}
+	return roundUp(least, spacing)
+}
+
+// roundUp returns the first round multiple of unit that is no less than least.
+func roundUp(least, unit num.Num) num.Num {
+	for ; ; unit = unit.Mul(num.Int(10)) {
+		for _, times := range []int64{1, 2, 3, 4, 5} {
+			if width := unit.Mul(num.Int(times)); width.Cmp(least) >= 0 {
+				return width
+			}
+		}
+	}
+}
+
+// Labels gives each value a bin, or, past most, the likeliest values and then all the others.
+func Labels(d *answer.Distribution, most int) []Bin {
+	kept := Likeliest(len(d.Values), most, func(i int) float64 { return d.Chance(i).Float() })
+	bins := make([]Bin, len(kept))
+	rest := new(big.Int).Set(d.Total)
+	for at, i := range kept {
+		bins[at] = Bin{Label: d.Values[i].String(), Chance: d.Chance(i)}
+		rest.Sub(rest, d.Weights[i])
+	}
+	if others := len(d.Values) - len(kept); others > 0 {
+		label := "(" + value.Int(int64(others)).String() + " others)"
+		bins = append(bins, Bin{Label: label, Chance: answer.Chance{Weight: rest, Total: d.Total}})
+	}
+	return bins
+}
+
+// Likeliest returns all n indexes if they fit in most places, and otherwise
+// those of the likeliest, in order, leaving one place for the rest.
+func Likeliest(n, most int, chance func(int) float64) []int {
+	indexes := upTo(n)
+	if n <= most {
+		return indexes
+	}
+	slices.SortStableFunc(indexes, func(a, b int) int { return cmp.Compare(chance(b), chance(a)) })
+	indexes = indexes[:most-1]
+	slices.Sort(indexes)
+	return indexes
+}
+
+func upTo(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+// Span returns the least and greatest known values.
+func Span(figures []Figure) (low, high float64) {
+	low = math.Inf(1)
+	high = math.Inf(-1)
+	for _, f := range figures {
+		if f.Known() {
+			low = min(low, f.Value)
+			high = max(high, f.Value)
+		}
+	}
+	return low, high
+}

@@ -1,0 +1,215 @@
+package figure
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Measure is one figure followed through every case of a question.
+type Measure struct {
+	Name    string // works, mean damage, outcome: partial
+	Label   string // partial, if it is the chance of one of a result's labels
+	Figures []Figure
+}
+
+// Yes returns the chance of yes.
+func Yes(d *answer.Distribution) answer.Chance { return d.ChanceOf(value.Yes) }
+
+// None returns the chance of none.
+func None(d *answer.Distribution) answer.Chance {
+	if last := len(d.Values) - 1; last >= 0 && d.Values[last] == value.None {
+		return d.Chance(last)
+	}
+	return answer.Chance{Weight: new(big.Int), Total: d.Total}
+}
+
+// Some returns how many of the values are not none. They come first.
+func Some(d *answer.Distribution) int {
+	if None(d).IsZero() {
+		return len(d.Values)
+	}
+	return len(d.Values) - 1
+}
+
+// Result returns a result's distribution in one case, or nil where given is never met.
+func Result(c *answer.Case, result int) *answer.Distribution {
+	if result >= len(c.Results) {
+		return nil
+	}
+	return c.Results[result]
+}
+
+// SortOf says what a result's values are over all the cases.
+func SortOf(odds *answer.Odds, result int) answer.Sort {
+	found, seen := answer.Labels, false
+	for i := range odds.Cases {
+		if d := Result(&odds.Cases[i], result); d != nil && Some(d) > 0 {
+			sort := d.Sort()
+			if seen && sort != found {
+				return answer.Labels
+			}
+			found = sort
+			seen = true
+		}
+	}
+	return found
+}
+
+// Constant returns the one value that a result has whenever it is not none.
+// That is none itself if it has no other, and nil if it has several.
+func Constant(odds *answer.Odds, result int) value.Value {
+	found := value.None
+	for i := range odds.Cases {
+		d := Result(&odds.Cases[i], result)
+		if d == nil || Some(d) == 0 {
+			continue
+		}
+		if Some(d) > 1 || found != value.None && !alike(found, d.Values[0]) {
+			return nil
+		}
+		found = d.Values[0]
+	}
+	return found
+}
+
+// alike compares as a reader would, since each ruleset has rows of its own.
+func alike(a, b value.Value) bool { return value.Same(a, b) || a.String() == b.String() }
+
+// IsNothing reports whether a value is 0 or none, and so not worth a reader's time.
+func IsNothing(v value.Value) bool {
+	n, _, ok := value.Amount(v)
+	return v == value.None || ok && n.Sign() == 0
+}
+
+// Follow measures a result in every case, once for each distribution.
+func Follow(odds *answer.Odds, result int, name string, of func(*answer.Distribution, answer.Method) Figure) Measure {
+	m := Measure{Name: name, Figures: make([]Figure, len(odds.Cases))}
+	known := map[*answer.Distribution]Figure{}
+	for i := range odds.Cases {
+		c := &odds.Cases[i]
+		d := Result(c, result)
+		if d == nil {
+			continue
+		}
+		f, found := known[d]
+		if !found || f.Method != c.Method {
+			f = of(d, c.Method)
+			known[d] = f
+		}
+		m.Figures[i] = f
+	}
+	return m
+}
+
+// Measures sums up a result: as the chance of yes, as a mean, or as the chance
+// of each label. Past mostLabels, the rarest are put together.
+func Measures(odds *answer.Odds, result, mostLabels int) []Measure {
+	name := odds.Results[result]
+	switch SortOf(odds, result) {
+	case answer.Labels:
+		return labelMeasures(odds, result, mostLabels)
+	case answer.YesNo:
+		return []Measure{Follow(odds, result, name, func(d *answer.Distribution, method answer.Method) Figure {
+			return Chance(Yes(d), method)
+		})}
+	}
+	return []Measure{Follow(odds, result, "mean "+name, Mean)}
+}
+
+func labelMeasures(odds *answer.Odds, result, most int) []Measure {
+	labels, peaks := labelsOf(odds, result)
+	kept := Likeliest(len(labels), most, func(i int) float64 { return peaks[labels[i]] })
+	column := map[string]int{}
+	var measures []Measure
+	add := func(label string) {
+		measures = append(measures, Measure{odds.Results[result] + ": " + label, label, make([]Figure, len(odds.Cases))})
+	}
+	for _, i := range kept {
+		column[labels[i]] = len(measures)
+		add(labels[i])
+	}
+	if len(kept) < len(labels) {
+		add("(others)")
+	}
+	for at := range odds.Cases {
+		d := Result(&odds.Cases[at], result)
+		if d == nil {
+			continue
+		}
+		weights := make([]big.Int, len(measures))
+		for i, v := range d.Values {
+			to, found := column[v.String()]
+			if !found {
+				to = len(kept)
+			}
+			weights[to].Add(&weights[to], d.Weights[i])
+		}
+		for i := range measures {
+			measures[i].Figures[at] = Chance(answer.Chance{Weight: &weights[i], Total: d.Total}, odds.Cases[at].Method)
+		}
+	}
+	return measures
+}
+
+// labelsOf lists a result's values in all the cases, keeping the order of each,
+// with the highest chance that each reaches.
+func labelsOf(odds *answer.Odds, result int) (labels []string, peaks map[string]float64) {
+	const mostOrdered = 100 // placing a label among more than this would take too long
+	peaks = map[string]float64{}
+	for at := range odds.Cases {
+		d := Result(&odds.Cases[at], result)
+		if d == nil {
+			continue
+		}
+		var fresh []string
+		for i, v := range d.Values {
+			label := v.String()
+			peak, seen := peaks[label]
+			peaks[label] = max(peak, d.Chance(i).Float())
+			if !seen {
+				fresh = append(fresh, label)
+			} else if len(fresh) > 0 && len(labels) <= mostOrdered {
+				if before := slices.Index(labels, label); before >= 0 {
+					labels = slices.Insert(labels, before, fresh...)
+					fresh = nil
+				}
+			}
+		}
+		labels = append(labels, fresh...)
+	}
+	if at := slices.Index(labels, value.None.String()); at >= 0 {
+		labels = append(slices.Delete(labels, at, at+1), value.None.String())
+	}
+	return labels, peaks
+}
+
+// Mishaps returns the chances of a refusal and of an until that never ends, if any case has them.
+func Mishaps(odds *answer.Odds) []Measure {
+	var measures []Measure
+	add := func(name string, of func(answer.Case) answer.Chance) {
+		if !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !of(c).IsZero() }) {
+			return
+		}
+		m := Measure{Name: name, Figures: make([]Figure, len(odds.Cases))}
+		for i, c := range odds.Cases {
+			if c.Results != nil || !of(c).IsZero() {
+				m.Figures[i] = Chance(Sampled(of(c), &c), c.Method)
+			}
+		}
+		measures = append(measures, m)
+	}
+	add("refused", func(c answer.Case) answer.Chance { return c.Refused })
+	add("never ends", func(c answer.Case) answer.Chance { return c.Endless })
+	return measures
+}
+
+// Sampled gives a zero Chance the case's number of samples, so that it has a margin.
+func Sampled(chance answer.Chance, c *answer.Case) answer.Chance {
+	if chance.Total == nil && c.Samples > 0 {
+		return answer.Chance{Weight: new(big.Int), Total: big.NewInt(int64(c.Samples))}
+	}
+	return chance
+}
