@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 func TestBundledRulesetsPassTheirOwnTests(t *testing.T) {
@@ -160,5 +162,19 @@ func TestCancellingEndsTheCommandAndKeepsTheGame(t *testing.T) {
 	}
 	if got := gist(s.Exec(t.Context(), "points")); got != "30" {
 		t.Errorf("points is %s", got)
+	}
+}
+
+// Each block of a sweep, and each batch of samples, has a goroutine of its own.
+func TestConcurrentWorkersShareOneProgram(t *testing.T) {
+	for _, samples := range []int{0, 400} {
+		s := interp.NewSession(load(t, "spell-points"), interp.Options{Samples: samples})
+		odds := mustExec(t, s, "odds works after cast fireball with level=1..20 int=10").Odds
+		for i, c := range odds.Cases {
+			want := min(0.75+0.05*float64(i), 1)
+			if yes := c.Results[0].ChanceOf(value.Yes); math.Abs(yes.Float()-want) > 0.2*float64(min(samples, 1))+1e-12 {
+				t.Errorf("at level %d: %g, want %g", i+1, yes.Float(), want)
+			}
+		}
 	}
 }

@@ -31,7 +31,7 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	work, memory := s.limits()
 	options := query.Options{
 		Work: work / int64(len(subjects)), Memory: memory, Samples: s.options.Samples, Seed: s.table.seed,
-		MeanOnly: cmd.Verb == "mean", Passes: s.passes, Progress: s.options.Progress,
+		MeanOnly: cmd.Verb == "mean", Passes: s.passes, Progress: s.options.Progress, Dump: s.options.Dump,
 	}
 	for _, subject := range subjects {
 		reply, err := query.Ask(ctx, subject.plan, subject.game.State, options)

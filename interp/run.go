@@ -29,8 +29,8 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	// Someone is waiting at the table, so a play gives up sooner than a question does.
 	work, memory := s.limits()
 	meter := budget.New(ctx, work/4, memory)
-	m := machine.New(s.library.Play(plan), game.State, meter)
-	game.State = m.State
+	m := machine.New(plan, game.State, meter)
+	game.State = m.Env.State
 	if plan.Made != nil {
 		game.Characters = append(slices.Clip(game.Characters), plan.Made)
 		game.Current = plan.Made
@@ -42,7 +42,7 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 	}}}
 	queued := dice.queue
 	err := m.Guard(func() {
-		ending := machine.NewPlayer(m, dice.random, r.story).Run(args)
+		ending := machine.NewPlayer(m, s.library.ForPlay(plan, meter), dice.random, r.story).Run(args)
 		r.refusal = ending[0]
 		r.results = ending[1:]
 	})
@@ -51,7 +51,7 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 		dice.queue = queued
 	}
 	s.spent += meter.Spent()
-	r.reads = m.Reads
+	r.reads = m.Env.Reads.Slots
 	r.written = m.Journal
 	return r, err
 }

@@ -3,6 +3,7 @@ package interp
 import (
 	"context"
 	"errors"
+	"io"
 	"math/rand/v2"
 
 	"github.com/houserule/houserule/interp/answer"
@@ -29,6 +30,8 @@ type Options struct {
 	Ask func(question string) (reply string, err error)
 	// Progress hears, from any goroutine, how far a long question has got, from 0 to 1.
 	Progress func(method answer.Method, done float64)
+	// Dump, if set, is given the steps that each question is compiled to.
+	Dump io.Writer
 }
 
 // A Session is one game in progress. It is for one goroutine at a time.

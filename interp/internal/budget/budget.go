@@ -5,6 +5,8 @@ package budget
 import (
 	"context"
 	"errors"
+	"runtime"
+	"time"
 )
 
 // A unit of work is about ten nanoseconds, or one byte of a list or text.
@@ -44,6 +46,10 @@ func (m *Meter) Spend(units int) {
 }
 
 func (m *Meter) poll() {
+	// In a browser there is one thread. Whatever cancels the context can run only while Go is idle.
+	if runtime.GOOS == "js" && m.granted > 0 && m.ctx.Done() != nil {
+		time.Sleep(time.Millisecond)
+	}
 	if err := m.ctx.Err(); err != nil {
 		Abort(err)
 	}

@@ -60,6 +60,19 @@ type Plan struct {
 // Callee returns the function that a Call uses in this plan.
 func (p *Plan) Callee(call *Expr) *Function { return cmp.Or(p.Replaced[call.Function], call.Function) }
 
+// SlotsOf lists where a field is kept, for all who have it.
+func (p *Plan) SlotsOf(f *Field) (slots []int) {
+	if f.Kind == nil {
+		return []int{f.Slot}
+	}
+	for _, who := range p.Characters {
+		if who.Kind == f.Kind.Name {
+			slots = append(slots, who.Slot(f.Slot))
+		}
+	}
+	return slots
+}
+
 // A Setting is a name and its value, or if that must be worked out, its formula as a text.
 type Setting struct {
 	Name  string

@@ -1,5 +1,10 @@
 package dist
 
+// Absorbing Markov chains. The states fall into strongly connected components. Within one,
+// Gaussian elimination gives each state edges only to later ones, with the same chances of
+// leaving each way; the whole is then acyclic, and weight is pushed through it once. A
+// component that nothing leaves is where a loop never ends.
+
 import (
 	"math/big"
 	"slices"

@@ -1,5 +1,9 @@
 package exact
 
+// Calls and recursion. If a value ends by calling itself with the same arguments, its outcomes x
+// satisfy x = a + p·x, so they are a / (1 - p): "roll again" is solved. Any other
+// recursion is followed until the chance of getting there is too small to matter.
+
 import (
 	"math"
 	"math/big"
@@ -22,33 +26,32 @@ const (
 
 // A call is one that is in progress.
 type call struct {
-	entry *entry
+	memo  *memo
 	reach float64
 	// first is the outermost call whose result is this one's, as it is.
 	first int
 }
 
-// An again is the outcome "whatever this outer call comes to". It is how
+// A selfCall is the outcome "whatever this outer call comes to". It is how
 // "roll again" is solved rather than followed for ever.
-type again struct{ lower.Signal }
+type selfCall struct{ lower.Signal }
 
-func (g *again) Same(v value.Value) bool { return v == value.Value(g) }
+func (g *selfCall) Same(v value.Value) bool { return v == value.Value(g) }
 
 func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outcomes {
-	steps, _ := step.Proc.Steps()
-	entry := e.entry(&steps[0], true, args)
-	if known := e.recall(entry, reach); known != nil {
+	memo := e.memo(&step.Proc.Steps[0], true, args)
+	if known := e.recall(memo, reach); known != nil {
 		return known
 	}
 	depth := len(e.calls)
-	this := call{entry, reach, depth}
+	this := call{memo, reach, depth}
 	if step.IsTail && depth > 0 {
 		this.first = e.calls[depth-1].first
 	}
 	// An action called within itself may find the state changed, but a value cannot.
-	repeats := entry.depth > 0 && step.Proc.Action == nil
-	if repeats && entry.depth > this.first {
-		return &outcomes{keys: [][]value.Value{{&entry.again}}, weights: []*big.Int{dist.One}, total: dist.One, isOpen: true}
+	repeats := memo.depth > 0 && step.Proc.Action == nil
+	if repeats && memo.depth > this.first {
+		return &outcomes{keys: [][]value.Value{{&memo.self}}, weights: []*big.Int{dist.One}, total: dist.One, isOpen: true}
 	}
 	if e.isNegligible(reach) && (repeats || depth > shallowestCut) {
 		return &outcomes{total: dist.One, isCut: true, reach: max(reach, math.SmallestNonzeroFloat64)}
@@ -56,18 +59,16 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	if depth >= deepestCall || depth >= check.MaxCalls && reach > 0.999*e.calls[depth-check.MaxCalls/2].reach {
 		budget.Abort(machine.TooDeep(step))
 	}
-	outer, caller := entry.depth, e.trail
+	outer, caller := memo.depth, e.trail
 	e.calls = append(e.calls, this)
-	entry.depth = depth + 1
-	reads := e.beginReads()
-	ends := e.enter(step.Proc, args, reach)
+	memo.depth = depth + 1
+	ends := e.logging(func() *outcomes { return e.enter(step.Proc, args, reach) })
 	e.calls = e.calls[:depth]
-	entry.depth = outer
+	memo.depth = outer
 	e.trail = caller
-	ends.reads = e.endReads(reads)
-	ends.resolve(entry, step)
+	ends.resolve(memo, step)
 	if !ends.isOpen {
-		e.store(entry, ends)
+		e.store(memo, ends)
 	}
 	return ends
 }
@@ -76,12 +77,12 @@ func (e *Engine) isNegligible(chance float64) bool { return chance < math.Ldexp(
 
 // resolve shares out the chance of coming back to this very call among the
 // other outcomes, and notes whether any still waits on a call further out.
-func (o *outcomes) resolve(entry *entry, step *lower.Step) {
+func (o *outcomes) resolve(memo *memo, step *lower.Step) {
 	o.isOpen = false
 	for i := len(o.keys) - 1; i >= 0; i-- {
-		switch tag, _ := o.keys[i][0].(*again); tag {
+		switch tag, _ := o.keys[i][0].(*selfCall); tag {
 		case nil:
-		case &entry.again:
+		case &memo.self:
 			o.total = new(big.Int).Sub(o.total, o.weights[i])
 			o.keys = slices.Delete(o.keys, i, i+1)
 			o.weights = slices.Delete(o.weights, i, i+1)
@@ -105,7 +106,7 @@ func (e *Engine) enter(proc *lower.Proc, args []value.Value, reach float64) *out
 		e.trail = &trail{before: e.trail, isCall: true}
 	}
 	pc := a.advance(0)
-	if proc.Action == nil || !e.Program.Passes.IsOn(optimise.Memoisation) {
+	if proc.Action == nil || !e.program.Passes.IsOn(optimise.Memoisation) {
 		return a.finish(pc)
 	}
 	for a.steps[pc].Op == lower.Call && !a.steps[pc].Proc.IsRandom {
@@ -117,25 +118,23 @@ func (e *Engine) enter(proc *lower.Proc, args []value.Value, reach float64) *out
 		return a.finish(pc)
 	}
 	written := a.journal
-	before := slices.Clone(e.Journal[written:])
+	before := slices.Clone(e.machine.Journal[written:])
 	for i, write := range before {
-		before[i].Value = e.State[write.Slot]
+		before[i].Value = e.env.State[write.Slot]
 	}
-	a.journal = len(e.Journal)
+	a.journal = len(e.machine.Journal)
 	var room [16]value.Value
 	live := room[:0]
 	for _, slot := range step.Live {
 		live = append(live, a.frame[slot])
 	}
-	entry := e.entry(step, true, append(live, nil))
-	rest := e.recall(entry, reach)
+	memo := e.memo(step, true, append(live, nil))
+	rest := e.recall(memo, reach)
 	if rest == nil {
-		reads := e.beginReads()
-		rest = a.finish(pc)
-		rest.reads = e.endReads(reads)
-		e.store(entry, rest)
+		rest = e.logging(func() *outcomes { return a.finish(pc) })
+		e.store(memo, rest)
 	}
-	e.Undo(written)
+	e.machine.Undo(written)
 	whole := *rest
 	whole.before = before
 	whole.isShared = true

@@ -1,5 +1,8 @@
 package exact
 
+// A loop with no count is a Markov chain. Its states are the worlds that can come round to its
+// head, and one repetition from each gives its edges. Package dist finds where the weight ends up.
+
 import (
 	"slices"
 
@@ -8,12 +11,11 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// An explorer maps a loop that has no count: the worlds that can come round to
-// its head, and where one repetition takes each.
+// An explorer maps a chain.
 type explorer struct {
 	*activation
-	head    *crowd // the states
-	end     int    // the first step after the loop
+	head    *frontier // the states
+	end     int       // the first step after the loop
 	chain   dist.Chain
 	exits   value.Index // a step, then the key of a world that waits there
 	trails  []*trail    // of the exits
@@ -27,20 +29,20 @@ const (
 	leastWork    = 3_000_000
 )
 
-// chain takes a crowd through such a loop.
-func (a *activation) chain(c *crowd, step *lower.Step) {
+// chain takes a frontier through such a loop.
+func (a *activation) chain(c *frontier, step *lower.Step) {
 	x := explorer{activation: a, head: c, end: step.Target}
 	outside := a.waiting
 	starts := len(c.weights)
-	began := a.Meter.Spent()
+	began := a.meter.Spent()
 	for check := 64; len(x.chain.States) < c.index.Len(); {
-		a.At = step.Span
+		a.machine.At = step.Span
 		x.explore(len(x.chain.States))
 		if len(x.chain.States) < max(check, starts) {
 			continue
 		}
 		check *= 2
-		if len(x.chain.States) < fewestStates && a.Meter.Spent()-began < leastWork {
+		if len(x.chain.States) < fewestStates && a.meter.Spent()-began < leastWork {
 			continue
 		}
 		whole := dist.Chain{States: append(slices.Clip(x.chain.States), make([]dist.State, c.index.Len()-len(x.chain.States))...)}
@@ -52,7 +54,7 @@ func (a *activation) chain(c *crowd, step *lower.Step) {
 	x.chain.Exits = x.exits.Len()
 	ends := a.calc.Solve(x.chain, c.weights, c.total, a.isCut)
 	a.waiting = outside
-	a.Shift = 0
+	a.machine.Shift = 0
 	a.isCut = a.isCut || ends.Rounded
 	total := dist.One
 	for _, end := range ends.Exits {
@@ -62,8 +64,8 @@ func (a *activation) chain(c *crowd, step *lower.Step) {
 	}
 	for i, end := range ends.Exits {
 		if key := x.exits.Key(i); len(end.Weights) > 0 {
-			if a.retracing {
-				a.trail = x.trails[i]
+			if a.engine.retracing {
+				a.engine.trail = x.trails[i]
 			}
 			pc, _ := value.Whole(key[0])
 			a.arrive(key[1:], int(pc), end.Poly, a.calc.Quo(total, end.Total), total)
@@ -97,28 +99,28 @@ func (x *explorer) explore(state int) {
 			x.hold(x.head, 48+weight.Bytes())
 		}
 		clear(c.weights) // the edges have them now
-		x.retire(c)
+		x.engine.retire(c)
 	}
 	x.weights = weights
 	x.chain.States = append(x.chain.States, dist.State{Edges: edges, Total: x.calc.Reduce(weights, total)})
 }
 
 // place numbers a world that has finished a repetition, as a state or as an exit.
-func (x *explorer) place(c *crowd, i int) int {
+func (x *explorer) place(c *frontier, i int) int {
 	key := c.index.Key(i)
 	index := &x.head.index
 	trails := &x.head.trails
 	if c.pc != x.head.pc {
-		x.key = append(append(x.key[:0], value.Int(int64(c.pc))), key...)
-		key = x.key
+		x.engine.key = append(append(x.engine.key[:0], value.Int(int64(c.pc))), key...)
+		key = x.engine.key
 		index = &x.exits
 		trails = &x.trails
 	}
 	n, added := index.Add(key)
-	x.Meter.Spend(10 + 2*len(key))
+	x.meter.Spend(10 + 2*len(key))
 	if added {
-		x.hold(x.head, 200+16*len(key)+x.newBytes(key))
-		if x.retracing {
+		x.hold(x.head, 200+16*len(key)+x.engine.newBytes(key))
+		if x.engine.retracing {
 			*trails = append(*trails, c.trails[i])
 		}
 	}

@@ -1,13 +1,16 @@
-// Package exact finds the chance of every way that a program can end. It
-// drives the same stepper as play does, but takes every outcome of each roll,
-// and merges the worlds that have come to be the same.
+// Package exact finds the chance of every way that a program can end.
+//
+// It drives the same stepper as play does, but takes every outcome of each roll. A
+// world is a frame and a state, with a weight. Worlds wait at the step where they
+// stopped, and the earliest step moves on first, so all that will reach a step meet
+// there, and those that have become the same merge. Weights are whole numbers over
+// one denominator; whatever is missing from their sum is a tail that was cut off.
 package exact
 
 import (
 	"errors"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/dist"
@@ -20,32 +23,37 @@ import (
 // An Engine answers for one Program, on one goroutine. What it learns from
 // one case it keeps for the next.
 type Engine struct {
-	*machine.Machine
-	calc        dist.Calc
-	state       []value.Value
-	lastReads   []int
-	caches      map[site]*cache
-	cached      int // bytes
-	epochs      uint32
+	// Worlds counts those that it has made, which is what the passes keep down.
+	Worlds int
+
+	program *lower.Program
+	machine *machine.Machine
+	env     *lower.Env
+	meter   *budget.Meter
+	calc    *dist.Calc
+	start   []value.Value // the state
+
+	memos       map[site]*memoTable
+	memoBytes   int
 	calls       []call // in progress, outermost first
-	key         []value.Value
-	scratch     [2]big.Int
-	spare       []*crowd
 	unseenCount uint64
-	recent      [61]value.Value // lists and texts lately counted against memory
-	// While retracing, each world remembers the rolls that led to it.
+	// While retracing an error, each world remembers the rolls that led to it.
 	retracing bool
 	trail     *trail
+
+	key     []value.Value
+	scratch [2]big.Int
+	spare   []*frontier
+	recent  [61]value.Value // lists and texts lately counted against memory
 }
 
 // New returns an engine that follows endless tails to a chance of 2^-precision.
 func New(program *lower.Program, state []value.Value, meter *budget.Meter, precision int) *Engine {
-	e := &Engine{
-		Machine: machine.New(program, state, meter), calc: dist.Calc{Meter: meter, Precision: precision},
-		caches: map[site]*cache{}, epochs: 1,
+	m := machine.New(program.Plan, state, meter)
+	return &Engine{
+		program: program, machine: m, env: m.Env, meter: meter, start: slices.Clone(m.Env.State),
+		calc: &dist.Calc{Meter: meter, Precision: precision}, memos: map[site]*memoTable{},
 	}
-	e.state = slices.Clone(e.State)
-	return e
 }
 
 // An Ending is one way that Main can end.
@@ -67,18 +75,18 @@ type Endings struct {
 func (e *Engine) Run(args []value.Value) (Endings, error) {
 	var ends *outcomes
 	attempt := func() error {
-		if e.cached > mostCached || e.retracing {
+		if e.memoBytes > mostCached || e.retracing {
 			e.Forget()
 		}
-		room, cached := e.Meter.Room(), e.cached
-		copy(e.State, e.state)
-		e.Journal = e.Journal[:0]
-		e.Reads = e.Reads[:0]
+		room, cached := e.meter.Room(), e.memoBytes
+		copy(e.env.State, e.start)
+		e.machine.Journal = e.machine.Journal[:0]
+		e.env.Reads.Slots = e.env.Reads.Slots[:0]
 		e.calls = e.calls[:0]
 		err := budget.Run(func() { ends = e.runMain(args) })
-		e.Meter.SetRoom(room - int64(e.cached-cached))
+		e.meter.SetRoom(room - int64(e.memoBytes-cached))
 		if err != nil {
-			e.Forget() // some entries were left half made
+			e.Forget() // some memos were left half made
 		}
 		return err
 	}
@@ -105,108 +113,17 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 
 // Forget empties the caches and gives back their memory.
 func (e *Engine) Forget() {
-	e.Meter.Release(e.cached)
-	e.caches = map[site]*cache{}
-	e.cached = 0
+	e.meter.Release(e.memoBytes)
+	e.memos = map[site]*memoTable{}
+	e.memoBytes = 0
 }
 
 func (e *Engine) runMain(args []value.Value) *outcomes {
 	e.trail = nil
-	if e.lastReads == nil {
-		e.lastReads = e.Program.LastReads()
-	}
-	reads := e.beginReads()
-	a := e.activate(e.Program.Main, args, 1)
-	pc := a.advance(0)
-	a.journal = len(e.Journal) // what is stored before the first roll is the same in every world
-	ends := a.finish(pc)
-	ends.reads = e.endReads(reads)
-	return ends
-}
-
-// How a procedure can end, besides with a *lower.Refusal.
-var (
-	done    value.Value = &lower.Signal{Name: "done"}
-	endless value.Value = &lower.Signal{Name: "endless"}
-)
-
-// outcomes are the ways that a step can go.
-type outcomes struct {
-	// A key is how it ended, then the results, then a value or nil for each of the stored slots.
-	keys     [][]value.Value
-	weights  []*big.Int
-	total    *big.Int
-	results  int
-	stored   []int
-	before   []machine.Write // made before the first roll, and so in every outcome
-	reads    []int
-	isCut    bool
-	isOpen   bool // some outcome is that of a call still in progress
-	isShared bool // the keys and weights belong to other outcomes
-	// reach is 0 unless a recursion was cut short, on the grounds that this was the chance of getting here.
-	reach  float64
-	trails []*trail
-}
-
-func (o *outcomes) add(weight *big.Int, results ...value.Value) {
-	o.keys = append(o.keys, append([]value.Value{done}, results...))
-	o.weights = append(o.weights, weight)
-	o.results = len(results)
-}
-
-func certain(results ...value.Value) *outcomes {
-	o := &outcomes{total: dist.One}
-	o.add(dist.One, results...)
-	return o
-}
-
-// ofSum lists the outcomes of a whole number.
-func ofSum(sum dist.Sum) *outcomes {
-	n := len(sum.Weights)
-	o := &outcomes{total: sum.Total, results: 1, keys: make([][]value.Value, 0, n), weights: make([]*big.Int, 0, n)}
-	storage := make([]value.Value, 0, 2*n)
-	for i := range sum.Weights {
-		if sum.Weights[i].Sign() != 0 {
-			storage = append(storage, done, value.Int(sum.Min+int64(i)))
-			o.keys = append(o.keys, storage[len(storage)-2:])
-			o.weights = append(o.weights, &sum.Weights[i])
-		}
-	}
-	return o
-}
-
-func (o *outcomes) bytes() int {
-	if o.isShared {
-		return 250
-	}
-	return 200 + len(o.keys)*(100+16*(o.results+len(o.stored))+o.total.BitLen()/8)
-}
-
-// A trail is the rolls that led to a world, latest first.
-type trail struct {
-	before, within *trail
-	step           *lower.Step
-	result         value.Value
-	isCall         bool // where a call began
-}
-
-// rolls lists them, going back only to the start of the call if it is one that has ended.
-func (t *trail) rolls(ended bool) (rolls []string) {
-	for ; t != nil && len(rolls) < 20 && (!ended || !t.isCall); t = t.before {
-		rolls = append(rolls, t.within.rolls(true)...)
-		if _, unseen := t.result.(machine.Unseen); t.result != nil && !unseen {
-			rolls = append(rolls, strings.Join(strings.Fields(t.step.Span.Text()), " ")+" comes to "+value.Quote(t.result))
-		}
-	}
-	return rolls
-}
-
-func (t *trail) String() string {
-	const most = 8
-	rolls := t.rolls(false)
-	if len(rolls) > most {
-		rolls = append(rolls[:most], "other rolls come first")
-	}
-	slices.Reverse(rolls)
-	return strings.Join(rolls, ", then ")
+	return e.logging(func() *outcomes {
+		a := e.activate(e.program.Main, args, 1)
+		pc := a.advance(0)
+		a.journal = len(e.machine.Journal) // what is stored before the first roll is the same in every world
+		return a.finish(pc)
+	})
 }

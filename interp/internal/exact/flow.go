@@ -6,7 +6,6 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/interp/internal/lower"
-	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -15,7 +14,7 @@ import (
 // first, so that all the worlds that will reach a step meet there.
 func (a *activation) flow(after, before int) {
 	for {
-		i := slices.IndexFunc(a.waiting, func(c *crowd) bool { return c.pc > after })
+		i := slices.IndexFunc(a.waiting, func(c *frontier) bool { return c.pc > after })
 		if i < 0 || a.waiting[i].pc >= before {
 			return
 		}
@@ -24,7 +23,7 @@ func (a *activation) flow(after, before int) {
 		a.round(c)
 		switch step := &a.steps[c.pc]; step.Op {
 		case lower.Again:
-			a.At = step.Span
+			a.machine.At = step.Span
 			for i, weight := range c.weights {
 				a.restore(c, i)
 				a.carryOn(step.Target, weight, dist.One, c.total)
@@ -36,7 +35,7 @@ func (a *activation) flow(after, before int) {
 		default:
 			a.branch(c, step)
 		}
-		a.retire(c)
+		a.engine.retire(c)
 	}
 }
 
@@ -49,7 +48,7 @@ func (a *activation) carryOn(pc int, weight dist.Poly, factor, total *big.Int) {
 }
 
 // gather splits each world by the total that was kept aside.
-func (a *activation) gather(c *crowd, step *lower.Step) {
+func (a *activation) gather(c *frontier, step *lower.Step) {
 	for i, weight := range c.weights {
 		for j := range weight.Weights {
 			if weight.Weights[j].Sign() == 0 {
@@ -57,7 +56,7 @@ func (a *activation) gather(c *crowd, step *lower.Step) {
 			}
 			a.restore(c, i)
 			if shift, slot := weight.Min+int64(j), step.Dests[0]; shift != 0 {
-				a.frame[slot] = machine.Must(stdlib.Add(a.frame[slot], value.Int(shift))).At(step)
+				a.frame[slot] = lower.Must(stdlib.Add(a.frame[slot], value.Int(shift))).At(step.Span)
 			}
 			a.carryOn(c.pc+1, dist.Poly{Weights: weight.Weights[j : j+1]}, dist.One, c.total)
 		}
@@ -65,7 +64,7 @@ func (a *activation) gather(c *crowd, step *lower.Step) {
 }
 
 // branch takes every outcome of a roll or a call, in every world.
-func (a *activation) branch(c *crowd, step *lower.Step) {
+func (a *activation) branch(c *frontier, step *lower.Step) {
 	ways, common := make([]*outcomes, len(c.weights)), dist.One
 	for i := range ways {
 		reach := a.reach
@@ -88,7 +87,7 @@ func (a *activation) branch(c *crowd, step *lower.Step) {
 		}
 		for j, factor := range o.weights {
 			if scale != dist.One {
-				factor = a.scratch[1].Mul(factor, scale)
+				factor = a.engine.scratch[1].Mul(factor, scale)
 			}
 			if w := c.weights[i].Weights; a.isCut && len(w) == 1 && a.calc.IsNegligible(w[0].BitLen()+factor.BitLen(), total) {
 				continue
@@ -98,7 +97,7 @@ func (a *activation) branch(c *crowd, step *lower.Step) {
 				a.carryOn(pc, c.weights[i], factor, total)
 			} else {
 				key, at := a.capture(c.pc, tag)
-				a.Shift = 0
+				a.machine.Shift = 0
 				a.arrive(key, at, c.weights[i], factor, total)
 			}
 		}
@@ -109,12 +108,12 @@ func (a *activation) branch(c *crowd, step *lower.Step) {
 // step, or a tag if this world has no more of them.
 func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 	step, key := &a.steps[pc], o.keys[j]
-	if a.retracing {
-		a.trail = &trail{before: a.trail, step: step}
+	if a.engine.retracing {
+		a.engine.trail = &trail{before: a.engine.trail, step: step}
 		if o.trails != nil {
-			a.trail.within = o.trails[j]
+			a.engine.trail.within = o.trails[j]
 		} else if len(o.keys) > 1 {
-			a.trail.result = key[1]
+			a.engine.trail.result = key[1]
 		}
 	}
 	if key[0] != done {
@@ -128,11 +127,11 @@ func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 		a.frame[slot] = key[1+k]
 	}
 	for _, write := range o.before {
-		a.Write(write.Slot, write.Value)
+		a.machine.Write(write.Slot, write.Value)
 	}
 	for k, v := range key[1+o.results:] {
 		if v != nil {
-			a.Write(o.stored[k], v)
+			a.machine.Write(o.stored[k], v)
 		}
 	}
 	return pc + 1, nil
@@ -141,23 +140,23 @@ func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 // outcomesOf finds the ways that a stop can go for the world in the frame.
 func (a *activation) outcomesOf(step *lower.Step, reach float64) *outcomes {
 	if step.Op == lower.Read {
-		return a.read(step)
+		return a.engine.read(step)
 	}
 	var room [8]value.Value
 	args := room[:0]
 	for _, arg := range step.Args {
-		args = append(args, a.Eval(arg))
+		args = append(args, a.env.Eval(arg))
 	}
 	if step.Op == lower.Call || step.Op == lower.Do {
-		return a.call(step, args, reach)
+		return a.engine.call(step, args, reach)
 	}
-	return a.remember(step, args, reach, func(args []value.Value) *outcomes {
+	return a.engine.remember(step, args, reach, func(args []value.Value) *outcomes {
 		switch step.Op {
 		case lower.Roll:
-			return a.roll(step, args)
+			return a.engine.roll(step, args)
 		case lower.Rolls:
-			return a.rolls(step, args, reach)
+			return a.engine.rolls(step, args, reach)
 		}
-		return a.join(step, args)
+		return a.engine.join(step, args)
 	})
 }

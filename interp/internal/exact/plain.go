@@ -19,9 +19,9 @@ import (
 
 func (e *Engine) takesShortcut(step *lower.Step) bool {
 	if step.Faces {
-		return e.Program.Passes.Use(optimise.LazyPools)
+		return e.program.Passes.Use(optimise.LazyPools)
 	}
-	return e.Program.Passes.Use(optimise.DiceAlgebra)
+	return e.program.Passes.Use(optimise.DiceAlgebra)
 }
 
 // An odometer is a dice.Source that gives every sequence of faces in turn.
@@ -68,7 +68,7 @@ func (e *Engine) everyRoll(step *lower.Step, numbers []value.Value) *outcomes {
 		rest := numbers
 		for _, term := range step.Terms {
 			var spec dice.Spec
-			spec, rest = e.Spec(step, term, rest)
+			spec, rest = machine.Spec(step, term, rest)
 			for _, face := range spec.Roll(source, nil) {
 				if term.Subtract {
 					face = -face
@@ -76,7 +76,7 @@ func (e *Engine) everyRoll(step *lower.Step, numbers []value.Value) *outcomes {
 				faces = append(faces, face)
 			}
 		}
-		e.Meter.Spend(200 + 40*len(faces))
+		e.meter.Spend(200 + 40*len(faces))
 		if source.bits > source.mostBits {
 			all.isCut = true
 			continue
@@ -112,25 +112,25 @@ func facesOrSum(pool *value.List, step *lower.Step) value.Value {
 	if step.Faces {
 		return pool
 	}
-	return machine.Must(stdlib.SumOf(pool.Items, value.Int(0))).At(step)
+	return lower.Must(stdlib.SumOf(pool.Items, value.Int(0))).At(step.Span)
 }
 
 // pairs combines each outcome of one thing with each of another that is independent of it.
 func (e *Engine) pairs(a, b *outcomes, combine func(x, y value.Value) value.Value) *outcomes {
 	var index value.Index
 	o := &outcomes{total: new(big.Int).Mul(a.total, b.total), isCut: a.isCut || b.isCut}
-	e.Meter.Expect(20*float64(len(a.keys))*float64(len(b.keys)), 0)
+	e.meter.Expect(20*float64(len(a.keys))*float64(len(b.keys)), 0)
 	bytes := 0
 	for i, x := range a.keys {
 		for j, y := range b.keys {
 			both := combine(x[1], y[1])
-			e.Meter.Spend(20)
-			e.Charge(both)
+			e.meter.Spend(20)
+			e.env.Charge(both)
 			at, added := index.Add([]value.Value{both})
 			if added {
 				o.add(new(big.Int), both)
 				bytes += value.Bytes(both)
-				e.Meter.Expect(0, float64(2*o.bytes()+bytes))
+				e.meter.Expect(0, float64(2*o.bytes()+bytes))
 			}
 			e.calc.AddProduct(o.weights[at], a.weights[i], b.weights[j])
 		}

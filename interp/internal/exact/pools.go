@@ -57,14 +57,14 @@ func (h *history) faces(faces []int64) *value.List {
 
 // read gives the outcomes of a Read: its result, and the pool as it is then known.
 func (e *Engine) read(step *lower.Step) *outcomes {
-	u := e.Eval(step.Args[0]).(*unseen)
+	u := e.env.Eval(step.Args[0]).(*unseen)
 	var room [4]value.Value
 	args := room[:0]
 	for _, arg := range step.Args {
-		args = append(args, e.Eval(arg))
+		args = append(args, e.env.Eval(arg))
 	}
 	return e.remember(step, args, 0, func([]value.Value) *outcomes {
-		keeps, scores := e.Reading(step)
+		keeps, scores := e.machine.Reading(step)
 		reading := pools.Reading{Kept: stdlib.Kept(u.pool.Kept, keeps)}
 		switch size := reading.Kept.To - reading.Kept.From; {
 		case step.Reading == stdlib.ReadPossible:
@@ -109,15 +109,15 @@ func (e *Engine) readByFaces(u *unseen, kept dice.Window, scores stdlib.Scores, 
 	byFaces := e.split(u, pools.Reading{What: pools.AllFaces, Kept: kept})
 	o := &outcomes{total: byFaces.total, isCut: byFaces.isCut}
 	for i, key := range byFaces.keys {
-		e.Meter.Spend(value.Bytes(key[1]) + len(scores.Faces))
-		o.add(byFaces.weights[i], machine.Must(step.Reading.Read(key[1].(*value.List), nil, scores)).At(step), key[2])
+		e.meter.Spend(value.Bytes(key[1]) + len(scores.Faces))
+		o.add(byFaces.weights[i], lower.Must(step.Reading.Read(key[1].(*value.List), nil, scores)).At(step.Span), key[2])
 	}
 	return o
 }
 
 func (e *Engine) split(u *unseen, reading pools.Reading) *outcomes {
 	name := fmt.Sprint(reading)
-	e.Meter.Spend(100 + 10*len(name))
+	e.meter.Spend(100 + 10*len(name))
 	if u.next[name] == nil {
 		next := e.extend(u.history, reading)
 		if u.next == nil {
@@ -134,7 +134,7 @@ func (e *Engine) split(u *unseen, reading pools.Reading) *outcomes {
 // extend works out the joint chances of a history's readings and one more.
 func (e *Engine) extend(h *history, reading pools.Reading) *history {
 	next := &history{pool: h.pool, labels: h.labels, isCut: h.isCut, readings: append(slices.Clip(h.readings), reading), splits: map[string]*outcomes{}}
-	joint := h.pool.Read(&e.calc, next.readings)
+	joint := h.pool.Read(e.calc, next.readings)
 	last := len(h.readings)
 	for _, outcome := range joint.Outcomes {
 		var seen []byte
@@ -163,7 +163,7 @@ func (e *Engine) extend(h *history, reading pools.Reading) *history {
 		if last == 0 {
 			split.total.Set(joint.Total)
 		}
-		e.Meter.Spend(40 + 4*len(seen))
+		e.meter.Spend(40 + 4*len(seen))
 		e.keep(250 + 2*len(seen) + value.Bytes(result) + joint.Total.BitLen()/8)
 	}
 	return next
@@ -177,7 +177,7 @@ func (e *Engine) join(step *lower.Step, args []value.Value) *outcomes {
 		return certain(e.newUnseen(pools.NewPool(slices.Concat(a.Groups, b.Groups)...), nil, aCut || bCut))
 	}
 	return e.pairs(e.lookAt(args[0]), e.lookAt(args[1]), func(x, y value.Value) value.Value {
-		return machine.Must(stdlib.JoinPools(x.(*value.List), y.(*value.List))).At(step)
+		return lower.Must(stdlib.JoinPools(x.(*value.List), y.(*value.List))).At(step.Span)
 	})
 }
 

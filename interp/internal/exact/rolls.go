@@ -21,12 +21,12 @@ func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
 	sum, explodes := dist.Certain(0), false
 	for _, term := range step.Terms {
 		var spec dice.Spec
-		spec, numbers = e.Spec(step, term, numbers)
+		spec, numbers = machine.Spec(step, term, numbers)
 		explodes = explodes || spec.Count > 0 && slices.ContainsFunc(term.Suffixes, dice.Op.Explodes)
 		if step.Faces {
-			return e.unseenRoll(pools.Of(spec, &e.calc), explodes)
+			return e.unseenRoll(pools.Of(spec, e.calc), explodes)
 		}
-		sum = pools.AddTo(spec, &e.calc, sum, term.Subtract)
+		sum = pools.AddTo(spec, e.calc, sum, term.Subtract)
 		if explodes {
 			sum = dist.Sum{Poly: e.calc.Rounded(sum.Poly, sum.Total), Total: e.calc.Unit()}
 		}
@@ -122,7 +122,7 @@ func (e *Engine) sumOf(n int, one *outcomes, step *lower.Step) *outcomes {
 			if soFar == step.Zero { // which may be of another sort
 				terms = terms[1:]
 			}
-			return machine.Must(stdlib.SumOf(terms, step.Zero)).At(step)
+			return lower.Must(stdlib.SumOf(terms, step.Zero)).At(step.Span)
 		})
 	}
 	return sums

@@ -5,12 +5,11 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 // A builder lowers one procedure.
 type builder struct {
-	*Program
+	*compiler
 	proc  *Proc
 	bound map[*check.Local]*Operand // each is a slot or a constant
 	rule  string                    // what the dice being lowered are for
@@ -26,28 +25,30 @@ type builder struct {
 // About how much memory a step, or a node of an expr program, takes.
 const bytesPerPart = 600
 
-func (p *Program) builder(proc *Proc) *builder {
-	return &builder{Program: p, proc: proc, rule: proc.Name, bound: map[*check.Local]*Operand{}}
+func (c *compiler) builder(proc *Proc) *builder {
+	proc.Aside = -1
+	c.Procs = append(c.Procs, proc)
+	return &builder{compiler: c, proc: proc, rule: proc.Name, bound: map[*check.Local]*Operand{}}
 }
 
 func (b *builder) emit(step Step) int {
-	b.Env.Meter.Spend(bytesPerPart)
-	b.proc.steps = append(b.proc.steps, step)
-	return len(b.proc.steps) - 1
+	b.meter.Spend(bytesPerPart)
+	b.proc.Steps = append(b.proc.Steps, step)
+	return len(b.proc.Steps) - 1
 }
 
-func (b *builder) here() int { return len(b.proc.steps) }
+func (b *builder) here() int { return len(b.proc.Steps) }
 
 // land makes some jumps lead to the next step.
 func (b *builder) land(jumps ...int) {
 	for _, jump := range jumps {
-		b.proc.steps[jump].Target = b.here()
+		b.proc.Steps[jump].Target = b.here()
 	}
 }
 
 func (b *builder) newSlot() int {
-	b.proc.slots++
-	return b.proc.slots - 1
+	b.proc.Slots++
+	return b.proc.Slots - 1
 }
 
 // slotOf returns a local's slot, giving it one if it has none.
@@ -88,31 +89,6 @@ func (b *builder) unless(condition *Operand, at lang.Span) int {
 	return b.emit(Step{Op: Unless, Args: []*Operand{condition}, Span: at})
 }
 
-var (
-	yes  = constantOperand(value.Yes)
-	no   = constantOperand(value.No)
-	none = constantOperand(value.None)
-	zero = constantOperand(value.Int(0))
-	one  = constantOperand(value.Int(1))
-)
-
-// function returns the procedure of a function, which gives a sum or faces.
-func (p *Program) function(f *check.Function, faces bool) *Proc {
-	key := procKey{function: f, faces: faces}
-	if p.procs[key] == nil {
-		proc := &Proc{Name: f.Name, Span: f.Body.Span, Function: f, IsRandom: f.Body.Random, Aside: -1}
-		proc.lower = func() {
-			b := p.builder(proc)
-			for _, param := range f.Params {
-				b.slotOf(param)
-			}
-			b.returning(f.Body, faces)
-		}
-		p.procs[key] = proc
-	}
-	return p.procs[key]
-}
-
 // returning ends a function with an expression. Each branch returns by itself,
 // so that a call in the last place can be told.
 func (b *builder) returning(e *check.Expr, faces bool) {
@@ -129,8 +105,9 @@ func (b *builder) returning(e *check.Expr, faces bool) {
 		return
 	}
 	result := b.either(e, faces)
-	if n := b.here() - 1; e.Op == check.Call && n >= 0 && b.proc.steps[n].Op == Call && b.proc.steps[n].Dests[0] == result.slot {
-		b.proc.steps[n].IsTail = true
+	if e.Op == check.Call {
+		last := &b.proc.Steps[b.here()-1]
+		last.IsTail = last.Op == Call && last.Dests[0] == result.slot
 	}
 	b.emit(Step{Op: Return, Args: []*Operand{result}, Span: e.Span})
 }
@@ -147,17 +124,7 @@ func (b *builder) cell(e *check.Expr, faces bool) {
 			b.returning(formula, faces)
 		}
 	}
-	b.proc.steps[at].Targets = targets
-}
-
-func (p *Program) action(a *check.Action) *Proc {
-	key := procKey{action: a}
-	if p.procs[key] == nil {
-		proc := &Proc{Name: a.Name, Span: a.Decl.Span, Action: a, IsRandom: true, Aside: -1}
-		proc.lower = func() { p.builder(proc).action(a) }
-		p.procs[key] = proc
-	}
-	return p.procs[key]
+	b.proc.Steps[at].Targets = targets
 }
 
 func (b *builder) action(a *check.Action) {
@@ -201,7 +168,7 @@ func (b *builder) main() {
 	}
 	b.refusals = b.copied(none).slot
 	b.block(plan.Setup)
-	b.emit(Step{Op: Curtain})
+	b.emit(Step{Op: EndSetup})
 	b.block(plan.Body)
 	returned := []*Operand{slotOperand(b.refusals)}
 	for _, r := range plan.Results {

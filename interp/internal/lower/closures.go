@@ -7,12 +7,11 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/stdlib"
 )
 
 // closure starts an inner procedure for some code. Its arguments are the locals that the code reads and does not set.
 func (b *builder) closure(at lang.Span, code ...*check.Stmt) (inner *builder, args []*Operand) {
-	inner = b.builder(&Proc{Name: b.rule, Span: at, Aside: -1})
+	inner = b.builder(&Proc{Name: b.rule, Span: at})
 	isKnown := map[*check.Local]bool{nil: true}
 	for _, s := range code {
 		isKnown[s.Local] = true
@@ -36,6 +35,7 @@ func (b *builder) capture(get *check.Expr) *Operand {
 }
 
 func (b *builder) outline(s *check.Stmt) {
+	b.rule = s.Body[0].Local.Name
 	inner, args := b.closure(s.Span, s.Body...)
 	inner.block(s.Body)
 	inner.outputs = s.Keeps
@@ -80,7 +80,7 @@ func (b *builder) sum(e *check.Expr) *Operand {
 	total := inner.copied(zero)
 	for _, term := range e.Args {
 		// Adding 0 makes none an error, as it is in any sum. A Tally would pass over it.
-		inner.add(total.slot, b.Env.apply(stdlib.Operators["+"], term.Span, zero, inner.value(term)), term.Span)
+		inner.add(total.slot, operate("+", term.Span, zero, inner.value(term)), term.Span)
 		if call := unsigned(term); call.Op == check.Call && call.Function.Recursive {
 			inner.proc.Recursions++
 		}

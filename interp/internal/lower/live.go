@@ -3,12 +3,14 @@ package lower
 import (
 	"slices"
 
+	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/interp/internal/optimise"
 )
 
-// Worlds that differ only in what will never be read again are the same world.
-// This file finds what may still be read, of the frame and of the fields.
+// Liveness analysis. A slot is live at a step if some path from there reads it
+// before setting it. Worlds that differ only in what is dead will do the same from
+// there on, so they are one world.
 
 // edges calls visit for each step that can follow step i, with the slots that
 // are set on the way there.
@@ -71,48 +73,47 @@ func (g flowGraph) backFrom(uses []int, slot int, seen []int, visit func(step in
 	}
 }
 
-// FindLive fills in Live for each of a procedure's stops.
-func (p *Program) FindLive(proc *Proc) {
-	if proc.hasLive {
-		return
-	}
-	steps, slots := proc.Steps()
-	uses := make([][]int, slots)
-	for i := range steps {
-		steps[i].Live = nil
-		for _, arg := range steps[i].Args {
-			for _, slot := range arg.slots() {
-				uses[slot] = append(uses[slot], i)
+// findLive fills in Live for each stop.
+func (p *Proc) findLive(findsDead bool, meter *budget.Meter) {
+	uses := make([][]int, p.Slots)
+	for i := range p.Steps {
+		p.Steps[i].eachOperand(func(o *Operand) {
+			if o.form == isSlot {
+				uses[o.slot] = append(uses[o.slot], i)
 			}
-		}
+		})
 	}
-	graph := newFlowGraph(steps)
-	seen := make([]int, len(steps))
-	findsDead := p.Passes.Use(optimise.DeadLocals)
+	graph := newFlowGraph(p.Steps)
+	seen := make([]int, len(p.Steps))
 	for slot := range uses {
 		keep := func(i int) {
-			p.Env.Meter.Spend(2)
-			if steps[i].Op.IsStop() {
-				p.Env.Meter.Spend(32)
-				steps[i].Live = append(steps[i].Live, slot)
+			meter.Spend(2)
+			if step := &p.Steps[i]; step.Op.IsStop() {
+				meter.Spend(32)
+				step.Live = append(step.Live, slot)
 			}
 		}
 		if findsDead {
 			graph.backFrom(uses[slot], slot, seen, keep)
 			continue
 		}
-		for i := range steps {
+		for i := range p.Steps {
 			keep(i)
 		}
 	}
-	proc.hasLive = true
 }
 
-// LastReads gives, for each slot of the state, the last step of Main from which it may still be read, or -1.
-func (p *Program) LastReads() []int {
-	steps, _ := p.Main.Steps()
+func (s *Step) eachOperand(visit func(*Operand)) {
+	for _, arg := range s.Args {
+		arg.walk(visit)
+	}
+}
+
+func (p *Program) findLastReads() {
+	steps := p.Main.Steps
 	if !p.Passes.IsOn(optimise.DeadFields) {
-		return slices.Repeat([]int{len(steps)}, p.Plan.Slots)
+		p.LastReads = slices.Repeat([]int{len(steps)}, p.Plan.Slots)
+		return
 	}
 	// Steps jump back only in loops, so the last use of a field stands for any before it.
 	lastUse := map[*check.Field]int{}
@@ -120,20 +121,13 @@ func (p *Program) LastReads() []int {
 	for i := range slices.Backward(steps) {
 		eachField(steps[i:i+1], called, func(f *check.Field) { lastUse[f] = max(lastUse[f], i) })
 	}
-	last := slices.Repeat([]int{-1}, p.Plan.Slots)
+	p.LastReads = slices.Repeat([]int{-1}, p.Plan.Slots)
 	for f, use := range lastUse {
 		end := loopEnd(steps, use)
-		if f.Kind == nil {
-			last[f.Slot] = end
-			continue
-		}
-		for _, who := range p.Plan.Characters {
-			if who.Kind == f.Kind.Name {
-				last[who.Slot(f.Slot)] = end
-			}
+		for _, slot := range p.Plan.SlotsOf(f) {
+			p.LastReads[slot] = end
 		}
 	}
-	return last
 }
 
 // loopEnd returns the last step of the outermost loop around a step, or the step itself.
@@ -151,15 +145,14 @@ func eachField(steps []Step, called map[*Proc]bool, visit func(*check.Field)) {
 	for todo := [][]Step{steps}; len(todo) > 0; todo = todo[1:] {
 		for i := range todo[0] {
 			step := &todo[0][i]
-			for _, arg := range step.Args {
-				for _, f := range arg.fields {
-					visit(f)
+			step.eachOperand(func(o *Operand) {
+				if o.form == isLoad {
+					visit(o.field)
 				}
-			}
+			})
 			if step.Proc != nil && !called[step.Proc] {
 				called[step.Proc] = true
-				inner, _ := step.Proc.Steps()
-				todo = append(todo, inner)
+				todo = append(todo, step.Proc.Steps)
 			}
 		}
 	}

@@ -20,10 +20,10 @@ type loop struct {
 }
 
 var (
-	wastedUnlessDone = &stdlib.Func{IsQuick: true, One: func(v value.Value) (value.Value, error) {
+	wastedUnlessDone = &stdlib.Func{Name: "unless done", IsQuick: true, One: func(v value.Value) (value.Value, error) {
 		return value.Bool(v != value.No), nil
 	}}
-	isNotWasted = &stdlib.Func{IsQuick: true, One: func(v value.Value) (value.Value, error) {
+	isNotWasted = &stdlib.Func{Name: "not wasted", IsQuick: true, One: func(v value.Value) (value.Value, error) {
 		return value.Bool(v != value.Yes), nil
 	}}
 )
@@ -44,7 +44,7 @@ func (b *builder) do(s *check.Stmt) {
 		}
 		dests = append(dests, slot)
 	}
-	refused := b.emit(Step{Op: Do, Proc: b.Program.action(step.Action), Args: args, Dests: dests, Span: s.Span, Stmt: s})
+	refused := b.emit(Step{Op: Do, Proc: b.compiler.action(step.Action), Args: args, Dests: dests, Span: s.Span, Stmt: s})
 	b.noteRan(step, yes)
 	for _, l := range b.loops {
 		b.move(l.wasted, no)
@@ -58,7 +58,7 @@ func (b *builder) do(s *check.Stmt) {
 		b.move(b.slotOf(o.To), none)
 	}
 	for _, l := range b.loops {
-		b.move(l.wasted, b.Env.apply(wastedUnlessDone, s.Span, slotOperand(l.wasted)))
+		b.move(l.wasted, apply(wastedUnlessDone, s.Span, slotOperand(l.wasted)))
 	}
 	b.refused(slotOperand(why), s)
 	b.land(end)
@@ -80,7 +80,7 @@ func (b *builder) refused(why *Operand, s *check.Stmt) {
 		}
 	}
 	if b.proc == b.Main {
-		b.move(b.refusals, b.Env.apply(addRefusal, s.Span, slotOperand(b.refusals), why))
+		b.move(b.refusals, apply(addRefusal, s.Span, slotOperand(b.refusals), why))
 	} else {
 		b.emit(Step{Op: Refuse, Args: []*Operand{why}, Span: s.Span})
 	}
@@ -118,7 +118,7 @@ func (b *builder) repeat(s *check.Stmt) {
 
 // countTry counts a repetition, and returns the jump that is taken instead if it was wasted.
 func (b *builder) countTry(l *loop, s *check.Stmt) (wasted int) {
-	wasted = b.unless(b.Env.apply(isNotWasted, s.Span, slotOperand(l.wasted)), s.Span)
+	wasted = b.unless(apply(isNotWasted, s.Span, slotOperand(l.wasted)), s.Span)
 	if s.Loop.Tries != nil {
 		b.add(b.slotOf(s.Loop.Tries), one, s.Span)
 	}
@@ -135,8 +135,8 @@ func (b *builder) loopHead(s *check.Stmt) (head int, back Op) {
 		return b.emit(Step{Op: Next, Args: []*Operand{list, index}, Dests: dests, Span: spec.In.Span}), Again
 	case spec.Times != nil:
 		left := b.into(Step{Op: Count, Args: []*Operand{b.value(spec.Times)}, Text: "times", Span: spec.Times.Span})
-		head = b.unless(b.Env.apply(stdlib.Operators[">"], s.Span, left, zero), s.Span)
-		b.move(left.slot, b.Env.apply(stdlib.Operators["-"], s.Span, left, one))
+		head = b.unless(operate(">", s.Span, left, zero), s.Span)
+		b.move(left.slot, operate("-", s.Span, left, one))
 		return head, Again
 	}
 	return b.emit(Step{Op: Chain, Span: s.Span}), Jump

@@ -41,7 +41,7 @@ func (b *builder) pool(e *check.Expr) poolRef {
 	case check.Const:
 		faces = constantOperand(e.Value)
 	case check.AsPool:
-		faces = b.Env.apply(stdlib.Lookup("sort"), e.Span, b.value(e.Args[0]))
+		faces = apply(stdlib.Lookup("sort"), e.Span, b.value(e.Args[0]))
 	case check.Join:
 		faces = b.into(Step{Op: Join, Args: []*Operand{b.either(e.Args[0], true), b.either(e.Args[1], true)}, Span: e.Span})
 	default:

@@ -1,6 +1,6 @@
-// Package lower turns a checked command into procedures of small steps. Dice
-// are lifted out of expressions, so each step is one roll, one call, or one
-// pure expr program.
+// Package lower compiles a checked command to procedures of small steps. Dice are
+// lifted out of expressions, so each step is one roll, one call, or one operand
+// that expr works out. A Program never changes, and serves any number of goroutines.
 package lower
 
 import (
@@ -17,21 +17,21 @@ type Op uint8
 
 // The Ops that the stepper carries out by itself.
 const (
-	Eval    Op = iota // Dests[0] = Args[0]
-	Jump              // to Target
-	Unless            // jump if Args[0] is no
-	IfGiven           // jump if the parameter Args[0] has a value
-	Switch            // jump to Targets[index of row Args[0]], or set Dests[0] to its cell and go on
-	Store             // Field of Args[1], if any, = Args[0]
-	Tally             // Dests[0] += Args[0]
-	Count             // check that Args[0] can be a count of Text, and put it in Dests[0]
-	Next              // Dests[0] = the next element of Args[0], counted in Dests[1], or jump
-	Fold              // take Args[2], for item Args[1], into Args[0] and Dests[0]; jump if that is the end
-	Say               // Args[0]
-	Begin             // trace: Stmt starts
-	Settle            // trace: the value of what was begun is Args[0]
-	End               // trace
-	Curtain           // the plan's setup is over
+	Eval     Op = iota // Dests[0] = Args[0]
+	Jump               // to Target
+	Unless             // jump if Args[0] is no
+	IfGiven            // jump if the parameter Args[0] has a value
+	Switch             // jump to Targets[index of row Args[0]], or set Dests[0] to its cell and go on
+	Store              // Field of Args[1], if any, = Args[0]
+	Tally              // Dests[0] += Args[0]
+	Count              // check that Args[0] can be a count of Text, and put it in Dests[0]
+	Next               // Dests[0] = the next element of Args[0], counted in Dests[1], or jump
+	Fold               // take Args[2], for item Args[1], into Args[0] and Dests[0]; jump if that is the end
+	Say                // Args[0]
+	Begin              // trace: Stmt starts
+	Conclude           // trace: the value of what was begun is Args[0]
+	End                // trace
+	EndSetup           // the plan's setup is over
 	firstStop
 )
 
@@ -77,7 +77,7 @@ type Step struct {
 	Text  string // what a roll is for, or what is counted
 	Stmt  *check.Stmt
 
-	// Live has the slots that may be read from here on. FindLive fills it in for stops.
+	// Live has the slots that may be read from here on. ForOdds fills it in for stops.
 	Live []int
 }
 
@@ -100,75 +100,19 @@ type Proc struct {
 	// Recursions counts the calls that each run makes to a value that uses itself, where that is known.
 	Recursions int
 
-	steps   []Step
-	slots   int
-	lower   func()
-	hasLive bool
+	Steps []Step
+	Slots int // in its frame
 }
 
-// Steps returns the steps and the size of a frame, lowering them on first use,
-// which is charged to the Env's meter.
-func (p *Proc) Steps() (steps []Step, slots int) {
-	if p.lower != nil {
-		p.steps = nil
-		p.slots = 0 // an earlier try may have run out of budget
-		p.lower()
-		p.lower = nil
-	}
-	return p.steps, p.slots
-}
-
-// A Program is a lowered command, for one goroutine.
+// A Program is a compiled command.
 //
 // Main takes a value for each sweep. It returns its Refusals or none, and then
 // each result, or Excluded where `given` is not met.
 type Program struct {
 	Plan   *check.Plan
-	Env    *Env
-	Main   *Proc
 	Passes optimise.Passes
-
-	traced bool
-	procs  map[procKey]*Proc
-	pure   map[*check.Expr]bool
-}
-
-type procKey struct {
-	action   *check.Action
-	function *check.Function
-	faces    bool
-}
-
-// A Library keeps what Play has lowered of one ruleset, for the next command.
-// The zero Library is empty and ready.
-type Library struct {
-	env   *Env
-	procs map[procKey]*Proc
-}
-
-// Play lowers a plan as it was checked, with steps that tell the story.
-func (l *Library) Play(plan *check.Plan) *Program {
-	const mostProcs = 5000 // commands add their own, and rulesets come and go
-	if len(plan.Replaced) > 0 {
-		l = &Library{}
-	}
-	if l.env == nil || len(l.procs) > mostProcs {
-		l.env = &Env{}
-		l.procs = map[procKey]*Proc{}
-	}
-	p := &Program{Plan: plan, Env: l.env, procs: l.procs, traced: true}
-	return p.withMain()
-}
-
-// Ask lowers a plan that came from optimise.Plan, for engines that are to use the same passes.
-func Ask(plan *check.Plan, passes optimise.Passes) *Program {
-	p := &Program{Plan: plan, Env: &Env{}, Passes: passes, procs: map[procKey]*Proc{}}
-	return p.withMain()
-}
-
-func (p *Program) withMain() *Program {
-	p.pure = map[*check.Expr]bool{}
-	p.Main = &Proc{Span: p.Plan.Span, Aside: -1}
-	p.Main.lower = func() { p.builder(p.Main).main() }
-	return p
+	Main   *Proc
+	Procs  []*Proc // Main and all that it can call, but for those that a Library had already
+	// LastReads has, for each slot of the state, the last step of Main from which it may be read, or -1.
+	LastReads []int
 }

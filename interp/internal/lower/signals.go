@@ -54,7 +54,9 @@ func (r *Refusals) lacks(why *Refusal) bool {
 }
 
 // addRefusal takes Refusals or none, and one more.
-var addRefusal = &stdlib.Func{IsQuick: true, Two: func(soFar, more value.Value) (value.Value, error) {
+var addRefusal = &stdlib.Func{Name: "refusals", IsQuick: true, Two: withRefusal}
+
+func withRefusal(soFar, more value.Value) (value.Value, error) {
 	why := more.(*Refusal)
 	known, ok := soFar.(*Refusals)
 	switch {
@@ -64,4 +66,4 @@ var addRefusal = &stdlib.Func{IsQuick: true, Two: func(soFar, more value.Value) 
 		return known, nil
 	}
 	return &Refusals{append(slices.Clip(known.All), why), known.hash + value.Mix(1, why.Hash())}, nil
-}}
+}

@@ -41,7 +41,7 @@ const mostForks = 20_000
 // Play returns the end of one play. It leaves the player's state as it was.
 func (paths *Paths) Play(p *Player, args []value.Value) *Fork {
 	at := &paths.root
-	if !p.Program.Passes.IsOn(optimise.PathCache) {
+	if !p.program.Passes.IsOn(optimise.PathCache) {
 		at = nil
 	}
 	for paths.sums = paths.sums[:0]; at != nil && at.terms != nil; {
@@ -50,14 +50,14 @@ func (paths *Paths) Play(p *Player, args []value.Value) *Fork {
 		at = paths.after(at, sum)
 	}
 	if at != nil && at.Ending != nil {
-		p.Program.Passes.Fire(optimise.PathCache)
+		p.program.Passes.Fire(optimise.PathCache)
 		return at
 	}
 	paths.tip = at
 	p.paths = paths
 	p.replayed = 0
 	ending := p.Run(args)
-	p.Undo(0)
+	p.machine.Undo(0)
 	if paths.tip == nil {
 		return &Fork{Ending: ending}
 	}

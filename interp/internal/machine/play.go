@@ -25,26 +25,28 @@ func (r Random) Face(die dice.Die) int64 { return die.Low() + r.Int64N(die.Sides
 
 // A Player runs a Program by rolling its dice.
 type Player struct {
-	*Machine
-	source dice.Source
-	stack  []value.Value // frames, and the arguments and results between them
-	top    int
-	depth  int
-	faces  []int64
-	terms  []term
+	machine *Machine
+	env     *lower.Env
+	program *lower.Program
+	source  dice.Source
+	stack   []value.Value // frames, and the arguments and results between them
+	top     int
+	depth   int
+	faces   []int64
+	terms   []term
 
 	paths    *Paths // nil unless it is playing for them
 	replayed int
 }
 
-// NewPlayer returns a player. The story is nil unless the program came from lower.Library.Play.
-func NewPlayer(m *Machine, source dice.Source, story *Story) *Player {
-	p := &Player{Machine: m, source: source, stack: make([]value.Value, 256)}
+// NewPlayer returns a player. The story is nil unless the program is for play.
+func NewPlayer(m *Machine, program *lower.Program, source dice.Source, story *Story) *Player {
+	p := &Player{machine: m, env: m.Env, program: program, source: source, stack: make([]value.Value, 256)}
 	m.story = story
 	if story != nil {
 		story.offstage = source
 		p.source = story
-		m.OnNote = story.note
+		m.Env.OnNote = story.note
 	}
 	return p
 }
@@ -54,14 +56,14 @@ func NewPlayer(m *Machine, source dice.Source, story *Story) *Player {
 func (p *Player) Run(args []value.Value) []value.Value {
 	p.top = 0
 	p.depth = 0
-	results, _ := p.call(p.Program.Main, args)
+	results, _ := p.call(p.program.Main, args)
 	return results
 }
 
 // reserve takes room on the stack. Frames in use stay in the block they were given.
 func (p *Player) reserve(n int) []value.Value {
 	if p.top+n > len(p.stack) {
-		p.Meter.Spend(32 * (p.top + n))
+		p.env.Meter.Spend(32 * (p.top + n))
 		p.stack = make([]value.Value, 2*(p.top+n))
 	}
 	p.top += n
@@ -71,22 +73,23 @@ func (p *Player) reserve(n int) []value.Value {
 func (p *Player) args(step *lower.Step) []value.Value {
 	args := p.reserve(len(step.Args))
 	for i, arg := range step.Args {
-		args[i] = p.Eval(arg)
+		args[i] = p.env.Eval(arg)
 	}
 	return args
 }
 
 // call runs a procedure to its end. What it returns lies above the top of the stack.
 func (p *Player) call(proc *lower.Proc, args []value.Value) (results []value.Value, refusal value.Value) {
-	steps, slots := proc.Steps()
-	base, frame := p.top, p.reserve(slots)
+	steps := proc.Steps
+	base := p.top
+	frame := p.reserve(proc.Slots)
 	copy(frame, args)
 	for pc, top := 0, p.top; ; p.top = top {
-		p.Locals = frame
-		pc = p.Advance(steps, pc)
+		p.env.Locals = frame
+		pc = p.machine.Advance(steps, pc)
 		step := &steps[pc]
 		pc++
-		p.Meter.Spend(4)
+		p.env.Meter.Spend(4)
 		switch step.Op {
 		case lower.Roll:
 			frame[step.Dests[0]] = p.roll(step)
@@ -102,17 +105,17 @@ func (p *Player) call(proc *lower.Proc, args []value.Value) (results []value.Val
 				frame[step.Dests[len(step.Dests)-len(results)+i]] = result
 			}
 		case lower.Again:
-			p.At = step.Span
+			p.machine.At = step.Span
 			pc = step.Target
 		case lower.Chain:
-			p.At = step.Span
+			p.machine.At = step.Span
 		case lower.Return:
 			results = p.args(step)
 			p.top = base
 			return results, nil
 		case lower.Refuse:
 			p.top = base
-			return nil, p.Eval(step.Args[0])
+			return nil, p.env.Eval(step.Args[0])
 		}
 	}
 }
@@ -126,18 +129,18 @@ func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Va
 	if p.depth > check.MaxCalls {
 		budget.Abort(TooDeep(step))
 	}
-	written := len(p.Journal)
+	written := len(p.machine.Journal)
 	var event *Event
-	if p.story != nil {
-		event = p.story.enter(p.Machine, step, args)
+	if p.machine.story != nil {
+		event = p.machine.story.enter(p.machine, step, args)
 	}
 	results, refusal = p.call(step.Proc, args)
 	if refusal != nil {
-		p.Undo(written)
+		p.machine.Undo(written)
 	}
 	p.depth = depth
-	if p.story != nil {
-		p.story.leave(p.Machine, event, results, refusal, written)
+	if p.machine.story != nil {
+		p.machine.story.leave(p.machine, event, results, refusal, written)
 	}
 	return results, refusal
 }
@@ -151,18 +154,18 @@ func (p *Player) roll(step *lower.Step) value.Value {
 	numbers := p.args(step)
 	for _, t := range step.Terms {
 		var spec dice.Spec
-		spec, numbers = p.Spec(step, t, numbers)
+		spec, numbers = Spec(step, t, numbers)
 		p.terms = append(p.terms, term{spec, t.Subtract})
 	}
-	if p.story != nil { // its program rolls one term at a time
-		p.story.beginRoll(p.Machine, p.terms[0].Spec, step)
+	if p.machine.story != nil { // its program rolls one term at a time
+		p.machine.story.beginRoll(p.machine, p.terms[0].Spec, step)
 	}
 	sum := p.sum(p.terms)
 	if p.paths != nil {
 		p.paths.remember(step, p.terms, sum)
 	}
 	if step.Faces {
-		p.Meter.Spend(40 * len(p.faces))
+		p.env.Meter.Spend(40 * len(p.faces))
 		return stdlib.PoolOf(p.faces)
 	}
 	return value.Int(sum)
@@ -172,7 +175,7 @@ func (p *Player) roll(step *lower.Step) value.Value {
 func (p *Player) sum(terms []term) (sum int64) {
 	for i := range terms {
 		t := &terms[i]
-		p.Meter.Spend(4 + t.Count*(1+4*len(t.Suffixes)))
+		p.env.Meter.Spend(4 + t.Count*(1+4*len(t.Suffixes)))
 		p.faces = t.Roll(p.source, p.faces)
 		for _, face := range p.faces {
 			if t.subtract {
@@ -187,13 +190,13 @@ func (p *Player) sum(terms []term) (sum int64) {
 func (p *Player) rolls(step *lower.Step) value.Value {
 	args := p.args(step)
 	faces := make([]value.Value, Repetitions(args[0], step))
-	p.Meter.Spend(16 * len(faces))
+	p.env.Meter.Spend(16 * len(faces))
 	for i := range faces {
 		results, _ := p.enter(step, args[1:])
 		faces[i] = results[0]
 	}
 	if step.Faces {
-		return Must(stdlib.LimitedPool(faces)).At(step)
+		return lower.Must(stdlib.LimitedPool(faces)).At(step.Span)
 	}
-	return Must(stdlib.SumOf(faces, step.Zero)).At(step)
+	return lower.Must(stdlib.SumOf(faces, step.Zero)).At(step.Span)
 }

@@ -95,7 +95,7 @@ func (s *Story) beginRoll(m *Machine, spec dice.Spec, step *lower.Step) {
 	if !s.isOn() {
 		return
 	}
-	m.Meter.Spend(100 + 8*spec.Count)
+	m.Env.Meter.Spend(100 + 8*spec.Count)
 	s.Table.Announce(spec, s.purpose(step))
 	s.rolled = (&Rolled{Dice: spec.String()})
 	if spec.Count > 0 {
@@ -123,7 +123,7 @@ func (s *Story) note(e *check.Expr, v value.Value) {
 }
 
 func (s *Story) begin(m *Machine, event *Event) {
-	m.Meter.Spend(30)
+	m.Env.Meter.Spend(30)
 	s.events++
 	if s.events <= mostEvents {
 		s.current.Children = append(s.current.Children, event)
@@ -134,27 +134,27 @@ func (s *Story) begin(m *Machine, event *Event) {
 
 func (s *Story) tell(m *Machine, step *lower.Step) {
 	switch {
-	case step.Op == lower.Curtain:
+	case step.Op == lower.EndSetup:
 		s.current = &s.Root
 		s.act = &s.Root
-		s.Opening = slices.Clone(m.State)
+		s.Opening = slices.Clone(m.Env.State)
 		s.Setup = len(m.Journal)
 	case !s.isOn():
 	case step.Op == lower.Begin:
 		s.begin(m, &Event{Stmt: step.Stmt})
-	case step.Op == lower.Settle:
-		s.current.Value = m.Eval(step.Args[0])
+	case step.Op == lower.Conclude:
+		s.current.Value = m.Env.Eval(step.Args[0])
 	case step.Op == lower.End:
 		s.current = s.current.Parent
 	case step.Op == lower.Say:
-		line := m.Eval(step.Args[0])
+		line := m.Env.Eval(step.Args[0])
 		s.spoken++
 		if s.spoken > MaxSaid {
 			budget.Abort(step.Span.Errorf("This is past the limit of 10,000 lines said by one command."))
 		}
 		if line != value.None {
 			s.said = append(s.said, line.String())
-			m.Meter.Spend(4 * len(s.said[len(s.said)-1]))
+			m.Env.Meter.Spend(4 * len(s.said[len(s.said)-1]))
 		}
 	}
 }
@@ -196,7 +196,7 @@ func (s *Story) leave(m *Machine, event *Event, results []value.Value, refusal v
 		s.said = nil
 		s.act = &s.Root
 		m.Journal = m.Journal[:written] // nothing can take back an action that is over
-		m.Meter.Spend(200)
+		m.Env.Meter.Spend(200)
 		s.OnAct(event)
 	}
 }

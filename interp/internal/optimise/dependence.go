@@ -102,17 +102,11 @@ func localsRead(stmts []*check.Stmt) map[*check.Local]bool {
 }
 
 // slots lists where a field may be: one place, unless its owner is not known yet.
-func (d *dependence) slots(f *check.Field, owner *check.Expr, in frame) (slots []int) {
-	if owner == nil {
-		return []int{f.Slot}
+func (d *dependence) slots(f *check.Field, owner *check.Expr, in frame) []int {
+	if owner != nil && in.character(owner) != nil {
+		return []int{in.character(owner).Slot(f.Slot)}
 	}
-	known := in.character(owner)
-	for _, who := range d.Characters {
-		if who == known || known == nil && who.Kind == f.Kind.Name {
-			slots = append(slots, who.Slot(f.Slot))
-		}
-	}
-	return slots
+	return d.SlotsOf(f)
 }
 
 // reads visits the component of all that an expression reads.

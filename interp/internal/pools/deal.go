@@ -9,7 +9,7 @@ import (
 	"github.com/houserule/houserule/interp/internal/dist"
 )
 
-// A dealer works out readings one face at a time: how many dice show the
+// A dealer works out readings by dynamic programming over faces: how many dice show the
 // lowest face, then the next, and so on. A state holds only the dice left and
 // the readings so far, and retires once no later die can change them.
 //

@@ -9,12 +9,10 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/budget"
-	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/interp/internal/exact"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/machine"
-	"github.com/houserule/houserule/interp/internal/optimise"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -54,8 +52,8 @@ type sampler struct {
 // draw plays one batch, and returns the work that it took.
 func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (counts, int64, error) {
 	meter := budget.New(s.ctx, work, s.Memory/2)
-	m := machine.New(s.program, s.state, meter)
-	player := machine.NewPlayer(m, machine.NewRandom(s.Seed, stream), nil)
+	m := machine.New(s.plan, s.state, meter)
+	player := machine.NewPlayer(m, s.program, machine.NewRandom(s.Seed, stream), nil)
 	tally := make(counts, len(s.plan.Results))
 	if s.paths == nil || s.last != c {
 		s.paths = &machine.Paths{}
@@ -90,13 +88,9 @@ func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (
 			end.Count = 0
 		}
 	})
-	s.noteReads(slices.Values(m.Reads))
+	s.noteReads(slices.Values(m.Env.Reads.Slots))
 	s.spent.Add(meter.Spent())
 	return tally, meter.Spent(), s.inCase(err, c.With)
-}
-
-func (q *question) sampler(plan *check.Plan) *sampler {
-	return &sampler{question: q, program: lower.Ask(plan, q.Passes)}
 }
 
 // cost finds about how much work one sample takes, from a few of some cases.
@@ -130,9 +124,12 @@ func (q *question) estimate(all []answer.Case) error {
 	if q.mayNotFallBack && q.Samples == 0 {
 		return machine.TooMuch(q.plan.Span)
 	}
-	plan := optimise.Plan(q.plan, q.plan.Results, q.Passes)
+	program, err := q.compile(lower.ForSamples, q.plan, q.plan.Results)
+	if err != nil {
+		return err
+	}
 	allowed := int64(sampleShare * float64(q.Work))
-	cost, err := q.sampler(plan).cost(cases, allowed)
+	cost, err := (&sampler{question: q, program: program}).cost(cases, allowed)
 	if err != nil {
 		return err
 	}
@@ -151,7 +148,7 @@ func (q *question) estimate(all []answer.Case) error {
 	waiting := make([]atomic.Int32, len(cases))
 	var done atomic.Int64
 	return inParallel(len(drawn), func() func(int) error {
-		s := q.sampler(plan)
+		s := &sampler{question: q, program: program}
 		return func(job int) (err error) {
 			i, batch := job/n, job%n
 			size := (batch+1)*samples/n - batch*samples/n
@@ -184,7 +181,7 @@ func (q *question) sumUp(c *answer.Case, samples int, batches []counts) error {
 		for i, n := range whole[result].counts {
 			endings[i] = exact.Ending{Values: whole[result].index.Key(i), Weight: big.NewInt(n)}
 		}
-		sum := new(summer).summarise(endings, asked)
+		sum := new(summariser).summarise(endings, asked)
 		if sum.Distribution == nil {
 			c.Results = nil
 			if len(q.odds.Cases) > 1 {

@@ -10,7 +10,6 @@ import (
 	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/interp/internal/exact"
-	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -21,15 +20,14 @@ var precisions = [...]int{52, 80, 160, 512}
 
 const tolerance = 1e-12
 
-// A solver works cases out exactly, on one goroutine. Each result is a program
-// of its own, so that no world is split by a result that is not being asked for.
+// A solver works cases out exactly, on one goroutine.
 type solver struct {
 	*question
-	meter   *budget.Meter
-	counted int64
-	engines [][len(precisions)]*exact.Engine
-	summer  summer
-	reads   map[int]bool
+	meter      *budget.Meter
+	counted    int64
+	engines    [][len(precisions)]*exact.Engine
+	summariser summariser
+	reads      map[int]bool
 }
 
 func (q *question) solver(work, memory int64) *solver {
@@ -151,10 +149,16 @@ func (s *solver) largestAllowed(result int, sum summary) float64 {
 func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	asked := s.plan.Results[result]
 	if s.engines[result][level] == nil {
-		s.engines[result][level] = exact.New(lower.Ask(s.plans[result](), s.Passes), s.state, s.meter, precisions[level])
+		program, err := s.programs[result]()
+		if err != nil {
+			return summary{}, err
+		}
+		s.engines[result][level] = exact.New(program, s.state, s.meter, precisions[level])
 	}
 	engine := s.engines[result][level]
+	engine.Worlds = 0
 	ends, err := engine.Run(with)
+	s.worlds.Add(int64(engine.Worlds))
 	if len(s.odds.Cases) == 1 {
 		engine.Forget()
 	}
@@ -164,7 +168,7 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	for _, slot := range ends.Reads {
 		s.reads[slot] = true
 	}
-	sum := s.summer.summarise(ends.All, asked)
+	sum := s.summariser.summarise(ends.All, asked)
 	if ends.IsCut {
 		cut := new(big.Int).Set(ends.Total)
 		for _, end := range ends.All {

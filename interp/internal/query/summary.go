@@ -31,21 +31,21 @@ type refusal struct {
 	weight *big.Int
 }
 
-// A summer makes summaries. It hands out the same Distribution for small ones
+// A summariser makes summaries. It hands out the same Distribution for small ones
 // that come out alike, which the cases of a sweep often do.
-type summer struct {
+type summariser struct {
 	index value.Index
 	known []*answer.Distribution
 	key   []value.Value
 }
 
 // summarise reads endings whose values are the refusals and one result.
-func (s *summer) summarise(endings []exact.Ending, asked check.Result) (sum summary) {
-	type entry struct {
+func (s *summariser) summarise(endings []exact.Ending, asked check.Result) (sum summary) {
+	type outcome struct {
 		value  value.Value
 		weight *big.Int
 	}
-	entries, total := make([]entry, 0, len(endings)), new(big.Int)
+	outcomes, total := make([]outcome, 0, len(endings)), new(big.Int)
 	for _, end := range endings {
 		v := value.None
 		switch {
@@ -57,16 +57,16 @@ func (s *summer) summarise(endings []exact.Ending, asked check.Result) (sum summ
 			v = value.Plain(end.Values[1])
 			sum.refuse(end.Values[0], end.Weight)
 		}
-		entries = append(entries, entry{v, end.Weight})
+		outcomes = append(outcomes, outcome{v, end.Weight})
 		total.Add(total, end.Weight)
 	}
-	if len(entries) == 0 {
+	if len(outcomes) == 0 {
 		return sum
 	}
 	order := displayOrder(asked.Expr.Type)
-	slices.SortFunc(entries, func(a, b entry) int { return order(a.value, b.value) })
-	d := &answer.Distribution{Total: total, Values: make([]value.Value, 0, len(entries)), Weights: make([]*big.Int, 0, len(entries))}
-	for _, e := range entries {
+	slices.SortFunc(outcomes, func(a, b outcome) int { return order(a.value, b.value) })
+	d := &answer.Distribution{Total: total, Values: make([]value.Value, 0, len(outcomes)), Weights: make([]*big.Int, 0, len(outcomes))}
+	for _, e := range outcomes {
 		if last := len(d.Values) - 1; last >= 0 && value.Same(d.Values[last], e.value) {
 			d.Weights[last] = new(big.Int).Add(d.Weights[last], e.weight)
 		} else {
@@ -82,7 +82,7 @@ func (s *summer) summarise(endings []exact.Ending, asked check.Result) (sum summ
 	return sum
 }
 
-func (s *summer) shared(d *answer.Distribution) *answer.Distribution {
+func (s *summariser) shared(d *answer.Distribution) *answer.Distribution {
 	const mostValues = 200
 	if !d.Total.IsInt64() || len(d.Values) > mostValues {
 		return d

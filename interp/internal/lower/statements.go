@@ -28,11 +28,11 @@ func (b *builder) block(stmts []*check.Stmt) {
 // shows reports whether the trace has an event for a statement.
 func (b *builder) shows(s *check.Stmt) bool { return b.traced && (s.Rule != nil || s.Syntax != nil) }
 
-// settle tells the trace what a rule or its condition came to.
-func (b *builder) settle(s *check.Stmt, o *Operand) *Operand {
+// conclude tells the trace what a rule or its condition came to.
+func (b *builder) conclude(s *check.Stmt, o *Operand) *Operand {
 	if b.shows(s) {
 		o = b.simple(o)
-		b.emit(Step{Op: Settle, Args: []*Operand{o}})
+		b.emit(Step{Op: Conclude, Args: []*Operand{o}})
 	}
 	return o
 }
@@ -40,7 +40,7 @@ func (b *builder) settle(s *check.Stmt, o *Operand) *Operand {
 func (b *builder) statement(s *check.Stmt) {
 	switch s.Verb {
 	case check.Assign:
-		v := b.settle(s, b.either(s.Expr, s.Local.Type.Pool))
+		v := b.conclude(s, b.either(s.Expr, s.Local.Type.Pool))
 		b.move(b.slotOf(s.Local), v)
 	case check.Store:
 		b.emit(Step{Op: Store, Field: s.Field, Args: b.values([]*check.Expr{s.Expr, s.Owner}), Span: s.Span})
@@ -55,13 +55,14 @@ func (b *builder) statement(s *check.Stmt) {
 	case check.Say:
 		b.emit(Step{Op: Say, Args: []*Operand{b.value(s.Expr)}, Span: s.Span})
 	case check.Refuse:
-		varies := s.Expr.Op != check.Const
-		refusal := &stdlib.Func{One: func(v value.Value) (value.Value, error) { return &Refusal{s.Span, v.String(), varies}, nil }}
-		b.emit(Step{Op: Refuse, Args: []*Operand{b.Env.apply(refusal, s.Span, b.value(s.Expr))}, Span: s.Span})
+		refusal := &stdlib.Func{Name: "refusal", One: func(words value.Value) (value.Value, error) {
+			return &Refusal{Site: s.Span, Reason: words.String(), Varies: s.Expr.Op != check.Const}, nil
+		}}
+		b.emit(Step{Op: Refuse, Args: []*Operand{apply(refusal, s.Span, b.value(s.Expr))}, Span: s.Span})
 	case check.Stop:
 		b.finish(s.Span)
 	case check.If:
-		condition := b.settle(s, b.value(s.Expr))
+		condition := b.conclude(s, b.value(s.Expr))
 		if condition.constant == value.Yes {
 			b.block(s.Body)
 			return

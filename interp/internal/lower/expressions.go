@@ -10,22 +10,22 @@ import (
 )
 
 // isPure reports whether an expression lowers to one expr program and no steps.
-func (p *Program) isPure(e *check.Expr) bool {
+func (c *compiler) isPure(e *check.Expr) bool {
 	switch e.Op {
 	case check.Const:
 		return !e.Type.Pool
 	case check.Get:
 		return !e.Local.Type.Pool
 	}
-	pure, known := p.pure[e]
+	pure, known := c.pure[e]
 	if known {
 		return pure
 	}
 	switch e.Op {
 	case check.Load, check.Apply, check.Choose:
-		pure = !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return !p.isPure(arg) })
+		pure = !slices.ContainsFunc(e.Args, func(arg *check.Expr) bool { return !c.isPure(arg) })
 	}
-	p.pure[e] = pure
+	c.pure[e] = pure
 	return pure
 }
 
@@ -42,7 +42,10 @@ func (b *builder) values(exprs []*check.Expr) []*Operand {
 	for i, e := range exprs {
 		if e == nil {
 			operands[i] = constantOperand(nil)
-		} else if operands[i] = b.value(e); i < lastImpure {
+			continue
+		}
+		operands[i] = b.value(e)
+		if i < lastImpure {
 			operands[i] = b.simple(operands[i])
 		}
 	}
@@ -51,10 +54,11 @@ func (b *builder) values(exprs []*check.Expr) []*Operand {
 
 // value lowers an expression. A pool gives its sum.
 func (b *builder) value(e *check.Expr) *Operand {
-	b.Env.Meter.Spend(bytesPerPart)
+	b.meter.Spend(bytesPerPart)
 	o := b.unnoted(e)
 	if b.traced && e.Shown != nil && !b.muted {
-		return b.Env.noting(e, o)
+		o = compound(isNote, e.Span, o)
+		o.noted = e
 	}
 	return o
 }
@@ -76,15 +80,13 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 	case check.Get:
 		return b.local(e.Local, e.Span)
 	case check.Load:
-		var owner *Operand
-		if len(e.Args) > 0 {
-			owner = b.value(e.Args[0])
-		}
-		return b.Env.load(e.Field, owner, e.Span)
+		o := compound(isLoad, e.Span, b.values([]*check.Expr{e.Owner()})...)
+		o.field = e.Field
+		return o
 	case check.Apply:
-		return b.Env.apply(e.Func, e.Span, b.values(e.Args)...)
+		return apply(e.Func, e.Span, b.values(e.Args)...)
 	case check.Join:
-		return b.Env.apply(stdlib.Operators["+"], e.Span, b.values(e.Args)...)
+		return apply(stdlib.Operators["+"], e.Span, b.values(e.Args)...)
 	case check.Sum:
 		return b.sum(e)
 	case check.Hold:
@@ -147,7 +149,7 @@ func (b *builder) bind(local *check.Local, e *check.Expr) {
 func (b *builder) choose(e *check.Expr, faces bool) *Operand {
 	condition := b.value(e.Args[0])
 	if b.isPure(e.Args[1]) && b.isPure(e.Args[2]) && !faces {
-		return b.Env.choose(e.Args[0].Span, condition, b.value(e.Args[1]), b.value(e.Args[2]))
+		return compound(isChoice, e.Args[0].Span, condition, b.value(e.Args[1]), b.value(e.Args[2]))
 	}
 	result := b.newSlot()
 	otherwise := b.unless(condition, e.Args[0].Span)
@@ -178,7 +180,7 @@ func (b *builder) attempt(e *check.Expr) *Operand {
 
 // isYes lowers a condition that is not met if it comes to none.
 func (b *builder) isYes(e *check.Expr) *Operand {
-	return b.Env.apply(stdlib.IsMet, e.Span, b.value(e))
+	return apply(stdlib.IsMet, e.Span, b.value(e))
 }
 
 func (b *builder) call(e *check.Expr, faces bool) *Operand {
@@ -193,9 +195,9 @@ func (b *builder) call(e *check.Expr, faces bool) *Operand {
 func (b *builder) hold(e *check.Expr) *Operand {
 	row := b.copied(b.value(e.Args[0]))
 	b.bound[e.Local] = row
-	isNone := b.unless(b.Env.apply(stdlib.Operators["!="], e.Span, row, none), e.Span)
+	isNone := b.unless(operate("!=", e.Span, row, none), e.Span)
 	for _, cell := range e.Args[1:] {
-		b.move(row.slot, b.Env.apply(stdlib.Fixing(cell.Column.Index), e.Span, row, b.value(cell)))
+		b.move(row.slot, apply(stdlib.Fixing(cell.Column.Index), e.Span, row, b.value(cell)))
 	}
 	b.land(isNone)
 	return row
@@ -219,7 +221,7 @@ func (b *builder) each(fold *stdlib.Fold, list *Operand, e *check.Expr) *Operand
 	b.land(head, done)
 	b.muted = muted
 	if fold.Finish != nil {
-		return b.Env.apply(fold.Finish, e.Span, soFar)
+		return apply(fold.Finish, e.Span, soFar)
 	}
 	return soFar
 }

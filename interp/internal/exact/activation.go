@@ -1,0 +1,186 @@
+package exact
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/machine"
+
+	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/interp/internal/optimise"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// An activation is one call of a procedure, in all its worlds at once.
+type activation struct {
+	engine  *Engine
+	machine *machine.Machine
+	env     *lower.Env
+	meter   *budget.Meter
+	calc    *dist.Calc
+
+	proc    *lower.Proc
+	steps   []lower.Step
+	frame   []value.Value
+	isMain  bool
+	reach   float64
+	waiting []*frontier // by step; those that have ended come after the last
+
+	// stored has the slots of the state that any world has changed, and original what they held.
+	stored   []int
+	original []value.Value
+	journal  int
+	results  int
+	isCut    bool
+	isShort  bool // a recursion was cut short
+}
+
+func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) *activation {
+	e.meter.Spend(40 + proc.Slots)
+	a := &activation{
+		engine: e, machine: e.machine, env: e.env, meter: e.meter, calc: e.calc,
+		proc: proc, steps: proc.Steps, frame: make([]value.Value, proc.Slots),
+		isMain: proc == e.program.Main, reach: reach, journal: len(e.machine.Journal),
+	}
+	copy(a.frame, args)
+	return a
+}
+
+// advance runs the world that is in the frame to its next stop.
+func (a *activation) advance(pc int) int {
+	a.env.Locals = a.frame
+	a.machine.Aside = a.proc.Aside
+	a.machine.Shift = 0
+	return a.machine.Advance(a.steps, pc)
+}
+
+// restore puts a world into the frame and the state.
+func (a *activation) restore(c *frontier, i int) {
+	key, live := c.index.Key(i), a.steps[c.pc].Live
+	for j, slot := range live {
+		a.frame[slot] = key[j]
+	}
+	a.restoreStored(key[len(live):])
+	a.env.Locals = a.frame
+	if a.engine.retracing {
+		a.engine.trail = c.trails[i]
+	}
+}
+
+func (a *activation) restoreStored(values []value.Value) {
+	a.meter.Spend(len(a.stored))
+	for j, slot := range a.stored {
+		if j < len(values) && values[j] != nil {
+			a.env.State[slot] = values[j]
+		} else {
+			a.env.State[slot] = a.original[j]
+		}
+	}
+}
+
+// capture returns the key of the world in the frame, which has stopped at a
+// step, and where it is to wait. With a tag, the world has ended that way.
+func (a *activation) capture(pc int, tag value.Value) (key []value.Value, at int) {
+	key = a.engine.key[:0]
+	at = len(a.steps)
+	switch step := &a.steps[pc]; {
+	case tag != nil:
+		key = append(key, tag)
+	case step.Op == lower.Refuse:
+		key = append(key, a.env.Eval(step.Args[0]))
+	case step.Op == lower.Return:
+		key = append(key, done)
+		a.results = len(step.Args)
+		for _, arg := range step.Args {
+			key = append(key, a.env.Eval(arg))
+		}
+	default:
+		for _, slot := range step.Live {
+			key = append(key, a.frame[slot])
+		}
+		at = pc
+	}
+	for _, write := range a.machine.Journal[a.journal:] {
+		a.meter.Spend(len(a.stored) / 16)
+		if !slices.Contains(a.stored, write.Slot) {
+			a.stored = append(a.stored, write.Slot)
+			a.original = append(a.original, write.Value)
+		}
+	}
+	a.machine.Journal = a.machine.Journal[:a.journal]
+	if at == pc || key[0] == done && !a.isMain {
+		key = a.appendStored(key, pc)
+	}
+	a.engine.key = key
+	return key, at
+}
+
+// appendStored adds what the world has changed, with nil for what it has not,
+// or what Main will not read again.
+func (a *activation) appendStored(key []value.Value, pc int) []value.Value {
+	fixed := len(key)
+	state, original := a.env.State, a.original
+	for j, slot := range a.stored {
+		v := state[slot]
+		switch {
+		case a.isMain && a.engine.program.LastReads[slot] < pc:
+			a.engine.program.Passes.Fire(optimise.DeadFields)
+			v = nil
+		case value.Same(v, original[j]):
+			v = nil
+			if !a.isMain { // "unchanged" may hold only for this starting value
+				a.env.Reads.Mark(slot)
+			}
+		}
+		key = append(key, v)
+	}
+	for len(key) > fixed && key[len(key)-1] == nil {
+		key = key[:len(key)-1]
+	}
+	return key
+}
+
+var unit = dist.Point(0, dist.One)
+
+// finish follows the one world in the frame, which is at a stop, to all its ends.
+func (a *activation) finish(pc int) *outcomes {
+	key, at := a.capture(pc, nil)
+	a.arrive(key, at, unit, dist.One, dist.One)
+	a.flow(-1, len(a.steps))
+	a.restoreStored(nil)
+	ends := &outcomes{total: dist.One, results: a.results, stored: a.stored, isCut: a.isCut}
+	if a.isShort {
+		ends.reach = a.reach
+	}
+	if len(a.waiting) == 0 {
+		return ends
+	}
+	c := a.waiting[0]
+	a.round(c)
+	a.meter.Release(c.bytes)
+	for i, weight := range c.weights {
+		if a.isShort && a.engine.isNegligible(a.reach*weight.Chance(c.total)) { // or a recursion's outcomes would double at each level
+			c.weights[i].Clear()
+		} else if len(weight.Weights) > 1 { // a loop that never ends has its total still aside
+			c.weights[i] = dist.Point(0, weight.Sum())
+		}
+	}
+	ends.total = c.total
+	if !a.isMain {
+		ends.total = a.calc.Reduce(c.weights, c.total)
+	}
+	ends.keys = make([][]value.Value, 0, len(c.weights))
+	ends.weights = make([]*big.Int, 0, len(c.weights))
+	for i, weight := range c.weights {
+		if len(weight.Weights) > 0 {
+			ends.keys = append(ends.keys, c.index.Key(i))
+			ends.weights = append(ends.weights, &weight.Weights[0])
+			if a.engine.retracing {
+				ends.trails = append(ends.trails, c.trails[i])
+			}
+		}
+	}
+	return ends
+}

@@ -1,0 +1,118 @@
+package exact
+
+// Memoisation. A call does the same whenever its arguments, and the slots of the state
+// that it reads, are the same. Which slots those are is found by running it.
+
+import (
+	"slices"
+
+	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/interp/internal/optimise"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// Caches are emptied between cases once they hold this many bytes.
+const mostCached = 32 << 20
+
+// A site is a step whose own outcomes are remembered or, with toEnd set, those
+// of running from there to the end of its procedure.
+type site struct {
+	step  *lower.Step
+	toEnd bool
+}
+
+type memoTable struct {
+	index value.Index // by arguments
+	memos []*memo
+}
+
+// A memo remembers outcomes for one set of arguments, by the slots of the
+// state that working them out was ever seen to read.
+type memo struct {
+	reads []int
+	index value.Index
+	known []*outcomes
+
+	depth int // while it is being called, its place in Engine.calls plus one
+	self  selfCall
+}
+
+func (e *Engine) memo(step *lower.Step, toEnd bool, args []value.Value) *memo {
+	c := e.memos[site{step, toEnd}]
+	if c == nil {
+		c = &memoTable{}
+		e.memos[site{step, toEnd}] = c
+	}
+	e.meter.Spend(10 + 2*len(args))
+	i, added := c.index.Add(args)
+	if added {
+		c.memos = append(c.memos, &memo{})
+		e.keep(300 + 16*len(args) + e.newBytes(args))
+	}
+	return c.memos[i]
+}
+
+func (e *Engine) keep(bytes int) {
+	e.memoBytes += bytes
+	e.meter.Hold(bytes)
+}
+
+// project returns the values that a memo's outcomes depend on.
+func (e *Engine) project(memo *memo) []value.Value {
+	e.key = e.key[:0]
+	for _, slot := range memo.reads {
+		e.key = append(e.key, e.env.State[slot])
+	}
+	e.meter.Spend(2 * len(e.key))
+	return e.key
+}
+
+// recall returns what is known for the present state, or nil. Outcomes that
+// were cut short for being unlikely are no good where they are much likelier.
+func (e *Engine) recall(memo *memo, reach float64) *outcomes {
+	i := memo.index.Find(e.project(memo))
+	if i < 0 || memo.known[i].reach > 0 && reach > 2*memo.known[i].reach {
+		return nil
+	}
+	if !e.program.Passes.Use(optimise.Memoisation) {
+		return nil
+	}
+	for _, slot := range memo.known[i].reads {
+		e.env.Reads.Mark(slot)
+	}
+	return memo.known[i]
+}
+
+func (e *Engine) store(memo *memo, o *outcomes) {
+	if slices.ContainsFunc(o.reads, func(slot int) bool { return !slices.Contains(memo.reads, slot) }) {
+		memo.reads = slices.Compact(slices.Sorted(slices.Values(slices.Concat(memo.reads, o.reads))))
+		memo.index = value.Index{}
+		memo.known = nil
+	}
+	key := e.project(memo)
+	if i, added := memo.index.Add(key); added {
+		memo.known = append(memo.known, o)
+	} else {
+		e.keep(-memo.known[i].bytes())
+		memo.known[i] = o
+	}
+	e.keep(o.bytes() + 16*len(key) + e.newBytes(key))
+}
+
+// remember works out a step's outcomes, unless they are known.
+func (e *Engine) remember(step *lower.Step, args []value.Value, reach float64, work func(args []value.Value) *outcomes) *outcomes {
+	memo := e.memo(step, false, args)
+	o := e.recall(memo, reach)
+	if o == nil {
+		o = e.logging(func() *outcomes { return work(slices.Clone(args)) })
+		e.store(memo, o)
+	}
+	return o
+}
+
+// logging finds some outcomes, and notes in them which slots of the state that read.
+func (e *Engine) logging(work func() *outcomes) (o *outcomes) {
+	reads := e.env.Reads.During(func() { o = work() })
+	o.reads = reads
+	return o
+}

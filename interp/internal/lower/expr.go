@@ -1,0 +1,139 @@
+package lower
+
+// This file is the whole seam with expr, and the only place that `any` appears.
+//
+// expr's own parser, arithmetic and optimiser are not exact, so its syntax tree is
+// built here from calls to typed Go functions, and handed straight to its compiler.
+// That API is exported but low-level: go.mod pins the version. Each call takes the
+// Env first, so a compiled program holds nothing that changes.
+
+import (
+	"reflect"
+
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/checker/nature"
+	exprcompiler "github.com/expr-lang/expr/compiler"
+	"github.com/expr-lang/expr/conf"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+type (
+	compiled = vm.Program
+	runner   struct {
+		vm     vm.VM
+		config conf.Config
+	}
+)
+
+func (env *Env) run(o *Operand) value.Value {
+	program := o.compiled.Load()
+	if program == nil {
+		var err error
+		program, err = exprcompiler.Compile(&parser.Tree{Node: node(o)}, &env.runner.config)
+		if err != nil {
+			panic(err)
+		}
+		o.compiled.Store(program)
+	}
+	env.Meter.Spend(3 + o.cost)
+	result, err := env.runner.vm.Run(program, env)
+	if err != nil {
+		// expr turns a panic into an error. Carry on with it, as an abort if it was one.
+		if wrapped, ok := err.(*file.Error); ok && wrapped.Prev != nil { //nolint:errorlint // expr returns it unwrapped
+			panic(wrapped.Prev)
+		}
+		panic(err)
+	}
+	return result.(value.Value)
+}
+
+// expr calls functions of these types without reflection, and without allocating.
+var (
+	natureOfLeaf  = nature.FromType(reflect.TypeFor[func(any) any]())
+	natureOfStep  = nature.FromType(reflect.TypeFor[func(any, any) any]())
+	natureOfTest  = nature.FromType(reflect.TypeFor[func(any) bool]())
+	natureOfTruth = nature.FromType(reflect.TypeFor[bool]())
+)
+
+func callNode(function any, sort nature.Nature, args ...ast.Node) *ast.CallNode {
+	callee := &ast.ConstantNode{Value: function}
+	callee.SetNature(sort)
+	return &ast.CallNode{Callee: callee, Arguments: args}
+}
+
+func envNode() ast.Node { return &ast.IdentifierNode{Value: "$env"} }
+
+// leaf calls a function of the Env alone.
+func leaf(f func(env any) any) ast.Node { return callNode(f, natureOfLeaf, envNode()) }
+
+// after calls a function of the Env and of an operand's value.
+func after(o *Operand, f func(env, v any) any) ast.Node {
+	return callNode(f, natureOfStep, envNode(), node(o))
+}
+
+func node(o *Operand) ast.Node {
+	switch {
+	case o.form == isConstant:
+		return &ast.ConstantNode{Value: o.constant}
+	case o.form == isSlot:
+		return leaf(func(env any) any { return env.(*Env).Locals[o.slot] })
+	case o.form == isChoice:
+		holds := func(v any) bool { return Must(stdlib.Truth(v.(value.Value))).At(o.at) }
+		test := callNode(holds, natureOfTest, node(o.args[0]))
+		test.SetNature(natureOfTruth)
+		return &ast.ConditionalNode{Cond: test, Exp1: node(o.args[1]), Exp2: node(o.args[2])}
+	case o.form == isNote:
+		return after(o.args[0], func(env, v any) any {
+			env.(*Env).OnNote(o.noted, v.(value.Value))
+			return v
+		})
+	case o.form == isLoad && o.args[0].isSimple():
+		return leaf(func(env any) any { return env.(*Env).load(o, env.(*Env).Eval(o.args[0])) })
+	case o.form == isLoad:
+		return after(o.args[0], func(env, who any) any { return env.(*Env).load(o, who.(value.Value)) })
+	}
+	return applicationNode(o)
+}
+
+// applicationNode hands a function a slot or a constant directly, which spares expr a call for each.
+func applicationNode(o *Operand) ast.Node {
+	x, y := o.args[0], o.args[len(o.args)-1]
+	switch f := o.function; {
+	case f.One != nil && x.isSimple():
+		return leaf(func(env any) any { return env.(*Env).callOne(o, env.(*Env).Eval(x)) })
+	case f.One != nil:
+		return after(x, func(env, v any) any { return env.(*Env).callOne(o, v.(value.Value)) })
+	case f.Two != nil && x.isSimple() && y.isSimple():
+		return leaf(func(env any) any { return env.(*Env).callTwo(o, env.(*Env).Eval(x), env.(*Env).Eval(y)) })
+	case f.Two != nil && x.isSimple():
+		return after(y, func(env, v any) any { return env.(*Env).callTwo(o, env.(*Env).Eval(x), v.(value.Value)) })
+	case f.Two != nil && y.isSimple():
+		return after(x, func(env, v any) any { return env.(*Env).callTwo(o, v.(value.Value), env.(*Env).Eval(y)) })
+	}
+	// Otherwise the arguments wait on the Env's stack. Each push gives the Env on to the next.
+	pushed := envNode()
+	for _, arg := range o.args {
+		pushed = callNode(push, natureOfStep, pushed, node(arg))
+	}
+	return callNode(func(env any) any { return env.(*Env).callPushed(o) }, natureOfLeaf, pushed)
+}
+
+func push(env, v any) any {
+	env.(*Env).arguments = append(env.(*Env).arguments, v.(value.Value))
+	return env
+}
+
+func (env *Env) callPushed(o *Operand) value.Value {
+	below := len(env.arguments) - len(o.args)
+	args := env.arguments[below:]
+	env.arguments = env.arguments[:below]
+	if o.function.Two != nil {
+		return env.callTwo(o, args[0], args[1])
+	}
+	return env.callMany(o, args)
+}
