@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -60,7 +61,8 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		}
 	}
 	if len(odds.Sweeps) == 0 && odds.Cases[0].Results == nil {
-		return cmd.Given[0].Span.Errorf("This can never happen, so there are no odds given that it does.").Try("Ask for the odds of it alone, to see why.")
+		return cmd.Given[0].Span.Errorf("This can never happen, so there are no odds given that it does.").
+			Try("Ask for the odds of it alone, to see why.")
 	}
 	if subjects[0].plan.Results[0].Text == "" {
 		odds.Results = nil
@@ -70,6 +72,9 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		a.Notes = append(a.Notes, "These steps give no results. Ask about a field or a rule with: odds NAME after …")
 	}
 	a.Notes = append(a.Notes, missingMargins(odds)...)
+	if odds.Searched == answer.Estimate {
+		a.Notes = append(a.Notes, "This goes by estimates, so another value within the margin may really be the first.")
+	}
 	s.last.answer = a
 	s.last.plan = subjects[0].plan
 	s.last.subject = subjects[0]
@@ -160,7 +165,7 @@ func (s *Session) subjects(cmd *lang.Command, names []lang.Name) ([]subject, err
 func shareResults(subjects []subject) {
 	shared := subjects[0].plan.Results
 	find := func(results []check.Result, r check.Result) int {
-		return slices.IndexFunc(results, func(other check.Result) bool { return value.Fold(other.Text) == value.Fold(r.Text) })
+		return slices.IndexFunc(results, func(other check.Result) bool { return strings.EqualFold(other.Text, r.Text) })
 	}
 	for _, other := range subjects[1:] {
 		shared = slices.DeleteFunc(slices.Clone(shared), func(r check.Result) bool { return find(other.plan.Results, r) < 0 })
@@ -184,7 +189,8 @@ func (s *Session) compared(name lang.Name) (*Ruleset, error) {
 	case value.Fold(path) == value.Fold(s.rules.Name()):
 		return s.rules, nil
 	case !s.options.Files && !rulesets.Has(path):
-		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).Try("%s", noSuchRuleset(path).Hint)
+		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).
+			Try("%s", noSuchRuleset(path).Hint)
 	case s.options.Files && s.rules.path != "" && Find(beside+".rules") != "": // as for extends
 		path = beside + ".rules"
 	}
@@ -213,11 +219,11 @@ func merge(a *answer.Answer, odds *answer.Odds, from subject, compares bool) err
 		odds.Sweeps = append([]answer.Sweep{{Name: "ruleset", Values: []value.Value{name}}}, odds.Sweeps...)
 		return nil
 	}
-	sameValues := func(x, y answer.Sweep) bool {
-		return slices.EqualFunc(x.Values, y.Values, func(a, b value.Value) bool { return value.Fold(a.String()) == value.Fold(b.String()) })
-	}
+	readAlike := func(a, b value.Value) bool { return value.Fold(a.String()) == value.Fold(b.String()) }
+	sameValues := func(x, y answer.Sweep) bool { return slices.EqualFunc(x.Values, y.Values, readAlike) }
 	if !slices.EqualFunc(a.Odds.Sweeps[1:], odds.Sweeps, sameValues) {
-		return from.plan.Span.Errorf("%s has other values to try than %s, so the two cannot be set side by side.", name, a.Odds.Sweeps[0].Values[0]).
+		const message = "%s has other values to try than %s, so the two cannot be set side by side."
+		return from.plan.Span.Errorf(message, name, a.Odds.Sweeps[0].Values[0]).
 			Try("List the ones that both have, in square brackets.")
 	}
 	a.Odds.Searched = a.Odds.Searched.Or(odds.Searched)

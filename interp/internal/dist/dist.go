@@ -328,7 +328,7 @@ func (c *Calc) Rounded(p Poly, total *big.Int) Poly {
 
 func (p Poly) trimmed() Poly {
 	for len(p.Weights) > 0 && p.Weights[0].Sign() == 0 {
-		p.Min = p.Min + 1
+		p.Min++
 		p.Weights = p.Weights[1:]
 	}
 	for len(p.Weights) > 0 && p.Weights[len(p.Weights)-1].Sign() == 0 {

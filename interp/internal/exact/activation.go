@@ -161,7 +161,8 @@ func (a *activation) finish(pc int) *outcomes {
 	a.round(c)
 	a.meter.Release(c.bytes)
 	for i, weight := range c.weights {
-		if a.isShort && a.engine.isNegligible(a.reach*weight.Chance(c.total)) { // or a recursion's outcomes would double at each level
+		// Rare outcomes go too, or a recursion's would double at each level.
+		if a.isShort && a.engine.isNegligible(a.reach*weight.Chance(c.total)) {
 			c.weights[i].Clear()
 		} else if len(weight.Weights) > 1 { // a loop that never ends has its total still aside
 			c.weights[i] = dist.Point(0, weight.Sum())

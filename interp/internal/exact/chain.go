@@ -45,7 +45,8 @@ func (a *activation) chain(c *frontier, step *lower.Step) {
 		if len(x.chain.States) < fewestStates && a.meter.Spent()-began < leastWork {
 			continue
 		}
-		whole := dist.Chain{States: append(slices.Clip(x.chain.States), make([]dist.State, c.index.Len()-len(x.chain.States))...)}
+		unexplored := make([]dist.State, c.index.Len()-len(x.chain.States))
+		whole := dist.Chain{States: slices.Concat(x.chain.States, unexplored)}
 		if !a.calc.Escapes(whole, starts) {
 			a.isCut = a.isCut || len(whole.States) > len(x.chain.States)
 			x.chain.States = whole.States
@@ -85,7 +86,7 @@ func (x *explorer) explore(state int) {
 	total, count := dist.One, 0
 	for _, c := range x.waiting {
 		total = x.calc.LCM(total, c.total)
-		count = count + len(c.weights)
+		count += len(c.weights)
 	}
 	edges, weights := make([]dist.Edge, 0, count), x.weights[:0]
 	for _, c := range x.waiting {

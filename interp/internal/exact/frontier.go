@@ -88,7 +88,7 @@ func (e *Engine) newBytes(key []value.Value) (bytes int) {
 		}
 		if recent := &e.recent[v.Hash()%uint64(len(e.recent))]; *recent != v {
 			*recent = v
-			bytes = bytes + value.Bytes(v)
+			bytes += value.Bytes(v)
 		}
 	}
 	return bytes

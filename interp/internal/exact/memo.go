@@ -99,8 +99,10 @@ func (e *Engine) store(memo *memo, o *outcomes) {
 	e.keep(o.bytes() + 16*len(key) + e.newBytes(key))
 }
 
+type worker func(args []value.Value) *outcomes
+
 // remember works out a step's outcomes, unless they are known.
-func (e *Engine) remember(step *lower.Step, args []value.Value, reach float64, work func(args []value.Value) *outcomes) *outcomes {
+func (e *Engine) remember(step *lower.Step, args []value.Value, reach float64, work worker) *outcomes {
 	memo := e.memo(step, false, args)
 	o := e.recall(memo, reach)
 	if o == nil {

@@ -133,7 +133,8 @@ func (e *Engine) split(u *unseen, reading pools.Reading) *outcomes {
 
 // extend works out the joint chances of a history's readings and one more.
 func (e *Engine) extend(h *history, reading pools.Reading) *history {
-	next := &history{pool: h.pool, labels: h.labels, isCut: h.isCut, readings: append(slices.Clip(h.readings), reading), splits: map[string]*outcomes{}}
+	next := &history{pool: h.pool, labels: h.labels, isCut: h.isCut, splits: map[string]*outcomes{}}
+	next.readings = append(slices.Clip(h.readings), reading)
 	joint := h.pool.Read(e.calc, next.readings)
 	last := len(h.readings)
 	for _, outcome := range joint.Outcomes {

@@ -212,7 +212,8 @@ func (b *builder) each(fold *stdlib.Fold, list *Operand, e *check.Expr) *Operand
 	b.muted = true
 	head := b.emit(Step{Op: Next, Args: []*Operand{list, index}, Dests: []int{it.slot, index.slot}, Span: e.Span})
 	result := b.value(e.Args[1])
-	done := b.emit(Step{Op: Fold, Fold: fold, Args: []*Operand{soFar, it, result}, Dests: []int{soFar.slot}, Span: e.Args[1].Span})
+	args := []*Operand{soFar, it, result}
+	done := b.emit(Step{Op: Fold, Fold: fold, Args: args, Dests: []int{soFar.slot}, Span: e.Args[1].Span})
 	back := Step{Op: Jump, Target: head, Span: e.Span}
 	if !b.isPure(e.Args[1]) {
 		back.Op = Again

@@ -69,7 +69,8 @@ func (b *builder) owned(ref poolRef, at lang.Span) *Operand {
 func (b *builder) read(ref poolRef, reading stdlib.Reading, scores []*Operand, at lang.Span) *Operand {
 	isCopy := ref.keeps == nil && scores == nil && (reading == stdlib.ReadSum || reading == stdlib.ReadFaces)
 	args := slices.Concat([]*Operand{slotOperand(ref.slot)}, ref.counts, scores)
-	return b.into(Step{Op: Read, Reading: reading, Keeps: ref.keeps, Args: args, Dests: []int{ref.slot}, Span: at, IsCopy: isCopy})
+	dests := []int{ref.slot}
+	return b.into(Step{Op: Read, Reading: reading, Keeps: ref.keeps, Args: args, Dests: dests, Span: at, IsCopy: isCopy})
 }
 
 func (b *builder) reading(e *check.Expr) *Operand {

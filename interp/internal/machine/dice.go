@@ -17,7 +17,8 @@ type Unseen interface {
 	IsUnseen()
 }
 
-var errNoFaces = errors.New("This needs dice, but their faces were not kept. A field or a parameter holds only their sum.")
+var errNoFaces = errors.New("This needs dice, but their faces were not kept. " +
+	"A field or a parameter holds only their sum.")
 
 // Faces reads a pool whose faces are known.
 func Faces(v value.Value, step *lower.Step) *value.List {

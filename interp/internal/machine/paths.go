@@ -75,7 +75,7 @@ func (paths *Paths) after(at *Fork, sum int64) *Fork {
 	if next == nil && paths.forks < mostForks {
 		next = &Fork{}
 		at.next[sum] = next
-		paths.forks = paths.forks + 1
+		paths.forks++
 	}
 	return next
 }

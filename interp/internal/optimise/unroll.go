@@ -11,7 +11,6 @@ package optimise
 import (
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/stdlib"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 const mostUnrolled = 32
@@ -38,8 +37,9 @@ type unroller struct {
 func (u *unroller) elements(list *check.Expr) (elements []*check.Expr) {
 	if list.Func == stdlib.MakeList {
 		elements = list.Args
-	} else if party, ok := list.Value.(*value.List); ok && list.Type.Base == check.List && list.Type.Elem.Base == check.Character {
-		for _, who := range party.Items {
+	} else if list.Op == check.Const && list.Type.Base == check.List && list.Type.Elem.Base == check.Character {
+		party, _ := stdlib.Items(list.Value)
+		for _, who := range party {
 			elements = append(elements, &check.Expr{Op: check.Const, Type: *list.Type.Elem, Span: list.Span, Value: who})
 		}
 	}

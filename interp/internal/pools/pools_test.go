@@ -120,7 +120,7 @@ func TestOddsAgreeWithEveryRoll(t *testing.T) {
 			var sum, top, twos, set int64
 			for i, face := range faces {
 				same := int64(i + 1 - slices.Index(faces, face))
-				sum = sum + face
+				sum += face
 				top = face
 				set = max(set, same)
 				if face == 2 {

@@ -43,11 +43,13 @@ func (q *question) listCases() error {
 	for i, sweep := range q.plan.Sweeps {
 		list, _ := value.Plain(values[i]).(*value.List)
 		if list == nil || len(list.Items) == 0 {
-			return sweep.List.Span.Errorf("There are no values here to try for %s.", sweep.Name).Try("A range goes from low to high, as in 1..5.")
+			return sweep.List.Span.Errorf("There are no values here to try for %s.", sweep.Name).
+				Try("A range goes from low to high, as in 1..5.")
 		}
 		count *= len(list.Items)
 		if count > MaxCases {
-			return sweep.List.Span.Errorf("These sweeps are past the limit of 100,000 cases.").Try("Try fewer values, or fewer things at once.")
+			return sweep.List.Span.Errorf("These sweeps are past the limit of 100,000 cases.").
+				Try("Try fewer values, or fewer things at once.")
 		}
 		q.odds.Sweeps = append(q.odds.Sweeps, answer.Sweep{Name: sweep.Name, Values: list.Items})
 	}
@@ -61,7 +63,7 @@ func (q *question) listCases() error {
 		with, rest := storage[i*n:][:n:n], i
 		for j, sweep := range slices.Backward(q.odds.Sweeps) {
 			with[j] = sweep.Values[rest%len(sweep.Values)]
-			rest = rest / len(sweep.Values)
+			rest /= len(sweep.Values)
 		}
 		q.odds.Cases[i].With = with
 	}

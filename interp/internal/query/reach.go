@@ -13,7 +13,8 @@ import (
 func (q *question) reach() error {
 	at := q.plan.Target.Span
 	if len(q.odds.Sweeps) != 1 || len(q.plan.Results) != 1 {
-		return at.Errorf("`reaching` looks through one sweep for one result.").Try("For example: odds works after cast fireball with level=1..20 reaching 90%%")
+		return at.Errorf("`reaching` looks through one sweep for one result.").
+			Try("For example: odds works after cast fireball with level=1..20 reaching 90%%")
 	}
 	cases := q.odds.Cases
 	q.odds.Cases = nil
@@ -53,13 +54,15 @@ func Comparable(d *answer.Distribution, target value.Value) (*big.Rat, error) {
 	case len(d.Values) == 1 && d.Values[0] == value.None:
 		return nil, nil
 	case !ok || sort == answer.Labels:
-		return nil, errors.New("Only a chance or a mean can be compared with this. Ask about a number, or a condition such as outcome == \"normal\".")
+		return nil, errors.New("Only a chance or a mean can be compared with this. " +
+			"Ask about a number, or a condition such as outcome == \"normal\".")
 	case sort == answer.YesNo && isPercent:
 		return new(big.Rat).Quo(n.Rat(), big.NewRat(100, 1)), nil
 	case sort == answer.YesNo && n.Cmp(value.Int(1).Num) > 0:
 		return nil, errors.New("A chance is at most 1. Give this a % sign, as in " + target.String() + "%.")
 	case sort != answer.YesNo && isPercent != (sort == answer.Percentages):
-		return nil, errors.New("This mixes a percentage with a plain number. For a chance, ask about a condition such as damage >= 10.")
+		return nil, errors.New("This mixes a percentage with a plain number. " +
+			"For a chance, ask about a condition such as damage >= 10.")
 	}
 	return n.Rat(), nil
 }

@@ -187,7 +187,8 @@ func (q *question) sumUp(c *answer.Case, samples int, batches []counts) error {
 			if len(q.odds.Cases) > 1 {
 				break
 			}
-			return asked.Given.Span.Errorf("This was never met in the samples.").Try("Ask for more samples, or use a likelier condition.")
+			return asked.Given.Span.Errorf("This was never met in the samples.").
+				Try("Ask for more samples, or use a likelier condition.")
 		}
 		if q.held.Add(int64(sum.bytes)) > 3*q.Memory/2 {
 			return machine.TooMuch(q.plan.Span)

@@ -65,7 +65,7 @@ func (s *summariser) summarise(endings []exact.Ending, asked check.Result) (sum 
 	}
 	order := displayOrder(asked.Expr.Type)
 	slices.SortFunc(outcomes, func(a, b outcome) int { return order(a.value, b.value) })
-	d := &answer.Distribution{Total: total, Values: make([]value.Value, 0, len(outcomes)), Weights: make([]*big.Int, 0, len(outcomes))}
+	d := &answer.Distribution{Total: total}
 	for _, e := range outcomes {
 		if last := len(d.Values) - 1; last >= 0 && value.Same(d.Values[last], e.value) {
 			d.Weights[last] = new(big.Int).Add(d.Weights[last], e.weight)
@@ -165,7 +165,7 @@ func (sum *summary) writingWork() int {
 func (sum *summary) scale() (mean, largest float64) {
 	for i, v := range sum.Values {
 		if n, _, ok := value.Amount(v); ok {
-			mean = mean + n.Float()*dist.Ratio(sum.Weights[i], sum.Total)
+			mean += n.Float() * dist.Ratio(sum.Weights[i], sum.Total)
 			largest = max(largest, math.Abs(n.Float()))
 		}
 	}
