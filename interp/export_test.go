@@ -4,10 +4,11 @@ import "github.com/houserule/houserule/interp/internal/optimise"
 
 // Checkpoint returns a function that puts the game back as it is now.
 func (s *Session) Checkpoint() (restore func()) {
-	game, kept := s.game, s.keeping
+	game := s.game
+	history := s.history
 	return func() {
 		s.game = game
-		s.keeping = kept
+		s.history = history
 	}
 }
 

@@ -21,15 +21,15 @@ const mostActs = 10_000
 // `why` explains the last few.
 const mostExplained = 10
 
-// A narrator gathers the actions of one command as they happen.
-type narrator struct {
+// A recorder gathers the actions of one command as they happen.
+type recorder struct {
 	play    answer.Play
 	events  []*machine.Event
 	played  []check.Played
 	refusal string // the first, even if it ended an `until refused`
 }
 
-func (n *narrator) hear(event *machine.Event, game campaign.Game) {
+func (n *recorder) hear(event *machine.Event, game campaign.Game) {
 	act := explain.Act(event)
 	act.Changes = changes(game, event.Before)
 	for _, result := range act.Results {
@@ -52,7 +52,7 @@ func (n *narrator) hear(event *machine.Event, game campaign.Game) {
 	n.played = append(n.played, played)
 }
 
-func (n *narrator) total(result answer.Named) {
+func (n *recorder) total(result answer.Named) {
 	amount := stdlib.Addend(result.Value)
 	if _, _, ok := value.Amount(amount); !ok {
 		return
@@ -67,7 +67,7 @@ func (n *narrator) total(result answer.Named) {
 
 // play carries out steps, for good or as a what-if.
 func (s *Session) play(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	n := narrator{play: answer.Play{WhatIf: cmd.Verb == "try"}}
+	n := recorder{play: answer.Play{WhatIf: cmd.Verb == "try"}}
 	plan, r, err := s.perform(ctx, cmd, n.hear)
 	if err != nil {
 		return err
@@ -125,7 +125,8 @@ func (s *Session) roll(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 		}
 	}
 	describe(a, plan, s.game, r.reads)
-	if len(a.Roll.Rolls) > 0 || s.last.answer == nil || s.last.answer.Roll != nil { // a look at a result leaves `why` on the action
+	// A look at a result leaves `why` on the action.
+	if len(a.Roll.Rolls) > 0 || s.last.answer == nil || s.last.answer.Roll != nil {
 		s.last.answer = a
 		s.last.plan = plan
 		s.last.roll = r

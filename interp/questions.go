@@ -188,13 +188,13 @@ func (s *Session) compared(name lang.Name) (*Ruleset, error) {
 	switch beside := filepath.Join(filepath.Dir(s.rules.path), path); {
 	case value.Fold(path) == value.Fold(s.rules.Name()):
 		return s.rules, nil
-	case !s.options.Files && !rulesets.Has(path):
+	case s.storage() == nil && !rulesets.Has(path):
 		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).
 			Try("%s", noSuchRuleset(path).Hint)
-	case s.options.Files && s.rules.path != "" && Find(beside+".rules") != "": // as for extends
+	case s.storage() != nil && s.rules.path != "" && Find(s.storage(), beside+".rules") != "": // as for extends
 		path = beside + ".rules"
 	}
-	rules, err := Load(path)
+	rules, err := LoadFS(s.storage(), path)
 	if errs := lang.ErrorsOf(err); len(errs) == 1 && errs[0].Span.Source == nil {
 		errs[0].Span = name.Span
 	}

@@ -2,7 +2,7 @@ package interp
 
 import (
 	"context"
-	"os"
+	"io/fs"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -13,7 +13,7 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func loadOrigin(origin campaign.Origin) (*Ruleset, error) {
+func (s *Session) loadOrigin(origin campaign.Origin) (*Ruleset, error) {
 	switch {
 	case origin.Bundled && rulesets.Has(origin.Name):
 		return Load(origin.Name)
@@ -21,14 +21,15 @@ func loadOrigin(origin campaign.Origin) (*Ruleset, error) {
 		return nil, lang.Errorf("The ruleset %s is not bundled, and has no file to read.", origin.Name)
 	}
 	// A stranger's campaign could name a pipe or a device, and reading that might never end.
-	if info, err := os.Stat(origin.File); err != nil || !info.Mode().IsRegular() {
-		return nil, lang.Errorf("The ruleset's file %s cannot be found.", origin.File).Try("Put it back there, or load it from where it is now.")
+	if info, err := fs.Stat(s.storage(), origin.File); err != nil || !info.Mode().IsRegular() {
+		return nil, lang.Errorf("The ruleset's file %s cannot be found.", origin.File).
+			Try("Put it back there, or load it from where it is now.")
 	}
-	return Load(origin.File)
+	return LoadFS(s.storage(), origin.File)
 }
 
-func (s *Session) restore(ctx context.Context, record campaign.Record, rules *Ruleset) (campaign.Game, campaign.Report, error) {
-	return record.Restore(ctx, rules.newGame(), campaign.Referee{
+func (s *Session) referee(ctx context.Context) campaign.Referee {
+	return campaign.Referee{
 		Results: func(plan *check.Plan, game campaign.Game) ([]value.Value, error) {
 			r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil)
 			return r.results, err
@@ -36,14 +37,15 @@ func (s *Session) restore(ctx context.Context, record campaign.Record, rules *Ru
 		Complete: func(game campaign.Game, who ...*value.Character) (campaign.Game, error) {
 			return s.complete(ctx, game, true, who...)
 		},
-	})
+	}
 }
 
 func (s *Session) load(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
 	if named(cmd) == "" {
-		return cmd.Span.Errorf("`load` needs a ruleset's name or file.").Try("%s", spelling.List("The bundled ones are", rulesets.Names()))
+		return cmd.Span.Errorf("`load` needs a ruleset's name or file.").
+			Try("%s", spelling.List("The bundled ones are", rulesets.Names()))
 	}
-	rules, err := Load(named(cmd))
+	rules, err := LoadFS(s.storage(), named(cmd))
 	if err != nil {
 		return err
 	}
@@ -58,7 +60,7 @@ func (s *Session) reload(ctx context.Context, cmd *lang.Command, a *answer.Answe
 	if s.rules.Name() == "" {
 		return cmd.Span.Errorf("There is no ruleset to read again.").Try("Choose one with: load RULESET")
 	}
-	rules, err := loadOrigin(s.rules.origin())
+	rules, err := s.loadOrigin(s.rules.origin())
 	if err != nil {
 		return err
 	}
@@ -68,20 +70,20 @@ func (s *Session) reload(ctx context.Context, cmd *lang.Command, a *answer.Answe
 
 // adopt carries the game over to other rules.
 func (s *Session) adopt(ctx context.Context, rules *Ruleset, a *answer.Answer) error {
-	game, report, err := s.restore(ctx, s.game.Record(), rules)
+	game, report, err := s.game.Record().Migrate(ctx, rules.newGame(), s.referee(ctx))
 	if err != nil {
 		return err
 	}
-	next := moment{game, rules, s.keeping.log, s.keeping.file}
+	next := moment{game, rules, s.history.log, s.saves.file}
 	a.Notes = append(a.Notes, report.Notes()...)
 	// Choosing the rules before anything is played is no part of the story, and nothing to save.
 	if report.Changed || next.log != nil && rules.origin() != s.rules.origin() {
-		next.log = next.log.With(campaign.Tell(a))
+		next.log = next.log.With(a)
 	}
 	if err := s.advance(next, a.Typed, false); err != nil {
 		return err
 	}
-	s.last = (lastAnswer{})
+	s.last = lastAnswer{}
 	if report.Changed {
 		a.Notes = append(a.Notes, "`undo` goes back to the rules as they were.")
 	}

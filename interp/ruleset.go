@@ -5,11 +5,10 @@ package interp
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/interp/internal/link"
@@ -46,16 +45,30 @@ func (r *Ruleset) Warnings() lang.Errors {
 
 // Load reads a bundled ruleset by its name, or a file by its path. The error
 // is a lang.Errors with all that is wrong, or a *lang.Error.
-func Load(nameOrPath string) (*Ruleset, error) {
-	source, path, err := Read(nameOrPath)
+func Load(nameOrPath string) (*Ruleset, error) { return LoadFS(disk.Storage{}, nameOrPath) }
+
+// LoadFS is Load with some files in place of the disk.
+func LoadFS(files fs.FS, nameOrPath string) (*Ruleset, error) {
+	source, path, err := Read(files, nameOrPath)
 	if err != nil {
 		return nil, err
 	}
-	rules, err := build(source, path)
-	if err == nil {
-		rules.isBundled = path == ""
+	r := &Ruleset{path: path, isBundled: path == ""}
+	if path == "" {
+		return r.build(source, link.Finder{})
 	}
-	return rules, err
+	finder := link.Finder{Dir: filepath.Dir(path)}
+	if own, ok := files.(fs.SubFS); ok { // fs.Sub would refuse a path of the disk
+		finder.Beside, _ = own.Sub(finder.Dir)
+	} else {
+		finder.Beside, _ = fs.Sub(files, filepath.ToSlash(finder.Dir))
+	}
+	if storage, ok := files.(Storage); ok {
+		if dir, err := storage.Resolve(finder.Dir); err == nil { // as a campaign's folder is
+			r.path = filepath.Join(dir, filepath.Base(path))
+		}
+	}
+	return r.build(source, finder)
 }
 
 // Parse loads a ruleset from its text. It can extend only bundled ones.
@@ -64,14 +77,14 @@ func Parse(name, text string) (*Ruleset, error) {
 	if err != nil {
 		return nil, err
 	}
-	return build(source, "")
+	return new(Ruleset).build(source, link.Finder{})
 }
 
 // Find returns the file that a name or a path means, allowing for a missing
 // .rules or Notepad's .txt, or "" if there is none.
-func Find(nameOrPath string) string {
+func Find(files fs.FS, nameOrPath string) string {
 	for _, ending := range []string{"", ".rules", ".rules.txt", ".txt"} {
-		if info, err := os.Stat(nameOrPath + ending); err == nil && !info.IsDir() {
+		if info, err := fs.Stat(files, nameOrPath+ending); err == nil && !info.IsDir() {
 			return nameOrPath + ending
 		}
 	}
@@ -79,52 +92,40 @@ func Find(nameOrPath string) string {
 }
 
 // Read returns a ruleset's text, and its path unless it is bundled.
-func Read(nameOrPath string) (source *lang.Source, path string, err error) {
-	var file fs.File
+func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err error) {
 	name := value.Fold(nameOrPath) + ".rules"
 	if rulesets.Has(nameOrPath) {
-		file, err = rulesets.Files.Open(name)
-	} else if path = Find(nameOrPath); path == "" {
-		return nil, "", noSuchRuleset(nameOrPath)
+		files = rulesets.Files
 	} else {
+		path = Find(files, nameOrPath)
 		name = path
-		file, err = os.Open(path)
 	}
-	var data []byte
-	if err == nil {
-		defer file.Close()
-		data, err = io.ReadAll(io.LimitReader(file, lang.MaxFileSize+1))
+	if name == "" {
+		return nil, "", noSuchRuleset(nameOrPath)
 	}
+	data, err := campaign.ReadAtMost(files, name, lang.MaxFileSize+1)
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, "", lang.Errorf("You are not allowed to read %s.", name).Try("Check the file's permissions.")
 	} else if err != nil {
-		return nil, "", lang.Errorf("%s cannot be read.", name).Try("Check that it is a file, and that its disk is connected.")
+		return nil, "", lang.Errorf("%s cannot be read.", name).
+			Try("Check that it is a file, and that its disk is connected.")
 	}
 	source, err = lang.Decode(name, data)
 	return source, path, err
 }
 
 func noSuchRuleset(name string) *lang.Error {
-	return lang.Errorf("There is no ruleset or file called %s.", name).Try("%s", spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names()))
+	hint := spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names())
+	return lang.Errorf("There is no ruleset or file called %s.", name).Try("%s", hint)
 }
 
-func build(source *lang.Source, path string) (*Ruleset, error) {
-	finder := link.Finder{Bundled: rulesets.Files}
-	if path != "" {
-		finder.Dir = filepath.Dir(path)
-		finder.Beside = os.DirFS(finder.Dir)
-	}
+func (r *Ruleset) build(source *lang.Source, finder link.Finder) (*Ruleset, error) {
+	finder.Bundled = rulesets.Files
 	tree, err := link.Load(source, finder)
 	if err != nil {
 		return nil, err
 	}
-	r := &Ruleset{tree: tree}
-	if path != "" {
-		r.path, err = filepath.Abs(path)
-		if err != nil {
-			r.path = path
-		}
-	}
+	r.tree = tree
 	_, errs := tree.Check(func(file *lang.File) lang.Errors {
 		checked, errs := check.Check(file)
 		if r.checked == nil {
@@ -135,11 +136,11 @@ func build(source *lang.Source, path string) (*Ruleset, error) {
 	if len(errs) > 0 {
 		return nil, errs.Err()
 	}
-	return r, r.settleRulings()
+	return r, r.defaultRulings()
 }
 
-// settleRulings works out the rulings' defaults once, for every session to start from.
-func (r *Ruleset) settleRulings() error {
+// defaultRulings works out the rulings' defaults once, for every session to start from.
+func (r *Ruleset) defaultRulings() error {
 	if len(r.checked.Rulings) == 0 {
 		return nil
 	}

@@ -8,16 +8,39 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
 )
 
+// A Storage is where a session finds rulesets and keeps campaigns. Package disk has the usual one.
+type Storage = campaign.Storage
+
+// storage is nil if commands may not touch files.
+func (s *Session) storage() Storage {
+	if s.options.Storage == nil && s.options.Files {
+		return disk.Storage{}
+	}
+	return s.options.Storage
+}
+
+// saves is what a session knows of campaign files, so that nothing is lost.
+type saves struct {
+	file        *campaign.File   // where `save` goes; nil until there is one
+	files       []*campaign.File // all that were named
+	savesItself bool
+
+	left       []moment       // unsaved games that only `undo` can reach
+	unattended bool           // see RunUnattended
+	draft      *campaign.File // holds an unattended game's changes until they are saved
+}
+
 // UseCampaign opens a campaign file, or starts it if there is none, and from
 // then on saves every change before its command returns. If the session has no
 // ruleset, it gets the campaign's.
 func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer, error) {
-	if !s.options.Files {
+	if s.storage() == nil {
 		return nil, noFiles(lang.Span{}, "A campaign")
 	}
 	defer s.releaseOthers()
@@ -28,61 +51,53 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 	a := &answer.Answer{Command: "open", Typed: "open " + path}
 	if file.Exists() {
 		if s.Unsaved() {
-			return nil, lang.Errorf("Opening %s would lose the changes that are not saved.", path).Try("Keep them first with: save FILE")
+			return nil, lang.Errorf("Opening %s would lose the changes that are not saved.", path).
+				Try("Keep them first with: save FILE")
 		}
 		err = s.openFile(ctx, file, a)
 	} else if err = file.Write(s.now().record()); err == nil {
-		s.keeping.file = file
+		s.saves.file = file
 		a.Notes = []string{"Started the campaign " + path + "."}
 	}
 	if err != nil {
 		return nil, err
 	}
 	// An undo from here would save some earlier game over the campaign.
-	s.keeping.undo = campaign.History[turn]{}
-	s.keeping.redo = campaign.History[turn]{}
-	s.keeping.savesItself = true
-	a.Notes[0] = a.Notes[0] + " Every change is saved as it is made."
+	s.history = history{log: s.history.log}
+	s.saves.savesItself = true
+	a.Notes[0] += " Every change is saved as it is made."
 	return a, nil
 }
 
 // WithRulingsOf returns the rules as a campaign plays them, without disturbing a game in progress.
 // With nil rules it takes the campaign's. The notes say what in the campaign does not fit them.
 func WithRulingsOf(ctx context.Context, path string, rules *Ruleset) (ruled *Ruleset, notes []string, err error) {
-	file, err := campaign.Locate(path)
+	s := NewSession(rules, Options{Files: true})
+	file, err := s.locate(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	record, _, err := file.Read()
+	c, err := s.read(ctx, file)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := NewSession(rules, Options{})
-	rules, err = s.rulesFor(record, file)
-	if err != nil {
-		return nil, nil, err
-	}
-	game, report, err := s.restore(ctx, record, rules)
-	if err != nil {
-		return nil, nil, err
-	}
-	ruled = new(*rules)
-	ruled.rulings = game.State[:len(rules.rulings)]
-	return ruled, report.Notes(), nil
+	ruled = new(*c.rules)
+	ruled.rulings = c.game.State[:len(ruled.rulings)]
+	return ruled, c.report.Notes(), nil
 }
 
 // Close lets other programs use the campaign. It saves nothing.
 func (s *Session) Close() error {
-	if s.keeping.file == nil {
+	if s.saves.file == nil {
 		return nil
 	}
-	return s.keeping.file.Release()
+	return s.saves.file.Release()
 }
 
 // releaseOthers leaves only the campaign in play locked.
 func (s *Session) releaseOthers() {
-	for _, file := range s.keeping.files {
-		if file != s.keeping.file {
+	for _, file := range s.saves.files {
+		if file != s.saves.file {
 			_ = file.Release() // at worst it is held until the program ends
 		}
 	}
@@ -90,16 +105,16 @@ func (s *Session) releaseOthers() {
 
 // locate gives the same File for every name of one path.
 func (s *Session) locate(name string) (*campaign.File, error) {
-	file, err := campaign.Locate(name)
+	file, err := campaign.Locate(s.storage(), name)
 	if err != nil {
 		return nil, err
 	}
-	for _, known := range s.keeping.files {
+	for _, known := range s.saves.files {
 		if known.Is(file) {
 			return known, nil
 		}
 	}
-	s.keeping.files = append(s.keeping.files, file)
+	s.saves.files = append(s.saves.files, file)
 	return file, nil
 }
 
@@ -122,17 +137,11 @@ func (m moment) record() campaign.Record {
 }
 
 func (r *Ruleset) origin() campaign.Origin {
-	origin := campaign.Origin{Name: r.Name(), Bundled: r.path == "" && rulesets.Has(r.Name()), File: r.path}
-	if r.path != "" {
-		if dir, err := campaign.RealPath(filepath.Dir(r.path)); err == nil { // as the campaign's folder is
-			origin.File = filepath.Join(dir, filepath.Base(r.path))
-		}
-	}
-	return origin
+	return campaign.Origin{Name: r.Name(), Bundled: r.path == "" && rulesets.Has(r.Name()), File: r.path}
 }
 
 func (s *Session) save(cmd *lang.Command, a *answer.Answer) (err error) {
-	file := s.keeping.file
+	file := s.saves.file
 	if name := named(cmd); name != "" {
 		file, err = s.locate(name)
 		if err != nil {
@@ -144,10 +153,10 @@ func (s *Session) save(cmd *lang.Command, a *answer.Answer) (err error) {
 	if err := file.Write(s.now().record()); err != nil {
 		return err
 	}
-	if s.keeping.savesItself && file != s.keeping.file {
-		a.Notes = []string{"Saved a copy as " + file.Name + ". Changes still go to " + s.keeping.file.Name + "."}
+	if s.saves.savesItself && file != s.saves.file {
+		a.Notes = []string{"Saved a copy as " + file.Name + ". Changes still go to " + s.saves.file.Name + "."}
 	} else {
-		s.keeping.file = file
+		s.saves.file = file
 		a.Notes = []string{"Saved " + file.Name + "."}
 	}
 	return nil
@@ -166,7 +175,7 @@ func (s *Session) open(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	if err := s.openFile(ctx, file, a); err != nil {
 		return err
 	}
-	if s.keeping.savesItself {
+	if s.saves.savesItself {
 		a.Notes[0] += " Every change is saved there now."
 	}
 	if wasUnsaved && before.isUnsaved() {
@@ -177,63 +186,69 @@ func (s *Session) open(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	return nil
 }
 
-// rulesFor returns the rules that are loaded, or else the campaign's own.
-func (s *Session) rulesFor(record campaign.Record, file *campaign.File) (*Ruleset, error) {
-	if s.rules.Name() != "" || record.Ruleset.Name == "" {
-		return s.rules, nil
-	}
-	rules, err := loadOrigin(record.Ruleset)
+// A reading is a campaign that has been read from its file, but is not yet in play.
+type reading struct {
+	moment
+	origin campaign.Origin // of the rules that it was last played under
+	report campaign.Report
+	accept func()
+}
+
+// read lays a campaign out under the rules that are loaded, or else under its own.
+func (s *Session) read(ctx context.Context, file *campaign.File) (reading, error) {
+	record, accept, err := file.Read()
 	if err != nil {
-		errs := lang.ErrorsOf(err)
+		return reading{}, err
+	}
+	rules := s.rules
+	if rules.Name() == "" && record.Ruleset.Name != "" {
+		rules, err = s.loadOrigin(record.Ruleset)
+	}
+	if errs := lang.ErrorsOf(err); err != nil {
 		const whose = "That is the ruleset of %s. To use another, load it first and then open the campaign."
 		errs[0].Note(lang.Span{}, whose, file.Name)
-		return nil, errs
+		return reading{}, errs
 	}
-	return rules, nil
+	game, report, err := record.Migrate(ctx, rules.newGame(), s.referee(ctx))
+	return reading{moment{game, rules, record.Log, file}, record.Ruleset, report, accept}, err
 }
 
 func (s *Session) openFile(ctx context.Context, file *campaign.File, a *answer.Answer) error {
 	if err := file.Claim(); err != nil {
 		return err
 	}
-	record, accept, err := file.Read()
+	c, err := s.read(ctx, file)
 	if err != nil {
 		return err
 	}
-	theirs := record.Ruleset
-	rules, err := s.rulesFor(record, file)
-	if err != nil {
+	a.Notes = c.notes()
+	if c.report.Changed {
+		c.log = c.log.With(a)
+	}
+	if err := s.advance(c.moment, a.Typed, true); err != nil {
 		return err
 	}
-	game, report, err := s.restore(ctx, record, rules)
-	if err != nil {
-		return err
-	}
-	opened := "Opened " + file.Name
-	if rules.Name() != "" {
-		opened += ", playing " + rules.Name()
-	}
-	if party := game.Party(); len(party) > 0 {
-		opened += " with " + campaign.Few(party)
-	}
-	a.Notes = []string{opened + "."}
-	if ours := rules.origin(); theirs.Name != "" && (ours.Bundled != theirs.Bundled || ours.File != theirs.File || ours.File == "" && ours.Name != theirs.Name) {
-		a.Notes = append(a.Notes, "It was last played under "+describeOrigin(theirs, file)+", but "+describeOrigin(ours, file)+" is loaded, so that is used.")
-	}
-	a.Notes = append(a.Notes, report.Notes()...)
-	if report.Changed {
-		record.Log = record.Log.With(campaign.Tell(a))
-	}
-	if err := s.advance(moment{game, rules, record.Log, file}, a.Typed, true); err != nil {
-		return err
-	}
-	accept()
-	file.Saved = record.Log
+	c.accept()
+	file.Saved = c.log
 	s.last = lastAnswer{}
 	return nil
 }
 
-// describeOrigin names a ruleset as seen from a campaign, since the log may be passed on.
-func describeOrigin(origin campaign.Origin, from *campaign.File) string {
-	return cmp.Or(origin.FileFrom(filepath.Dir(from.Path)), origin.Name)
+func (c reading) notes() []string {
+	opened := "Opened " + c.file.Name
+	if c.rules.Name() != "" {
+		opened += ", playing " + c.rules.Name()
+	}
+	if party := c.game.Party(); len(party) > 0 {
+		opened += " with " + campaign.Few(party)
+	}
+	notes := []string{opened + "."}
+	// A ruleset is named as seen from the campaign, since the log may be passed on.
+	name := func(o campaign.Origin) string { return cmp.Or(o.FileFrom(filepath.Dir(c.file.Path)), o.Name) }
+	then, now := c.origin, c.rules.origin()
+	isOther := now.Bundled != then.Bundled || now.File != then.File || now.File == "" && now.Name != then.Name
+	if then.Name != "" && isOther {
+		notes = append(notes, "It was last played under "+name(then)+", but "+name(now)+" is loaded, so that is used.")
+	}
+	return append(notes, c.report.Notes()...)
 }

@@ -26,6 +26,8 @@ type Options struct {
 	Budget float64
 	// Files lets commands read rulesets, and read and write campaigns.
 	Files bool
+	// Storage, if set, lets them do so there in place of the disk.
+	Storage Storage
 	// Ask puts a question to the players under `dice ask`. An error cancels the command.
 	Ask func(question string) (reply string, err error)
 	// Progress hears, from any goroutine, how far a long question has got, from 0 to 1.
@@ -42,7 +44,8 @@ type Session struct {
 	table   table
 	library lower.Library
 	last    lastAnswer
-	keeping keeping
+	history history
+	saves   saves
 	passes  optimise.Passes // only tests switch any off
 	spent   int64           // work, over all commands
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/interp/internal/guide"
 	"github.com/houserule/houserule/interp/internal/link"
 	"github.com/houserule/houserule/lang"
@@ -44,11 +43,3 @@ func marked(mark, text string) (lines []string) {
 	}
 	return lines
 }
-
-// Files beside campaigns.
-var (
-	Export              = campaign.Export
-	CheckExport         = campaign.CheckExport
-	PromisesOtherFormat = campaign.PromisesOtherFormat
-	RealPath            = campaign.RealPath
-)

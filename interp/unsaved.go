@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 func (s *Session) Unsaved() bool { return s.now().isUnsaved() }
 
 // UnsavedEarlier reports whether `open` has left behind a game with such changes.
-func (s *Session) UnsavedEarlier() bool { return len(s.keeping.left) > 0 }
+func (s *Session) UnsavedEarlier() bool { return len(s.saves.left) > 0 }
 
 func (m moment) isUnsaved() bool {
 	if m.file == nil {
@@ -22,78 +23,62 @@ func (m moment) isUnsaved() bool {
 	return m.log != m.file.Saved
 }
 
-// Recover writes unsaved work to a new file, beside the campaign if there is
-// one and otherwise in dir. The path is "" if there was nothing to write.
-func (s *Session) Recover(dir string) (path string, err error) {
-	if !s.Unsaved() {
-		return "", nil
+// Recover writes each game that has unsaved changes to a new file, beside its campaign if
+// it has one and otherwise in dir. The game in play comes after those that `open` left behind.
+func (s *Session) Recover(dir string) (paths []string, err error) {
+	games := slices.Clone(s.saves.left)
+	if s.Unsaved() {
+		games = append(games, s.now())
 	}
-	if !s.options.Files {
-		return "", noFiles(lang.Span{}, "A recovery file")
+	if len(games) > 0 && s.storage() == nil {
+		return nil, noFiles(lang.Span{}, "A recovery file")
 	}
-	return s.now().rescue(dir)
-}
-
-// RecoverEarlier does the same for each game that `open` has left behind.
-func (s *Session) RecoverEarlier(dir string) (paths []string, err error) {
-	for _, m := range s.keeping.left {
-		path, err := m.rescue(dir)
-		if err != nil {
-			return paths, err
+	for _, m := range games {
+		stems := []string{filepath.Join(dir, "houserule")}
+		if m.file != nil {
+			stems = []string{m.stem(), filepath.Join(dir, filepath.Base(m.stem()))}
 		}
-		paths = append(paths, path)
-	}
-	return paths, nil
-}
-
-func (m moment) rescue(dir string) (path string, err error) {
-	dirs := []string{dir}
-	if m.file != nil {
-		dirs = []string{filepath.Dir(m.file.Path), dir}
-	}
-	for _, dir := range dirs {
-		var file *campaign.File
-		file, err = campaign.Rescue(m.record(), dir, m.stem())
-		if err == nil {
-			return file.Name, nil
+		file, failure := campaign.Rescue(s.storage(), m.record(), stems[0])
+		if failure != nil && len(stems) > 1 {
+			file, failure = campaign.Rescue(s.storage(), m.record(), stems[1])
 		}
+		if failure == nil {
+			paths = append(paths, file.Name)
+		}
+		err = cmp.Or(failure, err)
 	}
-	return "", err
+	return paths, err
 }
 
-func (m moment) stem() string {
-	if m.file == nil {
-		return "houserule"
-	}
-	return strings.TrimSuffix(filepath.Base(m.file.Path), filepath.Ext(m.file.Path))
-}
+// stem is the path of the moment's file, less its ending.
+func (m moment) stem() string { return strings.TrimSuffix(m.file.Path, filepath.Ext(m.file.Path)) }
 
 // RunUnattended runs a script, at whose end there is nobody to ask about unsaved changes. So a
 // game that has a file is saved there when the script ends or opens another, and saved names the
 // last such file. Saving sooner would spoil `open a.json; set …; save b.json`. Meanwhile each
 // change goes to a recovery file before it is reported, and that stays if the script fails or is killed.
 func (s *Session) RunUnattended(script func() error) (saved string, err error) {
-	s.keeping.unattended = true
+	s.saves.unattended = true
 	err = script()
-	s.keeping.unattended = false
-	if err == nil && s.keeping.draft != nil {
-		saved = s.keeping.file.Name
-		err = s.keeping.file.Write(s.now().record())
+	s.saves.unattended = false
+	if err == nil && s.saves.draft != nil {
+		saved = s.saves.file.Name
+		err = s.saves.file.Write(s.now().record())
 		s.dropDraft()
 	}
-	draft := s.keeping.draft
+	draft := s.saves.draft
 	if draft == nil {
 		return saved, err
 	}
 	_ = draft.Release()
 	const whereabouts = "The changes before this are not in %s. They are kept in %s."
-	lang.ErrorsOf(err)[0].Note(lang.Span{}, whereabouts, s.keeping.file.Name, draft.Name)
+	lang.ErrorsOf(err)[0].Note(lang.Span{}, whereabouts, s.saves.file.Name, draft.Name)
 	return "", err
 }
 
 // secure sees that nothing is lost in going to a moment.
-func (s *Session) secure(next moment, isChange bool) error {
-	k := &s.keeping
+func (s *Session) secure(next moment, isChange bool) (err error) {
+	k := &s.saves
 	switch {
 	case k.savesItself && isChange:
 		return next.file.Write(next.record())
@@ -104,24 +89,20 @@ func (s *Session) secure(next moment, isChange bool) error {
 		k.left = append(k.left, s.now())
 	}
 	k.left = slices.DeleteFunc(k.left, func(m moment) bool { return m.log == next.log })
-	if k.unattended && isChange && next.file != nil && next.isUnsaved() {
-		return s.writeDraft(next)
+	switch {
+	case !k.unattended || !isChange || next.file == nil || !next.isUnsaved():
+	case k.draft != nil:
+		err = k.draft.Write(next.record())
+	default:
+		k.draft, err = campaign.Rescue(s.storage(), next.record(), next.stem())
 	}
-	return nil
-}
-
-func (s *Session) writeDraft(m moment) (err error) {
-	if s.keeping.draft != nil {
-		return s.keeping.draft.Write(m.record())
-	}
-	s.keeping.draft, err = campaign.Rescue(m.record(), filepath.Dir(m.file.Path), m.stem())
 	return err
 }
 
 // dropDraft removes the recovery file once there is nothing in it to lose.
 func (s *Session) dropDraft() {
-	if s.keeping.draft != nil && !s.Unsaved() {
-		s.keeping.draft.Discard()
-		s.keeping.draft = nil
+	if s.saves.draft != nil && !s.Unsaved() {
+		s.saves.draft.Discard()
+		s.saves.draft = nil
 	}
 }

@@ -3,7 +3,6 @@
 package repl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -139,15 +138,12 @@ func (p *Prompt) leave() (leaves bool, err error) {
 }
 
 func (p *Prompt) keepUnsaved() error {
-	latest, err := p.session.Recover(p.home.recoveryFolder())
-	earlier, earlierErr := p.session.RecoverEarlier(p.home.recoveryFolder())
-	for _, path := range append(earlier, latest) {
-		if path != "" {
-			p.home.noteRecovered(path)
-			p.offerRecovery("The unsaved changes are in a recovery file.", path)
-		}
+	paths, err := p.session.Recover(p.home.recoveryFolder())
+	for _, path := range paths {
+		p.home.noteRecovered(path)
+		p.offerRecovery("The unsaved changes are in a recovery file.", path)
 	}
-	return cmp.Or(err, earlierErr)
+	return err
 }
 
 func (p *Prompt) offerRecovery(lead, path string) {

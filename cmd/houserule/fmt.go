@@ -12,13 +12,14 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/format"
 )
 
 func formatFiles(_ context.Context, a *app, names []string) error {
 	return a.forEach(names, func(name string) error {
-		source, path, err := interp.Read(name)
+		source, path, err := interp.Read(disk.Storage{}, name)
 		if err != nil {
 			return err
 		}

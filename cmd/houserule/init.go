@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
 )
@@ -55,8 +56,8 @@ func isRulesetName(name string) bool {
 // loadParent finds the parent as the new file's `extends` will: beside it, or else bundled.
 func loadParent(parent, child string) (*interp.Ruleset, error) {
 	name := lang.Stem(parent)
-	beside := interp.Find(filepath.Join(filepath.Dir(child), name+".rules"))
-	switch given := interp.Find(parent); {
+	beside := interp.Find(disk.Storage{}, filepath.Join(filepath.Dir(child), name+".rules"))
+	switch given := interp.Find(disk.Storage{}, parent); {
 	case !isRulesetName(name):
 		return nil, usageError{lang.Errorf("`extends` cannot name %q.", parent).Try("Give a bundled ruleset, or a file named with letters, digits and hyphens.")}
 	case given != "" && parent != name && !isSameFile(given, beside):

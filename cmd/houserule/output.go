@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl/render"
@@ -51,7 +52,7 @@ func (a *app) writeOutput(data []byte, format render.Format) error {
 	if format == render.CSV {
 		data = append([]byte(byteOrderMark), data...)
 	}
-	return interp.Export(a.output, data)
+	return disk.Export(a.output, data)
 }
 
 // outputFormat is the one that the file's name promises, unless --format has chosen.
@@ -62,7 +63,7 @@ func (a *app) outputFormat() (render.Format, error) {
 		endings = a.tool.endings
 	}
 	ending := strings.ToLower(filepath.Ext(a.output))
-	isKnown := formats[ending] != "" || interp.PromisesOtherFormat(a.output)
+	isKnown := formats[ending] != "" || disk.PromisesOtherFormat(a.output)
 	switch {
 	case isKnown && !slices.Contains(endings, ending):
 		return "", usageError{lang.Errorf("This cannot be written as a %s file.", ending).
@@ -75,7 +76,7 @@ func (a *app) outputFormat() (render.Format, error) {
 
 // checkOutput refuses a file that holds someone's work, rather than an earlier output.
 func (a *app) checkOutput() error {
-	if err := interp.CheckExport(a.output); err != nil {
+	if err := disk.CheckExport(a.output); err != nil {
 		return err
 	}
 	existing, err := os.Stat(a.output)
@@ -97,11 +98,11 @@ func (a *app) checkOutput() error {
 
 // isRulesetFile goes by the name or, as a ruleset can have any, by whether most of it reads as rules.
 func isRulesetFile(name string) bool {
-	path, _ := interp.RealPath(name)
+	path, _ := disk.Storage{}.Resolve(name)
 	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".txt"), ".rules") {
 		return true
 	}
-	source, _, err := interp.Read(path)
+	source, _, err := interp.Read(disk.Storage{}, path)
 	if err != nil {
 		return false
 	}

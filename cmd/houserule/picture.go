@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/plot"
 )
@@ -39,13 +39,13 @@ func (p *picture) draw(a *answer.Answer) error {
 		return err
 	}
 	p.drawn = true
-	return interp.Export(p.path, data)
+	return disk.Export(p.path, data)
 }
 
 func (p *picture) checkReplaceable() error {
 	info, err := os.Stat(p.path)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isPicture(p.path)) {
-		return interp.CheckExport(p.path)
+		return disk.CheckExport(p.path)
 	}
 	return lang.Errorf("%s is not a picture, so it will not be overwritten.", p.path).Try("Choose another name.")
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl"
@@ -101,7 +102,7 @@ func (a *app) isRuleset(word string) bool {
 }
 
 func rulesetExists(word string) bool {
-	return rulesets.Has(word) || interp.Find(word) != ""
+	return rulesets.Has(word) || interp.Find(disk.Storage{}, word) != ""
 }
 
 // looksLikeName reports whether a word could be a name or a path, and could not start arithmetic.

@@ -1,5 +1,5 @@
-// Package answer is the plain data that commands return. It knows nothing of
-// how it will be shown.
+// Package answer is the plain data that commands return, and the words in which
+// play is told. It knows nothing of screens or files.
 package answer
 
 import (

@@ -74,14 +74,11 @@ func (s *spreadsheet) ledger(l *ledger) {
 
 func (s *spreadsheet) play(play *answer.Play) {
 	l := &ledger{header: []string{"step", "actor", "action", "refused", "rolls", "said", "changes"}}
-	for i, act := range play.Acts {
-		changes := make([]string, len(act.Changes))
-		for at, c := range act.Changes {
-			changes[at] = c.Owner + "." + c.Field + " " + difference(c.From, c.To)
-		}
+	change := func(c answer.Change) string { return c.Owner + "." + c.Field + " " + c.Difference() }
+	for _, act := range play.Beats() {
 		l.add(textFields([]string{
-			strconv.Itoa(actNumber(play, i)), act.Actor, act.Title, act.Refused,
-			rollsField(act.Rolls), strings.Join(act.Said, " "), strings.Join(changes, "; "),
+			strconv.Itoa(act.Number), act.Actor, act.Title, act.Refused,
+			rollsField(act.Rolls), strings.Join(act.Said, " "), strings.Join(lang.Each(act.Changes, change), "; "),
 		}), act.Results)
 	}
 	s.ledger(l)
@@ -94,11 +91,7 @@ func (s *spreadsheet) roll(roll *answer.Roll) {
 }
 
 func rollsField(rolled []answer.Rolled) string {
-	parts := make([]string, len(rolled))
-	for i, roll := range rolled {
-		parts[i] = roll.Dice + ": " + faces(roll.Faces)
-	}
-	return strings.Join(parts, "; ")
+	return strings.Join(lang.Each(rolled, func(r answer.Rolled) string { return r.Dice + ": " + r.Shown() }), "; ")
 }
 
 func (s *spreadsheet) sheets(sheets []answer.Sheet) {
@@ -148,6 +141,7 @@ func (s *spreadsheet) tests(ruleset string, tests []answer.Test) {
 	s.row("ruleset", "test", "file", "line", "passed", "failure")
 	for _, test := range tests {
 		failure := lang.ErrorsOf(test.Failure).Error()
-		s.texts(ruleset, test.Title, test.At.File, lineField(test.At.Line), value.Bool(test.Failure == nil).String(), failure)
+		passed := value.Bool(test.Failure == nil).String()
+		s.texts(ruleset, test.Title, test.At.File, lineField(test.At.Line), passed, failure)
 	}
 }

@@ -31,14 +31,6 @@ func (s *spreadsheet) odds(odds *answer.Odds) {
 	}
 }
 
-func sweepFields(odds *answer.Odds) []string {
-	fields := make([]string, len(odds.Sweeps))
-	for i, sweep := range odds.Sweeps {
-		fields[i] = textField(sweep.Name)
-	}
-	return fields
-}
-
 func appendWith(fields []string, c *answer.Case) []string {
 	for _, v := range c.With {
 		fields = append(fields, valueField(v))
@@ -75,7 +67,7 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 		}
 	}
 	measures = append(measures, figure.Mishaps(odds)...)
-	fields := sweepFields(odds)
+	fields := textFields(sweepNames(odds))
 	for _, m := range measures {
 		fields = appendHeading(fields, m.Name, margins)
 	}
@@ -97,7 +89,7 @@ func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
 	for _, m := range mishaps {
 		fields = appendHeading(fields, m.Name, margins)
 	}
-	s.header(sweepFields(odds), append(fields, "method")...)
+	s.header(textFields(sweepNames(odds)), append(fields, "method")...)
 	width := len(odds.Sweeps) + len(fields)
 	names := textFields(odds.Results)
 	written := sharedUses[[][]string](odds)

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -41,13 +42,7 @@ func (s *spreadsheet) header(asked []string, fixed ...string) {
 	s.row(append(distinct(asked, fixed...), fixed...)...)
 }
 
-func textFields(texts []string) []string {
-	fields := make([]string, len(texts))
-	for i, text := range texts {
-		fields[i] = textField(text)
-	}
-	return fields
-}
+func textFields(texts []string) []string { return lang.Each(texts, textField) }
 
 // textField puts an apostrophe before text that would be taken for a formula, a date or a time.
 func textField(text string) string {

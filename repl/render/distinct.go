@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 )
 
 // distinct numbers the names that repeat an earlier or a reserved one: d2, d2 (2).
@@ -34,9 +35,5 @@ func distinct(names []string, reserved ...string) []string {
 }
 
 func namesOf(list []answer.Named) []string {
-	names := make([]string, len(list))
-	for i, named := range list {
-		names[i] = named.Name
-	}
-	return names
+	return lang.Each(list, func(n answer.Named) string { return n.Name })
 }

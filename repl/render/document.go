@@ -77,11 +77,7 @@ func (t *table) isNumeric(column int) bool {
 }
 
 func textCells(texts []string) []cell {
-	cells := make([]cell, len(texts))
-	for i, text := range texts {
-		cells[i].text = text
-	}
-	return cells
+	return lang.Each(texts, func(text string) cell { return cell{text: text} })
 }
 
 // tell sets out any answer.
@@ -134,27 +130,17 @@ func ledBy(lead string, phrases []string) []string {
 	return phrases
 }
 
-func settings(list []answer.Named) string { return strings.Join(pairs(list, "="), " ") }
+func settings(list []answer.Named) string { return strings.Join(lang.Each(list, setting), " ") }
 
-func pairs(list []answer.Named, between string) []string {
-	texts := make([]string, len(list))
-	for i, named := range list {
-		texts[i] = named.Name + between + named.Value.String()
-	}
-	return texts
-}
+func setting(n answer.Named) string { return n.Name + "=" + n.Value.String() }
 
 func tellPage(d document, page answer.Page) {
 	for _, block := range page {
 		d.gap()
 		d.line(strong, block.Heading)
 		d.line(plain, block.Text)
-		t := table{header: block.Header}
-		for _, row := range block.Rows {
-			t.add(textCells(row)...)
-		}
 		d.nest(func() {
-			d.table(t)
+			d.table(table{header: block.Header, rows: lang.Each(block.Rows, textCells)})
 			d.items(block.Items)
 			d.code(block.Code)
 		})
@@ -169,7 +155,7 @@ func tellWhy(d document, reasons []answer.Reason) {
 			text.look = strong
 		}
 		if len(reason.Rolls) > 0 {
-			text.text += " (rolled " + strings.Join(rolls(reason.Rolls), "; ") + ")"
+			text.text += " (rolled " + strings.Join(answer.TellRolls(reason.Rolls), "; ") + ")"
 		}
 		_, from := filepath.Split(fileAndLine(reason.At))
 		if reason.Variant != "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 )
 
@@ -45,7 +46,7 @@ func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 		most, top := scaleOf(m.Figures)
 		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
 		combinations(rest, 0, nil, func(start int, with []answer.Named) {
-			title := append([]string{m.Name}, pairs(with, "=")...)
+			title := append([]string{m.Name}, lang.Each(with, setting)...)
 			t := table{header: append([]string{down.Name}, across.Labels()...)}
 			if across.IsPair() {
 				t.header = pairHeader(down.Name, across)

@@ -1,13 +1,15 @@
 package render
 
 import (
+	"strconv"
+
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 )
 
 func (j *jsonWriter) answer(a *answer.Answer) {
-	j.key("command").string(a.Command)
-	j.optional("actor", a.Actor)
+	j.key("command").String(a.Command)
+	j.Optional("actor", a.Actor)
 	if len(a.Settings) > 0 {
 		j.key("settings").named(a.Settings)
 	}
@@ -39,7 +41,7 @@ func (j *jsonWriter) answer(a *answer.Answer) {
 		j.problems(warning, a.Warnings)
 	}
 	if len(a.Notes) > 0 {
-		j.key("notes").strings(a.Notes)
+		j.key("notes").Strings(a.Notes)
 	}
 }
 
@@ -52,9 +54,9 @@ func netChanges(play *answer.Play) []answer.Change {
 
 func (j *jsonWriter) play(play *answer.Play) {
 	if play.WhatIf {
-		j.key("what_if").bool(true)
+		j.key("what_if").Bool(true)
 	}
-	j.optional("refused", play.Refused)
+	j.Optional("refused", play.Refused)
 	var all answer.Act
 	for _, act := range play.Acts {
 		if act.Refused == "" {
@@ -69,29 +71,30 @@ func (j *jsonWriter) play(play *answer.Play) {
 	}
 	j.key("steps").objects(len(play.Acts), func(i int) {
 		act := &play.Acts[i]
-		j.key("action").string(act.Action)
-		j.key("title").string(act.Title)
-		j.optional("actor", act.Actor)
-		j.optional("refused", act.Refused)
+		j.key("action").String(act.Action)
+		j.key("title").String(act.Title)
+		j.Optional("actor", act.Actor)
+		j.Optional("refused", act.Refused)
 		j.outcome(act)
 		j.changes(act.Changes)
 	})
 	if play.Skipped > 0 {
-		j.key("skipped").int(play.Skipped)
+		j.key("skipped").Int(play.Skipped)
 	}
 	j.key("totals").named(play.Totals)
 }
 
 func (j *jsonWriter) outcome(act *answer.Act) {
 	j.key("results").named(act.Results)
-	j.key("said").strings(act.Said)
+	j.key("said").Strings(act.Said)
 	j.key("rolls").rolls(act.Rolls)
 }
 
 func (j *jsonWriter) rolls(rolls []answer.Rolled) {
 	j.objects(len(rolls), func(i int) {
-		j.key("dice").string(rolls[i].Dice)
-		j.key("faces").array(len(rolls[i].Faces), func(face int) { j.int64(rolls[i].Faces[face]) })
+		faces := rolls[i].Faces
+		j.key("dice").String(rolls[i].Dice)
+		j.key("faces").Array(len(faces), func(face int) { j.Raw(strconv.FormatInt(faces[face], 10)) })
 	})
 }
 
@@ -100,8 +103,8 @@ func (j *jsonWriter) changes(changes []answer.Change) {
 		return
 	}
 	j.key("changes").objects(len(changes), func(i int) {
-		j.key("owner").string(changes[i].Owner)
-		j.key("field").string(changes[i].Field)
+		j.key("owner").String(changes[i].Owner)
+		j.key("field").String(changes[i].Field)
 		j.key("from").value(changes[i].From)
 		j.key("to").value(changes[i].To)
 	})
@@ -109,9 +112,9 @@ func (j *jsonWriter) changes(changes []answer.Change) {
 
 func (j *jsonWriter) sheets(sheets []answer.Sheet) {
 	j.objects(len(sheets), func(i int) {
-		j.key("name").string(sheets[i].Name)
-		j.optional("kind", sheets[i].Kind)
-		j.key("current").bool(sheets[i].Current)
+		j.key("name").String(sheets[i].Name)
+		j.Optional("kind", sheets[i].Kind)
+		j.key("current").Bool(sheets[i].Current)
 		j.key("fields").named(sheets[i].Fields)
 		j.key("derived").named(sheets[i].Derived)
 	})
@@ -120,29 +123,29 @@ func (j *jsonWriter) sheets(sheets []answer.Sheet) {
 func (j *jsonWriter) why(reasons []answer.Reason) {
 	j.objects(len(reasons), func(i int) {
 		reason := &reasons[i]
-		j.key("depth").int(reason.Depth)
-		j.key("text").string(reason.Text)
+		j.key("depth").Int(reason.Depth)
+		j.key("text").String(reason.Text)
 		if len(reason.Rolls) > 0 {
 			j.key("rolls").rolls(reason.Rolls)
 		}
 		j.position(reason.At)
-		j.optional("variant", reason.Variant)
+		j.Optional("variant", reason.Variant)
 	})
 }
 
 func (j *jsonWriter) page(page answer.Page) {
 	lines := func(name string, texts []string) {
 		if len(texts) > 0 {
-			j.key(name).strings(texts)
+			j.key(name).Strings(texts)
 		}
 	}
 	j.objects(len(page), func(i int) {
 		block := &page[i]
-		j.optional("heading", block.Heading)
-		j.optional("text", block.Text)
+		j.Optional("heading", block.Heading)
+		j.Optional("text", block.Text)
 		lines("header", block.Header)
 		if len(block.Rows) > 0 {
-			j.key("rows").array(len(block.Rows), func(row int) { j.strings(block.Rows[row]) })
+			j.key("rows").Array(len(block.Rows), func(row int) { j.Strings(block.Rows[row]) })
 		}
 		lines("items", block.Items)
 		lines("code", block.Code)
@@ -150,16 +153,16 @@ func (j *jsonWriter) page(page answer.Page) {
 }
 
 func (j *jsonWriter) position(at lang.Position) {
-	j.optional("file", at.File)
+	j.Optional("file", at.File)
 	if at.Line > 0 {
-		j.key("line").int(at.Line)
-		j.key("column").int(at.Column)
+		j.key("line").Int(at.Line)
+		j.key("column").Int(at.Column)
 	}
 }
 
 func (j *jsonWriter) problems(level severity, list lang.Errors) {
 	if level == mistake {
-		j.key("error").object(func() { j.problem(list[0]) })
+		j.key("error").Object(func() { j.problem(list[0]) })
 	}
 	if level == warning || len(list) > 1 {
 		j.key(level.name+"s").objects(len(list), func(i int) { j.problem(list[i]) })
@@ -168,28 +171,28 @@ func (j *jsonWriter) problems(level severity, list lang.Errors) {
 
 func (j *jsonWriter) problem(problem *lang.Error) {
 	at := problem.Span.Position()
-	j.key("message").string(sentence(problem))
-	j.key("file").string(at.File)
-	j.key("line").int(at.Line)
-	j.key("column").int(at.Column)
+	j.key("message").String(sentence(problem))
+	j.key("file").String(at.File)
+	j.key("line").Int(at.Line)
+	j.key("column").Int(at.Column)
 	if len(problem.Notes) > 0 {
 		j.key("notes").objects(len(problem.Notes), func(i int) {
-			j.key("message").string(problem.Notes[i].Message)
+			j.key("message").String(problem.Notes[i].Message)
 			j.position(problem.Notes[i].Span.Position())
 		})
 	}
 }
 
 func (j *jsonWriter) tests(ruleset string, tests []answer.Test) {
-	j.key("command").string("test")
-	j.key("ruleset").string(ruleset)
-	j.key("passed").int(len(tests) - failures(tests))
-	j.key("failed").int(failures(tests))
+	j.key("command").String("test")
+	j.key("ruleset").String(ruleset)
+	j.key("passed").Int(len(tests) - failures(tests))
+	j.key("failed").Int(failures(tests))
 	j.key("tests").objects(len(tests), func(i int) {
 		test := &tests[i]
-		j.key("title").string(test.Title)
+		j.key("title").String(test.Title)
 		j.position(test.At)
-		j.key("passed").bool(test.Failure == nil)
+		j.key("passed").Bool(test.Failure == nil)
 		if test.Failure != nil {
 			j.problems(mistake, lang.ErrorsOf(test.Failure))
 			j.key("why").why(test.Why)

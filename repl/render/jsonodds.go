@@ -29,24 +29,25 @@ func sharedUses[T any](odds *answer.Odds) map[use]*T {
 }
 
 func (j *jsonWriter) odds(odds *answer.Odds) {
-	j.optional("given", odds.Given)
+	j.Optional("given", odds.Given)
 	if odds.Reaching != nil {
 		j.key("reaching").value(odds.Reaching)
 	}
 	names := distinct(odds.Results)
+	sweeps := distinct(sweepNames(odds))
 	written := sharedUses[string](odds)
 	j.key("cases").objects(len(odds.Cases), func(i int) {
 		c := &odds.Cases[i]
-		j.key("with").named(swept(odds, c))
-		j.key("method").string(string(c.Method))
+		j.key("with").members(sweeps, c.With)
+		j.key("method").String(string(c.Method))
 		if c.Method == answer.Estimate {
-			j.key("samples").int(c.Samples)
+			j.key("samples").Int(c.Samples)
 		}
 		j.mishaps(c)
 		if c.Results == nil {
-			j.key("given_met").bool(false)
+			j.key("given_met").Bool(false)
 		}
-		j.key("results").object(func() {
+		j.key("results").Object(func() {
 			for result, d := range c.Results {
 				if d != nil {
 					u := use{d, c.Method}
@@ -68,7 +69,7 @@ func (j *jsonWriter) mishaps(c *answer.Case) {
 	chance("refused", "refused_margin", c.Refused)
 	if len(c.Refusals) > 0 {
 		j.key("refusals").objects(len(c.Refusals), func(i int) {
-			j.key("reason").string(c.Refusals[i].Reason)
+			j.key("reason").String(c.Refusals[i].Reason)
 			chance("chance", "margin", c.Refusals[i].Chance)
 		})
 	}
@@ -80,11 +81,11 @@ func (j *jsonWriter) mishaps(c *answer.Case) {
 // result writes a distribution. If it is shared, its text is kept for next time.
 func (j *jsonWriter) result(u use, meanOnly bool, kept *string) {
 	if kept != nil && *kept != "" {
-		j.raw(*kept)
+		j.Raw(*kept)
 		return
 	}
-	start := len(j.text)
-	j.object(func() {
+	start := len(j.Text)
+	j.Object(func() {
 		sort := u.Sort()
 		if sort != answer.Labels {
 			j.mean(u, sort)
@@ -94,14 +95,14 @@ func (j *jsonWriter) result(u use, meanOnly bool, kept *string) {
 		}
 	})
 	if kept != nil {
-		*kept = string(j.text[start:])
+		*kept = string(j.Text[start:])
 	}
 }
 
 func (j *jsonWriter) mean(u use, sort answer.Sort) {
 	if u.Unsettled {
-		j.key("mean").raw("null")
-		j.key("unsettled").bool(true)
+		j.key("mean").Raw("null")
+		j.key("unsettled").Bool(true)
 		return
 	}
 	mean := u.Mean()
@@ -109,11 +110,11 @@ func (j *jsonWriter) mean(u use, sort answer.Sort) {
 	if sort == answer.YesNo {
 		j.chance(figure.Yes(u.Distribution))
 	} else {
-		j.text = figure.AppendRat(j.next(), mean)
+		j.Text = figure.AppendRat(j.Next(), mean)
 	}
 	switch u.method {
 	case answer.Exact:
-		j.key("exact_mean").string(value.OfAmount(num.FromRat(mean), sort == answer.Percentages).String())
+		j.key("exact_mean").String(value.OfAmount(num.FromRat(mean), sort == answer.Percentages).String())
 	case answer.Estimate:
 		j.key("mean_margin").float(u.MeanMargin())
 	}
@@ -130,7 +131,7 @@ func (j *jsonWriter) chances(u use, maySpill bool) {
 		switch u.method {
 		case answer.Exact:
 			j.key("exact")
-			j.text = append(fractions(append(j.next(), '"'), i), '"')
+			j.Text = append(fractions(append(j.Next(), '"'), i), '"')
 		case answer.Estimate:
 			j.key("margin").float(u.Chance(i).Margin())
 		}

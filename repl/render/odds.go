@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -24,27 +25,20 @@ func tellOdds(d document, odds *answer.Odds) {
 
 func tellReaching(d document, odds *answer.Odds) {
 	if len(odds.Cases) == 0 {
-		names := make([]string, len(odds.Sweeps))
-		for i, sweep := range odds.Sweeps {
-			names[i] = sweep.Name
-		}
-		d.line(wary, fmt.Sprintf("No %s that was tried reaches %s.", strings.Join(names, " and "), odds.Reaching))
+		names := strings.Join(sweepNames(odds), " and ")
+		d.line(wary, fmt.Sprintf("No %s that was tried reaches %s.", names, odds.Reaching))
 	}
 	for i, c := range odds.Cases {
-		d.line(strong, fmt.Sprintf("%s is first reached at %s.", odds.Reaching, settings(swept(odds, &c))))
+		at := strings.Join(figure.Settings(odds, &c), " ")
+		d.line(strong, fmt.Sprintf("%s is first reached at %s.", odds.Reaching, at))
 		one := *odds
 		one.Cases = odds.Cases[i : i+1]
 		tellCase(d, &one)
 	}
 }
 
-// swept returns a case's value of each sweep.
-func swept(odds *answer.Odds, c *answer.Case) []answer.Named {
-	with := make([]answer.Named, len(c.With))
-	for i, v := range c.With {
-		with[i] = answer.Named{Name: odds.Sweeps[i].Name, Value: v}
-	}
-	return with
+func sweepNames(odds *answer.Odds) []string {
+	return lang.Each(odds.Sweeps, func(sweep answer.Sweep) string { return sweep.Name })
 }
 
 // tellCase sets out odds that have a single case.

@@ -86,9 +86,10 @@ func (p Printer) print(asDocument func(document), asJSON func(*jsonWriter), asCS
 	out := output{bufio.NewWriterSize(p.Out, 32<<10)}
 	switch p.Format {
 	case JSON:
-		j := &jsonWriter{out: out}
-		j.object(func() { asJSON(j) })
-		j.endLine()
+		j := &jsonWriter{answer.JSON{Clean: Safe}, out}
+		j.Object(func() { asJSON(j) })
+		j.spill()
+		out.put("\n")
 	case CSV:
 		asCSV(&spreadsheet{out})
 	case Markdown:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -41,7 +42,7 @@ func tellSheet(d document, sheet answer.Sheet, amongOthers bool) {
 	d.line(strong, title)
 	d.nest(func() {
 		d.table(fieldTable(sheet.Fields))
-		d.line(plain, ledBy("Worked out: ", pairs(sheet.Derived, " "))...)
+		d.line(plain, ledBy("Worked out: ", lang.Each(sheet.Derived, answer.Named.String))...)
 	})
 }
 

@@ -19,7 +19,7 @@ import (
 // These bound what a stranger's file can cost. Saving keeps to them too, so
 // that whatever is saved can be opened.
 const (
-	maxFileSize   = 64 << 20
+	MaxFileSize   = 64 << 20
 	maxParts      = 2_000_000
 	maxValues     = 300_000
 	maxCharacters = 2_000
@@ -38,9 +38,9 @@ type header struct {
 
 func (h header) check() error {
 	switch {
-	case h.Version > formatVersion && (h.Format == formatName || h.Format == ""):
+	case h.Version > formatVersion && (h.Format == FormatName || h.Format == ""):
 		return errNewer
-	case h.Format != formatName || h.Version < 1:
+	case h.Format != FormatName || h.Version < 1:
 		return errNotCampaign
 	}
 	return nil
@@ -55,12 +55,13 @@ type document struct {
 	Current    string      `json:"current"`
 	Characters []character `json:"characters"`
 	StandIns   []standIn   `json:"stand_ins"`
-	Log        []Entry     `json:"log"`
+	Log        []LogEntry  `json:"log"`
 }
 
 // isTooLarge counts, without parsing, at least as many parts as the JSON has.
 func isTooLarge(data []byte) bool {
-	return len(data) > maxFileSize || bytes.Count(data, []byte(","))+bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxParts
+	parts := bytes.Count(data, []byte(",")) + bytes.Count(data, []byte("[")) + bytes.Count(data, []byte("{"))
+	return len(data) > MaxFileSize || parts > maxParts
 }
 
 func (r Record) isTooLarge() bool {
@@ -96,8 +97,8 @@ func (s stored) count() int {
 	return n
 }
 
-// decode reads the bytes of a file in the folder dir. The error is a flaw.
-func decode(data []byte, dir string) (Record, error) {
+// Decode reads the bytes of a file in the folder dir. The error is a clause for the user to read.
+func Decode(data []byte, dir string) (Record, error) {
 	if isTooLarge(data) {
 		return Record{}, errTooLarge
 	}
@@ -132,8 +133,9 @@ func explain(text []byte, err error) error {
 		return flaw("it is empty")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return flaw("it stops before its end")
-	case errors.As(err, &syntax) && bytes.Contains(text, []byte(formatName)):
-		return flaw(fmt.Sprintf("something is missing or out of place at line %d", 1+bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))))
+	case errors.As(err, &syntax) && bytes.Contains(text, []byte(FormatName)):
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return flaw(fmt.Sprintf("something is missing or out of place at line %d", line))
 	case json.Unmarshal(text, &h) != nil:
 		return errNotCampaign
 	case h.check() != nil:
@@ -148,7 +150,9 @@ func explain(text []byte, err error) error {
 }
 
 func (d document) record(dir string) (Record, error) {
-	r := Record{Ruleset: d.Ruleset, rulings: d.Rulings, world: d.World, current: d.Current, characters: d.Characters, standIns: d.StandIns}
+	r := Record{Ruleset: d.Ruleset, rulings: d.Rulings, world: d.World, current: d.Current}
+	r.characters = d.Characters
+	r.standIns = d.StandIns
 	if r.isTooLarge() {
 		return Record{}, errTooLarge
 	}
@@ -159,7 +163,8 @@ func (d document) record(dir string) (Record, error) {
 	}
 	for _, c := range r.characters {
 		name := lang.Span{Source: lang.NewSource("", c.Name), End: len(c.Name)}
-		if c.Name == "" || name.Source.Text != c.Name || lang.CheckName(lang.Name{Key: value.Fold(c.Name), Span: name}) != nil {
+		isPlain := c.Name != "" && name.Source.Text == c.Name
+		if !isPlain || lang.CheckName(lang.Name{Key: value.Fold(c.Name), Span: name}) != nil {
 			return Record{}, flaw(fmt.Sprintf("%q cannot be a character's name", value.Clip(c.Name, 30)))
 		}
 	}
@@ -178,7 +183,7 @@ func (d document) record(dir string) (Record, error) {
 		}
 	}
 	for _, e := range d.Log {
-		r.Log = r.Log.With(e)
+		r.Log = r.Log.with(e)
 	}
 	return r, nil
 }

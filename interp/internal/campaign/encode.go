@@ -1,167 +1,151 @@
 package campaign
 
 import (
-	"strconv"
 	"strings"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 const (
-	formatName    = "houserule campaign"
+	// FormatName is how a file says that it is a campaign.
+	FormatName    = "houserule campaign"
 	formatVersion = 1
 )
 
-// encode writes the Record as a file in the folder dir would have it: a line
+// A writer writes the parts of a campaign's file.
+type writer struct{ answer.JSON }
+
+func newWriter(room int) *writer {
+	return &writer{answer.JSON{Text: make([]byte, 0, room), Space: " "}}
+}
+
+// Encode writes the Record as a file in the folder dir would have it: a line
 // for each field and each entry of the log, so that versions compare well.
-func (r Record) encode(dir string) []byte {
-	w := &layout{}
-	w.Grow(r.Log.size() + 1024*(len(r.characters)+1))
-	w.open('{')
-	w.text("format", formatName)
-	w.member("version").WriteString(strconv.Itoa(formatVersion))
-	w.origin(r.Ruleset, dir)
-	w.namedSheet("rulings", r.rulings)
-	w.namedSheet("world", r.world)
-	if r.current != "" {
-		w.text("current", r.current)
+func (r Record) Encode(dir string) []byte {
+	log := r.Log.last(r.Log.Len())
+	room := 1024 * (len(r.characters) + 1)
+	for _, link := range log {
+		room += len(",\n    ") + len(link.encoded)
 	}
-	w.member("characters").open('[')
-	for _, c := range r.characters {
-		w.line().open('{')
-		w.text("name", c.Name)
-		w.text("kind", c.Kind)
+	w := newWriter(room)
+	w.Lines("{}", func() {
+		w.Key("format").String(FormatName)
+		w.Key("version").Int(formatVersion)
+		if r.Ruleset.Name != "" {
+			w.Key("ruleset").Lines("{}", func() { w.origin(r.Ruleset, dir) })
+		}
+		w.namedSheet("rulings", r.rulings)
+		w.namedSheet("world", r.world)
+		w.Optional("current", r.current)
+		writeLines(w, "characters", r.characters, w.character)
+		writeLines(w, "stand_ins", r.standIns, w.standIn)
+		writeLines(w, "log", log, func(link *Log) { w.Raw(link.encoded) })
+	})
+	return append(w.Text, '\n')
+}
+
+func writeLines[T any](w *writer, name string, items []T, write func(T)) {
+	w.Key(name).Lines("[]", func() {
+		for _, item := range items {
+			write(item)
+		}
+	})
+}
+
+func (w *writer) origin(o Origin, dir string) {
+	w.Key("name").String(o.Name)
+	if o.Bundled {
+		w.Key("bundled").Bool(true)
+	} else if o.File != "" {
+		w.Key("file").String(o.FileFrom(dir))
+	}
+}
+
+func (w *writer) character(c character) {
+	w.Lines("{}", func() {
+		w.Key("name").String(c.Name)
+		w.Key("kind").String(c.Kind)
 		if c.Waiting {
-			w.member("waiting").WriteString("true")
+			w.Key("waiting").Bool(true)
 		}
 		w.sheet(c.sheet)
-		w.close('}')
-	}
-	w.close(']')
-	w.member("stand_ins").open('[')
-	for _, s := range r.standIns {
-		w.line().open('{')
-		w.text("kind", s.Kind)
+	})
+}
+
+func (w *writer) standIn(s standIn) {
+	w.Lines("{}", func() {
+		w.Key("kind").String(s.Kind)
 		w.namedSheet("played", s.Played)
 		w.namedSheet("chosen", s.Chosen)
-		w.close('}')
-	}
-	w.close(']')
-	w.member("log").open('[')
-	for _, link := range r.Log.last(r.Log.Len()) {
-		w.line().WriteString(link.encoded)
-	}
-	w.close(']')
-	w.close('}')
-	w.WriteByte('\n')
-	return w.Bytes()
+	})
 }
 
-// A layout writes the outer parts of the file, indented, one to a line.
-type layout struct {
-	writer
-	depth   int
-	isFirst bool
-}
+func (w *writer) namedSheet(name string, s sheet) { w.Key(name).Lines("{}", func() { w.sheet(s) }) }
 
-func (w *layout) open(bracket byte) {
-	w.WriteByte(bracket)
-	w.depth = w.depth + 1
-	w.isFirst = true
-}
-
-func (w *layout) close(bracket byte) {
-	w.depth--
-	if !w.isFirst {
-		w.indent()
-	}
-	w.WriteByte(bracket)
-	w.isFirst = false
-}
-
-func (w *layout) indent() {
-	w.WriteByte('\n')
-	w.WriteString(strings.Repeat("  ", w.depth))
-}
-
-func (w *layout) line() *layout {
-	if !w.isFirst {
-		w.WriteByte(',')
-	}
-	w.isFirst = false
-	w.indent()
-	return w
-}
-
-func (w *layout) member(name string) *layout {
-	w.line().key(0, name)
-	return w
-}
-
-func (w *layout) text(name, text string) { w.member(name).quote(text) }
-
-func (w *layout) origin(o Origin, dir string) {
-	if o.Name == "" {
-		return
-	}
-	w.member("ruleset").open('{')
-	w.text("name", o.Name)
-	if o.Bundled {
-		w.member("bundled").WriteString("true")
-	} else if o.File != "" {
-		w.text("file", o.FileFrom(dir))
-	}
-	w.close('}')
-}
-
-func (w *layout) namedSheet(name string, s sheet) {
-	w.member(name).open('{')
-	w.sheet(s)
-	w.close('}')
-}
-
-func (w *layout) sheet(s sheet) {
-	w.member("fields").open('{')
-	for _, field := range s.Fields {
-		w.member(field.name).value(field.value)
-	}
-	w.close('}')
+func (w *writer) sheet(s sheet) {
+	w.Key("fields").Lines("{}", func() { w.members(s.Fields...) })
 	if len(s.Aside) > 0 {
-		w.member("aside").open('[')
-		for _, a := range s.Aside {
-			w.line().aside(a)
-		}
-		w.close(']')
+		writeLines(w, "aside", s.Aside, w.aside)
 	}
 }
 
 func (w *writer) aside(a aside) {
-	w.WriteString(`{"field": `)
-	w.quote(a.Field)
-	if a.Row != "" {
-		w.key(1, "row")
-		w.quote(a.Row)
-	}
-	if a.Item > 0 {
-		w.key(1, "item")
-		w.WriteString(strconv.Itoa(a.Item))
-	}
-	w.key(1, "value")
-	w.value(a.Value)
-	if !a.Instead.isAbsent() {
-		w.key(1, "instead")
-		w.value(a.Instead)
-	}
-	w.WriteByte('}')
+	w.Object(func() {
+		w.Key("field").String(a.Field)
+		w.Optional("row", a.Row)
+		if a.Item > 0 {
+			w.Key("item").Int(a.Item)
+		}
+		w.members(member{"value", a.Value})
+		if !a.Instead.isAbsent() {
+			w.members(member{"instead", a.Instead})
+		}
+	})
 }
 
-func (e Entry) encode() string {
-	var w writer
-	w.WriteString(`{"command": `)
-	w.quote(e.Command)
-	w.WriteString(`, "story": [`)
-	for i, line := range e.Story {
-		w.comma(i)
-		w.quote(line)
+func (w *writer) members(list ...member) {
+	for _, m := range list {
+		w.Key(m.name)
+		w.value(m.value)
 	}
-	w.WriteString("]}")
-	return w.String()
+}
+
+func (w *writer) value(s stored) {
+	switch {
+	case s.sort == absent || s.sort == isNone:
+		w.Raw("null")
+	case s.sort == isYesNo:
+		w.Bool(s.text == value.Yes.String())
+	case s.sort == isNumber && len(s.text) <= 15 && !strings.Contains(s.text, "/"):
+		w.Raw(s.text) // other programs read it as a float, which holds 15 digits for sure
+	case s.sort == isText:
+		w.String(s.text)
+	case s.sort == isList:
+		w.Array(len(s.items), func(i int) { w.value(s.items[i]) })
+	default:
+		w.Object(func() { w.tagged(s) })
+	}
+}
+
+func (w *writer) tagged(s stored) {
+	tag := tags[s.sort]
+	if tag.text != "" {
+		w.Key(tag.text).String(s.text)
+	}
+	if tag.of != "" {
+		w.Key(tag.of).String(s.of)
+	}
+	if tag.rows != "" {
+		w.Key(tag.rows).Object(func() { w.members(s.rows...) })
+	}
+}
+
+func (e LogEntry) encode() string {
+	w := newWriter(0)
+	w.Object(func() {
+		w.Key("command").String(e.Command)
+		w.Key("story").Strings(e.Story)
+	})
+	return string(w.Text)
 }

@@ -5,10 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
-
-	"github.com/houserule/houserule/interp/internal/campaign"
 )
 
 func TestSaveKeepsABackupAndRemembersItsName(t *testing.T) {
@@ -157,29 +154,13 @@ func TestANewCampaignCannotPoseAsAnotherFormat(t *testing.T) {
 	contains(t, read(t, "old.txt"), `"day": 99`)
 }
 
-func TestADriveWithNoLocksStillSaves(t *testing.T) {
-	for _, refusal := range []error{syscall.ENOLCK, syscall.ENOTSUP, syscall.EOPNOTSUPP, syscall.ENOSYS} {
-		inFolder(t)
-		campaign.RefuseLocks(t, refusal)
-		first, second := sit(t, keepRules), sit(t, "")
-		first.use("a.json")
-		first.do("new hero Mira")
-		second.use("a.json")
-		first.do("set level = 2")
-		second.fails("set level = 3", "changed by another program")
-		contains(t, read(t, "a.json"), `"level": 2`)
-		litter, err := filepath.Glob(".a*")
-		must(t, err)
-		equal(t, len(litter), 0)
-	}
-}
-
 func TestRecoveryOverwritesNothing(t *testing.T) {
 	inFolder(t)
 	s := sit(t, keepRules)
 	rescue := func(want string) {
 		t.Helper()
-		path, err := s.Recover(".")
+		paths, err := s.Recover(".")
+		path := strings.Join(paths, " ")
 		must(t, err)
 		if !strings.HasSuffix(filepath.ToSlash(path), want) || (path == "") != (want == "") {
 			t.Fatalf("recovered to %q, want %q", path, want)

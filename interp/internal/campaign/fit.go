@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 // value finds what a stored value is under the rules, or returns nil if they do not know it.
-func (s *restorer) value(v stored) value.Value {
+func (s *migration) value(v stored) value.Value {
 	rules := s.game.Rules
 	switch v.sort {
 	case isNone:
@@ -38,11 +39,7 @@ func (s *restorer) value(v stored) value.Value {
 			return k.StandIn
 		}
 	case isList:
-		items := make([]value.Value, len(v.items))
-		for i, item := range v.items {
-			items[i] = s.value(item)
-		}
-		return listOf(nil, items)
+		return listOf(nil, lang.Each(v.items, s.value))
 	case isPer:
 		table := rules.Table(v.of)
 		if table == nil || len(table.Rows) != len(v.rows) {
@@ -67,7 +64,7 @@ func listOf(per *value.Table, items []value.Value) value.Value {
 }
 
 // row finds a row by its name, allowing for a change of capitals or punctuation.
-func (s *restorer) row(table *value.Table, name string) *value.Row {
+func (s *migration) row(table *value.Table, name string) *value.Row {
 	if s.rows[table] == nil {
 		s.rows[table] = map[string]*value.Row{}
 		for _, row := range table.Rows {
@@ -84,7 +81,7 @@ func isPerRow(t check.Type) bool { return t.Base == check.List && t.Table != nil
 
 // fit returns a value as the field or one of its entries would hold it, or nil
 // if the rules' own check on the field refuses it.
-func (s *restorer) fit(f *check.Field, v value.Value) value.Value {
+func (s *migration) fit(f *check.Field, v value.Value) value.Value {
 	if v == nil {
 		return nil
 	}
@@ -96,7 +93,7 @@ func (s *restorer) fit(f *check.Field, v value.Value) value.Value {
 }
 
 // fitItem is fit for one item of a list.
-func (s *restorer) fitItem(f *check.Field, v value.Value) value.Value {
+func (s *migration) fitItem(f *check.Field, v value.Value) value.Value {
 	if list, ok := s.fit(f, listOf(nil, []value.Value{v})).(*value.List); ok {
 		return list.Items[0]
 	}
@@ -106,7 +103,7 @@ func (s *restorer) fitItem(f *check.Field, v value.Value) value.Value {
 // boundsOf works out a field's choices, or the ends of its range. It leaves open
 // those that read a field or roll dice. Play checks them only at the moment of a
 // set, so a sound game may be outside: hp in 0..max_hp, after max_hp has dropped.
-func (s *restorer) boundsOf(f *check.Field) []value.Value {
+func (s *migration) boundsOf(f *check.Field) []value.Value {
 	bounds, ok := s.bounds[f]
 	if !ok {
 		formulas := f.Bounds()
@@ -121,7 +118,7 @@ func (s *restorer) boundsOf(f *check.Field) []value.Value {
 }
 
 // fixed works a bound out, or returns none if it depends on the moment.
-func (s *restorer) fixed(bound *check.Expr) value.Value {
+func (s *migration) fixed(bound *check.Expr) value.Value {
 	varies := bound.Random
 	bound.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
 		varies = varies || e.Op == check.Load || e.Op == check.Get && e.Local.Name == "self"
@@ -129,7 +126,8 @@ func (s *restorer) fixed(bound *check.Expr) value.Value {
 	if varies {
 		return value.None
 	}
-	results, err := s.referee.Results(&check.Plan{Slots: len(s.game.State), Results: []check.Result{{Expr: bound}}}, s.game)
+	plan := &check.Plan{Slots: len(s.game.State), Results: []check.Result{{Expr: bound}}}
+	results, err := s.referee.Results(plan, s.game)
 	if err != nil {
 		return value.None
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -21,10 +22,10 @@ type Game struct {
 	// Chosen has the fields of stand-ins that were set by hand. Fresh stand-ins get them too.
 	Chosen map[*check.Field]value.Value
 
-	// played has the first slot of each ruling, world and stand-in that play has
+	// played has each ruling, and every field of a world or stand-in, that play has
 	// touched. The others are not saved, so they follow the rules' defaults.
-	played map[int]bool
-	spare  *spare // nil unless the game was restored from a Record
+	played map[*check.Field]bool
+	spare  *spare // nil unless the game was migrated from a Record
 }
 
 // Character returns the named character with this name, or nil.
@@ -39,45 +40,64 @@ func (g Game) Character(name string) *value.Character {
 
 // Field says what a slot holds. The owner is nil for a ruling or the world's field.
 func (g Game) Field(slot int) (owner *value.Character, field *check.Field) {
-	r := g.Rules
-	if slot < len(r.Rulings) {
-		return nil, r.Rulings[slot]
+	holds := func(who *value.Character, fields []*check.Field) bool {
+		for _, f := range fields {
+			if who.Slot(f.Slot) == slot {
+				field = f
+				return true
+			}
+		}
+		return false
 	}
-	if i := slot - len(r.Rulings); i < len(r.World.Fields) {
-		return nil, r.World.Fields[i]
+	if holds(nil, g.Rules.Rulings) || holds(nil, g.Rules.World.Fields) {
+		return nil, field
 	}
-	for _, k := range r.Kinds {
-		if i := slot - k.StandIn.Slot(0); i >= 0 && i < len(k.Fields) {
-			return k.StandIn, k.Fields[i]
+	for _, k := range g.Rules.Kinds {
+		if holds(k.StandIn, k.Fields) {
+			return k.StandIn, field
 		}
 	}
 	for _, who := range g.Characters {
-		if i, fields := slot-who.Slot(0), r.Kind(who.Kind).Fields; i >= 0 && i < len(fields) {
-			return who, fields[i]
+		if holds(who, g.Rules.Kind(who.Kind).Fields) {
+			return who, field
 		}
 	}
 	return nil, nil
 }
 
+// Party lists the names of the characters, apart from any who are kept aside.
+func (g Game) Party() []string { return lang.Each(g.Characters, (*value.Character).String) }
+
 // After returns the game with a note of what has now been played, given the
 // game before a command and the names of those who acted in it.
 func (g Game) After(before Game, actors []string) Game {
-	mark := func(first, count int, anyway bool) {
-		if count == 0 || g.played[first] || g.State[first] == nil {
+	mark := func(who *value.Character, anyway bool, fields ...*check.Field) {
+		if len(fields) == 0 || g.played[fields[0]] || g.State[who.Slot(fields[0].Slot)] == nil {
 			return
 		}
-		if anyway || !slices.EqualFunc(g.State[first:][:count], before.State[first:][:count], value.Same) {
-			played := map[int]bool{first: true}
-			maps.Copy(played, g.played)
-			g.played = played
+		differs := func(f *check.Field) bool {
+			return !value.Same(g.State[who.Slot(f.Slot)], before.State[who.Slot(f.Slot)])
+		}
+		if anyway || slices.ContainsFunc(fields, differs) {
+			g.markPlayed(fields...)
 		}
 	}
 	for _, f := range g.Rules.Rulings {
-		mark(f.Slot, 1, false)
+		mark(nil, false, f)
 	}
-	mark(len(g.Rules.Rulings), len(g.Rules.World.Fields), true)
+	mark(nil, true, g.Rules.World.Fields...)
 	for _, k := range g.Rules.Kinds {
-		mark(k.StandIn.Slot(0), len(k.Fields), slices.Contains(actors, k.StandIn.Name))
+		mark(k.StandIn, slices.Contains(actors, k.StandIn.Name), k.Fields...)
 	}
 	return g
+}
+
+// markPlayed copies the set, which earlier games share.
+func (g *Game) markPlayed(fields ...*check.Field) {
+	played := map[*check.Field]bool{}
+	maps.Copy(played, g.played)
+	for _, f := range fields {
+		played[f] = true
+	}
+	g.played = played
 }

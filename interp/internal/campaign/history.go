@@ -6,9 +6,10 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A History is a stack of games, each with a label. It holds the top one whole,
-// and each other as what differs from the one above, so it grows only as fast
-// as things change. The zero History is empty and ready.
+// A History is an undo stack of games, each with a label, kept as reverse deltas: the top
+// one whole, and each other as what differs from the one above. Values never change, so a
+// slot with the same pointer needs no delta, and it grows only as fast as things change.
+// The zero History is empty and ready.
 type History[Label any] struct {
 	top    Game
 	labels []Label
@@ -56,7 +57,7 @@ type write struct {
 }
 
 func differenceOf(from, to Game) difference {
-	d := difference{rest: to, characters: spliceOf(from.Characters, to.Characters, identical), slots: len(to.State)}
+	d := difference{rest: to, characters: spliceOf(from.Characters, to.Characters), slots: len(to.State)}
 	d.rest.State = nil
 	d.rest.Characters = nil
 	for slot, v := range to.State {
@@ -75,11 +76,11 @@ func writeOf(slot int, from, to value.Value) write {
 	switch from := from.(type) {
 	case *value.List:
 		if to, ok := to.(*value.List); ok && to.Per == from.Per {
-			return write{slot: slot, items: new(spliceOf(from.Items, to.Items, identical))}
+			return write{slot: slot, items: new(spliceOf(from.Items, to.Items))}
 		}
 	case *value.Text:
 		if to, ok := to.(*value.Text); ok {
-			return write{slot: slot, text: new(spliceOf([]byte(from.String()), []byte(to.String()), identical))}
+			return write{slot: slot, text: new(spliceOf([]byte(from.String()), []byte(to.String())))}
 		}
 	}
 	return write{slot: slot, value: to}
@@ -105,19 +106,17 @@ func (d difference) apply(from Game) Game {
 }
 
 // A splice keeps the head and tail of a sequence, and replaces what is between.
-type splice[T any] struct {
+type splice[T comparable] struct {
 	head, tail int
 	middle     []T
 }
 
-func identical[T comparable](a, b T) bool { return a == b }
-
-func spliceOf[T any](from, to []T, same func(a, b T) bool) (s splice[T]) {
+func spliceOf[T comparable](from, to []T) (s splice[T]) {
 	shortest := min(len(from), len(to))
-	for s.head < shortest && same(from[s.head], to[s.head]) {
+	for s.head < shortest && from[s.head] == to[s.head] {
 		s.head++
 	}
-	for s.head+s.tail < shortest && same(from[len(from)-1-s.tail], to[len(to)-1-s.tail]) {
+	for s.head+s.tail < shortest && from[len(from)-1-s.tail] == to[len(to)-1-s.tail] {
 		s.tail++
 	}
 	s.middle = append(s.middle, to[s.head:len(to)-s.tail]...) // a copy, so that the rest can be freed

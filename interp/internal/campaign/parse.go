@@ -29,13 +29,13 @@ func (s *stored) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
-func (list *entries) UnmarshalJSON(data []byte) (err error) {
-	*list, err = newParser(data).entries(0)
+func (list *members) UnmarshalJSON(data []byte) (err error) {
+	*list, err = newParser(data).members(0)
 	return err
 }
 
-// members calls read at each value of an object whose { has been taken.
-func (p parser) members(read func(name string) error) error {
+// eachMember calls read at each value of an object whose { has been taken.
+func (p parser) eachMember(read func(name string) error) error {
 	seen := map[string]bool{}
 	for p.More() {
 		token, err := p.Token()
@@ -55,14 +55,14 @@ func (p parser) members(read func(name string) error) error {
 	return err
 }
 
-func (p parser) entries(depth int) (entries, error) {
+func (p parser) members(depth int) (members, error) {
 	if token, _ := p.Token(); token != json.Delim('{') {
 		return nil, flaw("fields, rulings and rows must be listed by name, between { and }")
 	}
-	list := entries{}
-	err := p.members(func(name string) error {
+	list := members{}
+	err := p.eachMember(func(name string) error {
 		v, err := p.value(depth)
-		list = append(list, entry{name, v})
+		list = append(list, member{name, v})
 		return err
 	})
 	return list, err
@@ -104,12 +104,12 @@ func (p parser) value(depth int) (stored, error) {
 // tagged reads a value that is written as an object, whose names say what it is.
 func (p parser) tagged(depth int) (stored, error) {
 	const unknown = flaw("something between { and } is not a number, a percentage, a row, a character or a list by row")
-	tags := map[string]string{}
-	var rows entries
-	err := p.members(func(name string) (err error) {
+	texts := map[string]string{}
+	var rows members
+	err := p.eachMember(func(name string) (err error) {
 		if name == "rows" {
-			tags[name] = ""
-			rows, err = p.entries(depth + 1)
+			texts[name] = ""
+			rows, err = p.members(depth + 1)
 			return err
 		}
 		token, _ := p.Token()
@@ -117,34 +117,35 @@ func (p parser) tagged(depth int) (stored, error) {
 		if !ok {
 			return unknown
 		}
-		tags[name] = text
+		texts[name] = text
 		return nil
 	})
-	has := func(names ...string) bool {
-		for _, name := range names {
-			if _, ok := tags[name]; !ok {
-				return false
-			}
-		}
-		return len(names) == len(tags)
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return stored{}, err
-	case has("number"):
-		return amount(isNumber, tags["number"])
-	case has("percent"):
-		return amount(isPercent, tags["percent"])
-	case has("row", "table"):
-		return stored{sort: isRow, text: tags["row"], of: tags["table"]}, nil
-	case has("character", "kind"):
-		return stored{sort: isCharacter, text: tags["character"], of: tags["kind"]}, nil
-	case has("stand_in"):
-		return stored{sort: isStandIn, of: tags["stand_in"]}, nil
-	case has("per", "rows"):
-		return stored{sort: isPer, of: tags["per"], rows: rows}, nil
+	}
+	for sort, tag := range tags {
+		switch {
+		case !tag.fits(texts):
+		case sort == isNumber || sort == isPercent:
+			return amount(sort, texts[tag.text])
+		default:
+			return stored{sort: sort, text: texts[tag.text], of: texts[tag.of], rows: rows}, nil
+		}
 	}
 	return stored{}, unknown
+}
+
+// fits reports whether an object has the tag's names and no others.
+func (t tag) fits(object map[string]string) bool {
+	spare := len(object)
+	for _, name := range [...]string{t.text, t.of, t.rows} {
+		if _, has := object[name]; has == (name == "") {
+			return false
+		} else if has {
+			spare--
+		}
+	}
+	return spare == 0
 }
 
 // amount reads a number or a percentage's points, and puts it in lowest terms.

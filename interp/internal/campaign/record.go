@@ -41,7 +41,7 @@ func (o Origin) FileFrom(dir string) string {
 
 // A sheet is the fields of one owner, and what is kept aside from them.
 type sheet struct {
-	Fields entries `json:"fields"`
+	Fields members `json:"fields"`
 	Aside  []aside `json:"aside"`
 }
 
@@ -88,15 +88,9 @@ func (g Game) Record() Record {
 	if g.spare != nil {
 		kept = *g.spare
 	}
-	r := Record{rulings: sheet{Aside: kept.rulings}, world: sheet{Aside: kept.world}, current: kept.current}
-	for _, f := range g.Rules.Rulings {
-		if g.played[f.Slot] {
-			r.rulings.Fields = append(r.rulings.Fields, entry{f.Name, g.store(g.State[f.Slot])})
-		}
-	}
-	if len(g.Rules.World.Fields) > 0 && g.played[len(g.Rules.Rulings)] {
-		r.world.Fields = g.fields(g.Rules.World, 0)
-	}
+	r := Record{current: kept.current}
+	r.rulings = sheet{g.playedFields(nil, g.Rules.Rulings), kept.rulings}
+	r.world = sheet{g.playedFields(nil, g.Rules.World.Fields), kept.world}
 	if g.Current != nil {
 		r.current = g.Current.Name
 	}
@@ -104,7 +98,8 @@ func (g Game) Record() Record {
 	next := func(asides []aside) character {
 		who := party[0]
 		party = party[1:]
-		return character{Name: who.Name, Kind: who.Kind, sheet: sheet{g.fields(g.Rules.Kind(who.Kind), who.Slot(0)), asides}}
+		fields := g.fields(who, g.Rules.Kind(who.Kind).Fields)
+		return character{Name: who.Name, Kind: who.Kind, sheet: sheet{fields, asides}}
 	}
 	for _, c := range kept.characters {
 		if !c.Waiting {
@@ -119,13 +114,17 @@ func (g Game) Record() Record {
 	return r
 }
 
-func (g Game) fields(k *check.Kind, base int) (list entries) {
-	for _, f := range k.Fields {
-		if v := g.State[base+f.Slot]; v != nil {
-			list = append(list, entry{f.Name, g.store(v)})
+func (g Game) fields(who *value.Character, fields []*check.Field) (list members) {
+	for _, f := range fields {
+		if v := g.State[who.Slot(f.Slot)]; v != nil {
+			list = append(list, member{f.Name, g.store(v)})
 		}
 	}
 	return list
+}
+
+func (g Game) playedFields(who *value.Character, fields []*check.Field) members {
+	return g.fields(who, slices.DeleteFunc(slices.Clone(fields), func(f *check.Field) bool { return !g.played[f] }))
 }
 
 // standIns adds the stand-ins that have played or were set to what is kept of them.
@@ -138,12 +137,12 @@ func (g Game) standIns(list []standIn) []standIn {
 		}
 		s := &list[i]
 		s.Kind = cmp.Or(s.Kind, k.Name)
-		if g.played[k.StandIn.Slot(0)] {
-			s.Played.Fields = g.fields(k, k.StandIn.Slot(0))
+		if played := g.playedFields(k.StandIn, k.Fields); played != nil {
+			s.Played.Fields = played
 		}
 		for _, f := range k.Fields {
 			if v := g.Chosen[f]; v != nil {
-				s.Chosen.Fields = append(s.Chosen.Fields, entry{f.Name, g.store(v)})
+				s.Chosen.Fields = append(s.Chosen.Fields, member{f.Name, g.store(v)})
 			}
 		}
 	}
@@ -152,13 +151,4 @@ func (g Game) standIns(list []standIn) []standIn {
 
 func findStandIn(list []standIn, k *check.Kind) int {
 	return slices.IndexFunc(list, func(s standIn) bool { return value.Fold(s.Kind) == value.Fold(k.Name) })
-}
-
-// Party lists the names of the characters, apart from any who are kept aside.
-func (g Game) Party() []string {
-	names := make([]string, len(g.Characters))
-	for i, who := range g.Characters {
-		names[i] = who.Name
-	}
-	return names
 }

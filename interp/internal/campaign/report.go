@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/lang/spelling"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A Report says what Restore did.
+// A Report says what Migrate did.
 type Report struct {
 	// Changed is set if anything was given a default, put aside or brought back.
 	Changed bool
@@ -27,21 +26,11 @@ func (r *Report) add(owner string, isNew bool, event string) {
 	case owners == nil && len(r.events) == most:
 		r.more++
 	case owners == nil:
-		if r.owners == nil {
-			r.owners = map[string][]string{}
-		}
 		r.events = append(r.events, event)
 		r.owners[event] = []string{owner}
 	case !slices.Contains(owners, owner):
 		r.owners[event] = append(owners, owner)
 	}
-}
-
-func (r *Report) stillAside(field string) {
-	if r.aside == nil {
-		r.aside = map[string]bool{}
-	}
-	r.aside[value.Clip(field, 40)] = true
 }
 
 // Notes returns the report as sentences, one for all to whom the same thing happened.
@@ -53,7 +42,8 @@ func (r Report) Notes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("There are %d more changes like these.", r.more))
 	}
 	if len(r.aside) > 0 {
-		notes = append(notes, "Still kept aside, until the rules allow them: values of "+Few(slices.Sorted(maps.Keys(r.aside)))+".")
+		fields := Few(slices.Sorted(maps.Keys(r.aside)))
+		notes = append(notes, "Still kept aside, until the rules allow them: values of "+fields+".")
 	}
 	return notes
 }

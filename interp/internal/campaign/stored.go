@@ -1,11 +1,10 @@
 package campaign
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -16,7 +15,7 @@ type stored struct {
 	text  string   // a number's digits, yes or no, a text, or a row's or character's name
 	of    string   // the table or the kind
 	items []stored // of a list
-	rows  entries  // of a list with an item for each row
+	rows  members  // of a list with an item for each row
 }
 
 type sort uint8
@@ -35,10 +34,22 @@ const (
 	isPer
 )
 
-// entries are a JSON object that keeps its order.
-type entries []entry
+// A tag has the names under which a value that is written as an object gives its parts.
+type tag struct{ text, of, rows string }
 
-type entry struct {
+var tags = map[sort]tag{
+	isNumber:    {text: "number"},
+	isPercent:   {text: "percent"},
+	isRow:       {text: "row", of: "table"},
+	isCharacter: {text: "character", of: "kind"},
+	isStandIn:   {of: "stand_in"},
+	isPer:       {of: "per", rows: "rows"},
+}
+
+// members are a JSON object that keeps its order.
+type members []member
+
+type member struct {
 	name  string
 	value stored
 }
@@ -65,17 +76,13 @@ func (g Game) store(v value.Value) stored {
 		return stored{sort: isCharacter, text: v.Name, of: v.Kind}
 	case *value.List:
 		if v.Per != nil {
-			s := stored{sort: isPer, of: v.Per.Name, rows: make(entries, len(v.Items))}
+			s := stored{sort: isPer, of: v.Per.Name, rows: make(members, len(v.Items))}
 			for i, item := range v.Items {
-				s.rows[i] = entry{v.Per.Rows[i].Name, g.store(item)}
+				s.rows[i] = member{v.Per.Rows[i].Name, g.store(item)}
 			}
 			return s
 		}
-		s := stored{sort: isList, items: make([]stored, len(v.Items))}
-		for i, item := range v.Items {
-			s.items[i] = g.store(item)
-		}
-		return s
+		return stored{sort: isList, items: lang.Each(v.Items, g.store)}
 	}
 	return stored{sort: isNone}
 }
@@ -84,18 +91,17 @@ func (s stored) isAbsent() bool { return s.sort == absent }
 
 // same ignores the order of rows, which follows the table's.
 func (s stored) same(other stored) bool {
-	byName := func(rows entries) entries {
-		return slices.SortedFunc(slices.Values(rows), func(a, b entry) int { return strings.Compare(a.name, b.name) })
-	}
+	byName := func(a, b member) int { return strings.Compare(a.name, b.name) }
+	sorted := func(rows members) members { return slices.SortedFunc(slices.Values(rows), byName) }
+	sameRow := func(a, b member) bool { return a.name == b.name && a.value.same(b.value) }
 	return s.sort == other.sort && s.text == other.text && s.of == other.of && len(s.rows) == len(other.rows) &&
 		slices.EqualFunc(s.items, other.items, stored.same) &&
-		slices.EqualFunc(byName(s.rows), byName(other.rows), func(a, b entry) bool { return a.name == b.name && a.value.same(b.value) })
+		slices.EqualFunc(sorted(s.rows), sorted(other.rows), sameRow)
 }
 
 // String is for notes, so it cuts a long value short.
 func (s stored) String() string {
 	const mostItems, longest = 8, 60
-	var parts []string
 	switch s.sort {
 	case isNone:
 		return "none"
@@ -106,9 +112,7 @@ func (s stored) String() string {
 	case isStandIn:
 		return "the stand-in " + value.Clip(s.of, longest)
 	case isList, isPer:
-		for _, item := range s.items[:min(len(s.items), mostItems)] {
-			parts = append(parts, item.String())
-		}
+		parts := lang.Each(s.items[:min(len(s.items), mostItems)], stored.String)
 		for _, row := range s.rows[:min(len(s.rows), mostItems)] {
 			parts = append(parts, row.name+": "+row.value.String())
 		}
@@ -118,82 +122,4 @@ func (s stored) String() string {
 		return "[" + value.Clip(strings.Join(parts, ", "), 2*longest) + "]"
 	}
 	return value.Clip(s.text, longest)
-}
-
-// A writer builds JSON that reads well: with spaces, and with < and & as they are.
-type writer struct{ bytes.Buffer }
-
-func (w *writer) quote(text string) {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes, and a buffer always grows
-	w.Truncate(w.Len() - 1)  // its newline
-}
-
-// tagged writes an object of texts, given each name and then its text.
-func (w *writer) tagged(pairs ...string) {
-	w.WriteByte('{')
-	for i := 0; i < len(pairs); i += 2 {
-		w.key(i, pairs[i])
-		w.quote(pairs[i+1])
-	}
-	w.WriteByte('}')
-}
-
-func (w *writer) comma(i int) {
-	if i > 0 {
-		w.WriteString(", ")
-	}
-}
-
-func (w *writer) key(i int, name string) {
-	w.comma(i)
-	w.quote(name)
-	w.WriteString(": ")
-}
-
-func (w *writer) value(s stored) {
-	switch s.sort {
-	case absent, isNone:
-		w.WriteString("null")
-	case isYesNo:
-		if s.text == value.Yes.String() {
-			w.WriteString("true")
-		} else {
-			w.WriteString("false")
-		}
-	case isNumber:
-		// Other programs read a JSON number as a float, which holds 15 digits for sure.
-		if len(s.text) <= 15 && !strings.Contains(s.text, "/") {
-			w.WriteString(s.text)
-		} else {
-			w.tagged("number", s.text)
-		}
-	case isPercent:
-		w.tagged("percent", s.text)
-	case isText:
-		w.quote(s.text)
-	case isRow:
-		w.tagged("row", s.text, "table", s.of)
-	case isCharacter:
-		w.tagged("character", s.text, "kind", s.of)
-	case isStandIn:
-		w.tagged("stand_in", s.of)
-	case isList:
-		w.WriteByte('[')
-		for i, item := range s.items {
-			w.comma(i)
-			w.value(item)
-		}
-		w.WriteByte(']')
-	case isPer:
-		w.WriteString(`{"per": `)
-		w.quote(s.of)
-		w.WriteString(`, "rows": {`)
-		for i, row := range s.rows {
-			w.key(i, row.name)
-			w.value(row.value)
-		}
-		w.WriteString("}}")
-	}
 }

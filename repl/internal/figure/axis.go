@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 // An Axis is a sweep, and the way to step through the cases along it.
@@ -24,7 +23,7 @@ func Axes(odds *answer.Odds) []Axis {
 }
 
 // IsNumeric reports whether all the values are numbers or percentages.
-func (a Axis) IsNumeric() bool { return AllAmounts(a.Values) }
+func (a Axis) IsNumeric() bool { return answer.AllAmounts(a.Values) }
 
 // IsPair reports whether the sweep compares two things, such as two rulesets.
 func (a Axis) IsPair() bool { return len(a.Values) == 2 && !a.IsNumeric() }
@@ -45,12 +44,4 @@ func (a Axis) Along(figures []Figure, start int) []Figure {
 		picked[i] = figures[start+i*a.Stride]
 	}
 	return picked
-}
-
-// AllAmounts reports whether all the values are numbers or percentages.
-func AllAmounts(values []value.Value) bool {
-	return !slices.ContainsFunc(values, func(v value.Value) bool {
-		_, _, isAmount := value.Amount(v)
-		return !isAmount
-	})
 }

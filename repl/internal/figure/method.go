@@ -49,3 +49,11 @@ func methodPhrases(odds *answer.Odds) []string {
 	}
 	return []string{lead, "± is a 95% margin"}
 }
+
+// Settings writes a case's value of each sweep: level=5.
+func Settings(odds *answer.Odds, c *answer.Case) (settings []string) {
+	for i, v := range c.With {
+		settings = append(settings, odds.Sweeps[i].Name+"="+v.String())
+	}
+	return settings
+}

@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/houserule/houserule/interp/internal/check"
@@ -49,8 +50,8 @@ func (p *place) put(v stored) {
 	}
 }
 
-// sort hands each field what a sheet has for it, and keeps the rest aside.
-func (s *restorer) sort(o *owner, sh sheet, fields []*check.Field, known func(*check.Field, place)) {
+// match hands each field what a sheet has for it, and keeps the rest aside.
+func (s *migration) match(o *owner, sh sheet, fields []*check.Field, known func(*check.Field, place)) {
 	s.owners = append(s.owners, o)
 	all := places{byKey: map[string]int{}}
 	for _, f := range fields {
@@ -72,25 +73,34 @@ func (s *restorer) sort(o *owner, sh sheet, fields []*check.Field, known func(*c
 	}
 }
 
-func (s *restorer) unknown(o *owner, p place) {
+func (s *migration) unknown(o *owner, p place) {
 	_, parts := s.pick(o, p, "these rules do not have it", func(stored) bool { return false })
 	s.leave(o, p, parts)
 }
 
 // leave keeps aside what already was.
-func (s *restorer) leave(o *owner, p place, asides []aside) {
+func (s *migration) leave(o *owner, p place, asides []aside) {
 	if len(asides) > 0 {
 		o.aside = append(o.aside, asides...)
-		s.report.stillAside(p.field)
+		s.report.aside[value.Clip(p.field, 40)] = true
 	}
+}
+
+func (s *migration) tell(o *owner, format string, args ...any) {
+	s.report.add(o.name, true, fmt.Sprintf(format, args...))
 }
 
 const notAllowed = "these rules do not allow it"
 
 // pick chooses what a place is to hold, from what it holds and what was kept
 // aside from it. It returns that, if anything will do, and the asides of its parts.
-func (s *restorer) pick(o *owner, p place, why string, allows func(stored) bool) (chosen stored, parts []aside) {
-	var wholes []aside
+//
+// This is a three-way merge. An aside's Instead is the common ancestor: while the place
+// still holds that, it is only a stopgap, and the newest aside that is allowed wins.
+// Otherwise play has moved on, and what the place holds wins if it is allowed.
+func (s *migration) pick(o *owner, p place, why string, allows func(stored) bool) (stored, []aside) {
+	var chosen stored
+	var wholes, parts []aside
 	for _, a := range p.aside {
 		if a.Item == 0 && (a.Row == "" || p.row != "") {
 			wholes = append(wholes, a)
@@ -111,9 +121,9 @@ func (s *restorer) pick(o *owner, p place, why string, allows func(stored) bool)
 			kept = append(kept, a)
 		case chosen.isAbsent() && (isUnchanged(a) || !isAllowed):
 			chosen = a.Value
-			s.report.add(o.name, true, p.String()+" is back to "+chosen.String()+".")
+			s.tell(o, "%s is back to %s.", p, chosen)
 		default:
-			s.report.add(o.name, true, p.String()+" has changed since it was "+a.Value.String()+", so that does not come back.")
+			s.tell(o, "%s has changed since it was %s, so that does not come back.", p, a.Value)
 		}
 	}
 	if chosen.isAbsent() && isAllowed {
@@ -128,22 +138,23 @@ func (s *restorer) pick(o *owner, p place, why string, allows func(stored) bool)
 	if !isAllowed && !isStopgap && !p.holds.isAbsent() {
 		o.replaced = append(o.replaced, len(o.aside))
 		o.aside = append(o.aside, aside{Field: p.field, Row: p.row, Value: p.holds})
-		s.report.add(o.name, true, p.String()+" = "+p.holds.String()+" is kept aside, as "+why+".")
+		s.tell(o, "%s = %s is kept aside, as %s.", p, p.holds, why)
 	}
 	return chosen, parts
 }
 
-// settle finds a field's value. If only some of its rows have one, it returns those instead.
-func (s *restorer) settle(o *owner, f *check.Field, p place) (v value.Value, rows []value.Value) {
+// migrateField finds a field's value. If only some of its rows have one, it returns those instead.
+func (s *migration) migrateField(o *owner, f *check.Field, p place) (v value.Value, rows []value.Value) {
 	if !isPerRow(f.Type) {
-		return s.settleEntry(o, f, p), nil
+		return s.migrateEntry(o, f, p), nil
 	}
 	whole, parts := s.pick(o, p, notAllowed, func(v stored) bool { return v.sort == isPer })
 	if whole.isAbsent() {
 		s.leave(o, p, parts)
 		return nil, nil
 	}
-	table, all := f.Type.Table.Table, places{byKey: map[string]int{}}
+	table := f.Type.Table.Table
+	all := places{byKey: map[string]int{}}
 	at := func(name string) *place {
 		if row := s.row(table, name); row != nil {
 			name = row.Name
@@ -167,7 +178,7 @@ func (s *restorer) settle(o *owner, f *check.Field, p place) (v value.Value, row
 	rows = make([]value.Value, len(table.Rows))
 	for i, row := range all.list {
 		if i < len(rows) {
-			rows[i] = s.settleEntry(o, f, row)
+			rows[i] = s.migrateEntry(o, f, row)
 		} else {
 			s.unknown(o, row)
 		}
@@ -178,8 +189,8 @@ func (s *restorer) settle(o *owner, f *check.Field, p place) (v value.Value, row
 	return value.NewPer(table, rows), nil
 }
 
-// settleEntry finds the value of a plain field or of one row's entry, or returns nil.
-func (s *restorer) settleEntry(o *owner, f *check.Field, p place) value.Value {
+// migrateEntry finds the value of a plain field or of one row's entry, or returns nil.
+func (s *migration) migrateEntry(o *owner, f *check.Field, p place) value.Value {
 	holdsList := f.Entry().Base == check.List
 	chosen, parts := s.pick(o, p, notAllowed, func(v stored) bool {
 		if holdsList {
@@ -202,7 +213,8 @@ func (s *restorer) settleEntry(o *owner, f *check.Field, p place) value.Value {
 	slices.SortStableFunc(returning, func(a, b aside) int { return cmp.Compare(a.Item, b.Item) })
 	// A list keeps the items that are allowed, and those that return take their old places.
 	var items []value.Value
-	for at, held := 1, chosen.items; len(held)+len(returning) > 0; at++ {
+	held := chosen.items
+	for at := 1; len(held)+len(returning) > 0; at++ {
 		a := aside{Field: p.field, Row: p.row, Item: at}
 		wasAside := len(returning) > 0 && (returning[0].Item <= at || len(held) == 0)
 		if wasAside {
@@ -216,13 +228,13 @@ func (s *restorer) settleEntry(o *owner, f *check.Field, p place) value.Value {
 		case item != nil:
 			items = append(items, item)
 			if wasAside {
-				s.report.add(o.name, true, a.Value.String()+" is back in "+p.String()+".")
+				s.tell(o, "%s is back in %s.", a.Value, p)
 			}
 		case wasAside:
 			s.leave(o, p, []aside{a})
 		default:
 			o.aside = append(o.aside, a)
-			s.report.add(o.name, true, a.Value.String()+" is kept aside from "+p.String()+", as these rules do not know or allow it.")
+			s.tell(o, "%s is kept aside from %s, as these rules do not know or allow it.", a.Value, p)
 		}
 	}
 	return value.NewList(items)

@@ -9,7 +9,15 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A Referee works out the formulas that Restore needs.
+// Migration lays a game that was recorded by name out under a ruleset, which may have changed
+// since. It seats the characters, matches each stored value to its field (match.go), checks that
+// the field allows it (fit.go), and gives the rest their defaults (defaults.go).
+//
+// Nothing is lost, because every stored value ends either in a slot or in an aside, and asides
+// are part of the next Record and are tried again. Migrating back therefore undoes a migration,
+// except for a field that play has changed in between.
+
+// A Referee works out the formulas that Migrate needs.
 type Referee struct {
 	// Results plays a plan.
 	Results func(*check.Plan, Game) ([]value.Value, error)
@@ -17,29 +25,31 @@ type Referee struct {
 	Complete func(Game, ...*value.Character) (Game, error)
 }
 
-// Restore lays a Record out under the rules of a fresh game. Whatever they do
+// Migrate lays a Record out under the rules of a fresh game. Whatever they do
 // not know or allow is kept aside in the Game, and is part of its next Record.
-func (r Record) Restore(ctx context.Context, fresh Game, referee Referee) (Game, Report, error) {
+func (r Record) Migrate(ctx context.Context, fresh Game, referee Referee) (Game, Report, error) {
 	// Others may refer to someone who proves unable to play, so then it starts again without them.
+	// That ends, as each round but the last rules someone out.
 	unable := map[string]string{}
 	for {
-		s := &restorer{
+		s := &migration{
 			ctx: ctx, referee: referee, game: fresh, unable: unable,
 			named: map[string]*value.Character{}, wanted: map[*check.Kind]bool{},
 			rows: map[*value.Table]map[string]*value.Row{}, bounds: map[*check.Field][]value.Value{},
+			report: Report{owners: map[string][]string{}, aside: map[string]bool{}},
 		}
 		known := len(unable)
 		s.game.State = slices.Clone(fresh.State)
 		s.game.Chosen = map[*check.Field]value.Value{}
-		s.game.played = map[int]bool{}
+		s.game.played = map[*check.Field]bool{}
 		s.game.spare = &spare{}
-		if err := s.restore(r); err != nil || len(unable) == known {
+		if err := s.run(r); err != nil || len(unable) == known {
 			return s.game, s.report, err
 		}
 	}
 }
 
-type restorer struct {
+type migration struct {
 	ctx     context.Context
 	referee Referee
 	game    Game
@@ -53,7 +63,7 @@ type restorer struct {
 	gaps    []gap
 }
 
-// An owner is whoever a sheet belongs to, while it is being restored.
+// An owner is whoever a sheet belongs to, while it is being migrated.
 type owner struct {
 	name     string           // for notes
 	identity string           // in unable
@@ -62,23 +72,25 @@ type owner struct {
 	// replaced has the asides whose Instead is whatever the field comes to hold.
 	replaced []int
 	home     *[]aside
-	holds    func(field string) value.Value
+	kind     *check.Kind // nil if the sheet has only what was set by hand
 }
 
-func (s *restorer) restore(r Record) error {
-	rules, kept := s.game.Rules, s.game.spare
+func (s *migration) run(r Record) error {
+	rules := s.game.Rules
+	kept := s.game.spare
 	party := s.seat(r)
-	s.optional(&owner{name: "The rulings", home: &kept.rulings}, r.rulings, rules.Rulings, func(f *check.Field, v value.Value) {
+	rulings := &owner{name: "The rulings", home: &kept.rulings}
+	s.optional(rulings, r.rulings, rules.Rulings, func(f *check.Field, v value.Value) {
 		s.game.State[f.Slot] = v
-		s.game.played[f.Slot] = true
+		s.game.played[f] = true
 	})
 	if !r.world.isEmpty() {
 		s.required(&owner{name: "The world", home: &kept.world}, r.world, rules.World)
 	}
 	for i, who := range party {
 		if who != nil {
-			c := r.characters[i]
-			s.required(&owner{name: who.Name, identity: strconv.Itoa(i), who: who, home: &kept.characters[i].Aside}, c.sheet, rules.Kind(who.Kind))
+			o := &owner{name: who.Name, identity: strconv.Itoa(i), who: who, home: &kept.characters[i].Aside}
+			s.required(o, r.characters[i].sheet, rules.Kind(who.Kind))
 		}
 		if err := s.ctx.Err(); err != nil {
 			return err
@@ -96,14 +108,15 @@ func (s *restorer) restore(r Record) error {
 }
 
 // seat gives slots to each character who can play, and returns nil for the others.
-func (s *restorer) seat(r Record) []*value.Character {
-	party, kept := make([]*value.Character, len(r.characters)), s.game.spare
+func (s *migration) seat(r Record) []*value.Character {
+	kept := s.game.spare
 	kept.characters = slices.Clone(r.characters)
+	taken := map[string]bool{}
 	for i, c := range slices.Backward(r.characters) { // of two with one name, the newer plays
-		k, why := s.game.Rules.Kind(c.Kind), s.unable[strconv.Itoa(i)]
-		if k == nil {
+		why := s.unable[strconv.Itoa(i)]
+		if s.game.Rules.Kind(c.Kind) == nil {
 			why = "these rules have no kind called " + value.Clip(c.Kind, 30) + "."
-		} else if s.named[value.Fold(c.Name)] != nil {
+		} else if taken[value.Fold(c.Name)] {
 			why = "a newer character has the same name."
 		}
 		kept.characters[i].Waiting = why != ""
@@ -114,15 +127,16 @@ func (s *restorer) seat(r Record) []*value.Character {
 		if c.Waiting {
 			s.report.add(c.Name, true, "back in play.")
 		}
-		party[i] = &value.Character{Name: c.Name, Kind: k.Name}
 		kept.characters[i].Fields = nil
-		s.named[value.Fold(c.Name)] = party[i]
+		taken[value.Fold(c.Name)] = true
 	}
-	for _, who := range party {
-		if who != nil {
-			*who = *value.NewCharacter(who.Name, who.Kind, len(s.game.State))
-			s.game.Characters = append(s.game.Characters, who)
-			s.game.State = append(s.game.State, make([]value.Value, s.game.Rules.Kind(who.Kind).Slots())...)
+	party := make([]*value.Character, len(r.characters))
+	for i, c := range kept.characters {
+		if k := s.game.Rules.Kind(c.Kind); !c.Waiting {
+			party[i] = value.NewCharacter(c.Name, k.Name, len(s.game.State))
+			s.named[value.Fold(c.Name)] = party[i]
+			s.game.Characters = append(s.game.Characters, party[i])
+			s.game.State = append(s.game.State, make([]value.Value, k.Slots())...)
 		}
 	}
 	s.game.Current = s.named[value.Fold(r.current)]
@@ -132,10 +146,10 @@ func (s *restorer) seat(r Record) []*value.Character {
 	return party
 }
 
-func (s *restorer) standIns(list []standIn) {
-	kept, kinds := s.game.spare, s.game.Rules.Kinds
+func (s *migration) standIns(list []standIn) {
+	kept := s.game.spare
 	kept.standIns = slices.Clone(list)
-	for _, k := range kinds {
+	for _, k := range s.game.Rules.Kinds {
 		if findStandIn(kept.standIns, k) < 0 {
 			kept.standIns = append(kept.standIns, standIn{Kind: k.Name})
 		}
@@ -143,12 +157,14 @@ func (s *restorer) standIns(list []standIn) {
 	var unmade []*standIn
 	for i := range kept.standIns {
 		own := &kept.standIns[i]
-		k, name := s.game.Rules.Kind(own.Kind), "The stand-in "+value.Clip(own.Kind, 30)
+		k := s.game.Rules.Kind(own.Kind)
+		name := "The stand-in " + value.Clip(own.Kind, 30)
 		if k == nil {
 			s.report.add(name, false, "kept aside, as these rules have no such kind.")
 			continue
 		}
-		s.optional(&owner{name: name, home: &own.Chosen.Aside}, own.Chosen, k.Fields, func(f *check.Field, v value.Value) { s.game.Chosen[f] = v })
+		choose := func(f *check.Field, v value.Value) { s.game.Chosen[f] = v }
+		s.optional(&owner{name: name, home: &own.Chosen.Aside}, own.Chosen, k.Fields, choose)
 		own.Chosen.Fields = nil
 		if s.unable[k.Name] != "" {
 			s.report.add(name, false, "kept aside, as "+s.unable[k.Name])
@@ -157,61 +173,50 @@ func (s *restorer) standIns(list []standIn) {
 		}
 	}
 	// One that has not played is left to be made later, unless someone refers to it.
-	for {
-		i := slices.IndexFunc(unmade, func(own *standIn) bool { return !own.Played.isEmpty() || s.wanted[s.game.Rules.Kind(own.Kind)] })
-		if i < 0 {
-			return
-		}
-		own, k := unmade[i], s.game.Rules.Kind(unmade[i].Kind)
+	isNeeded := func(own *standIn) bool { return !own.Played.isEmpty() || s.wanted[s.game.Rules.Kind(own.Kind)] }
+	for i := slices.IndexFunc(unmade, isNeeded); i >= 0; i = slices.IndexFunc(unmade, isNeeded) {
+		own := unmade[i]
+		k := s.game.Rules.Kind(own.Kind)
 		unmade = slices.Delete(unmade, i, i+1)
 		if own.Played.isEmpty() {
 			for _, f := range k.Fields {
-				own.Played.Fields = append(own.Played.Fields, entry{f.Name, s.game.store(s.game.Chosen[f])})
+				own.Played.Fields = append(own.Played.Fields, member{f.Name, s.game.store(s.game.Chosen[f])})
 			}
 		}
-		s.required(&owner{name: "The stand-in " + k.Name, identity: k.Name, who: k.StandIn, home: &own.Played.Aside}, own.Played, k)
+		o := &owner{name: "The stand-in " + k.Name, identity: k.Name, who: k.StandIn, home: &own.Played.Aside}
+		s.required(o, own.Played, k)
 		own.Played.Fields = nil
 	}
 }
 
-// required restores a sheet on which every field must have a value.
-func (s *restorer) required(o *owner, sh sheet, k *check.Kind) {
-	base := 0
-	if o.who != nil {
-		base = o.who.Slot(0)
+// required migrates a sheet on which every field must have a value.
+func (s *migration) required(o *owner, sh sheet, k *check.Kind) {
+	o.kind = k
+	if o.who == nil || o.who == k.StandIn {
+		s.game.markPlayed(k.Fields...)
 	}
-	if len(k.Fields) > 0 && (o.who == nil || o.who == k.StandIn) {
-		s.game.played[base+k.Fields[0].Slot] = true
-	}
-	o.holds = func(field string) value.Value {
-		if f := k.Field(field); f != nil {
-			return s.game.State[base+f.Slot]
-		}
-		return nil
-	}
-	s.sort(o, sh, k.Fields, func(f *check.Field, p place) {
-		v, rows := s.settle(o, f, p)
+	s.match(o, sh, k.Fields, func(f *check.Field, p place) {
+		v, rows := s.migrateField(o, f, p)
 		if v == nil {
 			// Until its turn comes it is none, which is an error to use, where nil would be a crash.
 			v = value.None
-			s.gaps = append(s.gaps, gap{o, f, base + f.Slot, rows})
+			s.gaps = append(s.gaps, gap{o, f, rows})
 		}
-		s.game.State[base+f.Slot] = v
+		s.game.State[o.who.Slot(f.Slot)] = v
 	})
 }
 
-// optional restores a sheet that has only what was set by hand.
-func (s *restorer) optional(o *owner, sh sheet, fields []*check.Field, set func(*check.Field, value.Value)) {
-	o.holds = func(string) value.Value { return nil }
-	s.sort(o, sh, fields, func(f *check.Field, p place) {
-		v, rows := s.settle(o, f, p)
+// optional migrates a sheet that has only what was set by hand.
+func (s *migration) optional(o *owner, sh sheet, fields []*check.Field, set func(*check.Field, value.Value)) {
+	s.match(o, sh, fields, func(f *check.Field, p place) {
+		v, rows := s.migrateField(o, f, p)
 		if v != nil {
 			set(f, v)
 		} else if rows != nil { // there is no default to take the missing rows from
 			partial := stored{sort: isPer, of: f.Type.Table.Name}
 			for i, v := range rows {
 				if v != nil {
-					partial.rows = append(partial.rows, entry{f.Type.Table.Rows[i].Name, s.game.store(v)})
+					partial.rows = append(partial.rows, member{f.Type.Table.Rows[i].Name, s.game.store(v)})
 				}
 			}
 			o.aside = append(o.aside, aside{Field: f.Name, Value: partial})
@@ -219,10 +224,13 @@ func (s *restorer) optional(o *owner, sh sheet, fields []*check.Field, set func(
 	})
 }
 
-func (s *restorer) noteReplacements(o *owner) {
+func (s *migration) noteReplacements(o *owner) {
 	for _, i := range o.replaced {
 		a := &o.aside[i]
-		v := o.holds(a.Field)
+		var v value.Value
+		if o.kind != nil && o.kind.Field(a.Field) != nil {
+			v = s.game.State[o.who.Slot(o.kind.Field(a.Field).Slot)]
+		}
 		if list, ok := v.(*value.List); a.Row != "" {
 			v = nil
 			if ok && list.Per != nil && s.row(list.Per, a.Row) != nil {

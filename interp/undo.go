@@ -11,18 +11,12 @@ import (
 	"github.com/houserule/houserule/lang"
 )
 
-// keeping is what a session remembers so that nothing is lost.
-type keeping struct {
+// history is the campaign's log, and the moments that `undo` and `redo` lead to. Each command
+// that changes the game pushes the moment before it on undo. Going either way pops one stack
+// and pushes the present on the other, so the two are each other's inverse.
+type history struct {
 	log        *campaign.Log
 	undo, redo campaign.History[turn]
-
-	file        *campaign.File   // where `save` goes; nil until there is one
-	files       []*campaign.File // all that were named
-	savesItself bool
-
-	left       []moment       // unsaved games that only `undo` can reach
-	unattended bool           // see RunUnattended
-	draft      *campaign.File // holds an unattended game's changes until they are saved
 }
 
 // A moment is all that a change can change.
@@ -44,7 +38,7 @@ type turn struct {
 	file  *campaign.File
 }
 
-func (s *Session) now() moment { return moment{s.game, s.rules, s.keeping.log, s.keeping.file} }
+func (s *Session) now() moment { return moment{s.game, s.rules, s.history.log, s.saves.file} }
 
 func (m moment) turn(command string, opens bool) turn {
 	return turn{command, m.rules, m.log, opens, m.file}
@@ -66,7 +60,7 @@ func (s *Session) commit(game campaign.Game, a *answer.Answer) error {
 	}
 	next := s.now()
 	next.game = game.After(s.game, actors)
-	next.log = next.log.With(campaign.Tell(a))
+	next.log = next.log.With(a)
 	return s.advance(next, a.Typed, false)
 }
 
@@ -76,8 +70,8 @@ func (s *Session) advance(next moment, command string, opens bool) error {
 	if err := s.enter(next, !opens); err != nil {
 		return err
 	}
-	s.keeping.undo.Push(before.game, before.turn(command, opens))
-	s.keeping.redo = campaign.History[turn]{}
+	s.history.undo.Push(before.game, before.turn(command, opens))
+	s.history.redo = campaign.History[turn]{}
 	return nil
 }
 
@@ -88,8 +82,8 @@ func (s *Session) enter(m moment, isChange bool) error {
 	}
 	s.game = m.game
 	s.rules = m.rules
-	s.keeping.log = m.log
-	s.keeping.file = m.file
+	s.history.log = m.log
+	s.saves.file = m.file
 	return nil
 }
 
@@ -99,13 +93,13 @@ func (s *Session) keep(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	defer s.dropDraft()
 	switch cmd.Verb {
 	case "undo":
-		return s.travel(cmd, a, &s.keeping.undo, &s.keeping.redo, "Undone")
+		return s.travel(cmd, a, &s.history.undo, &s.history.redo, "Undone")
 	case "redo":
-		return s.travel(cmd, a, &s.keeping.redo, &s.keeping.undo, "Redone")
+		return s.travel(cmd, a, &s.history.redo, &s.history.undo, "Redone")
 	case "log":
 		return s.tellStory(cmd, a)
 	}
-	if !s.options.Files {
+	if s.storage() == nil {
 		return noFiles(cmd.Span, "`"+cmd.Verb+"`")
 	}
 	switch cmd.Verb {
@@ -120,7 +114,8 @@ func (s *Session) keep(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 }
 
 func noFiles(at lang.Span, what string) error {
-	return at.Errorf("%s cannot be used here, where commands may not touch files.", what).Try("Use it at houserule's own prompt.")
+	return at.Errorf("%s cannot be used here, where commands may not touch files.", what).
+		Try("Use it at houserule's own prompt.")
 }
 
 // travel takes the top moment of one history, and leaves the present on the other.
@@ -129,9 +124,11 @@ func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign
 		return err
 	}
 	if from.Len() == 0 && cmd.Verb == "undo" {
-		return cmd.Span.Errorf("There is nothing to undo.").Try("It reaches back to when houserule was started. To mend something older, use `set`.")
+		return cmd.Span.Errorf("There is nothing to undo.").
+			Try("It reaches back to when houserule was started. To mend something older, use `set`.")
 	} else if from.Len() == 0 {
-		return cmd.Span.Errorf("There is nothing to redo.").Try("It brings back what `undo` took away, until something else changes.")
+		return cmd.Span.Errorf("There is nothing to redo.").
+			Try("It brings back what `undo` took away, until something else changes.")
 	}
 	before := s.now()
 	game, t := from.Top()
@@ -155,21 +152,25 @@ func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign
 		a.Notes = append(a.Notes, "The rules are "+next.rules.Name()+", as they were then.")
 	} else if next.rules == before.rules && !t.opens {
 		shared := min(len(before.game.State), len(game.State))
-		a.Changes = slices.DeleteFunc(netChanges(game, before.game.State[:shared]), func(c answer.Change) bool { return c.To == nil })
+		a.Changes = netChanges(game, before.game.State[:shared])
+		a.Changes = slices.DeleteFunc(a.Changes, func(c answer.Change) bool { return c.To == nil })
 	}
 	return nil
 }
 
 func (s *Session) tellStory(cmd *lang.Command, a *answer.Answer) error {
-	log := s.keeping.log
-	count, heading := log.Len(), "The story so far"
+	log := s.history.log
+	count := log.Len()
+	heading := "The story so far"
 	if text := cmd.Rest.Text(); text != "" {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < 1 {
-			return cmd.Rest.Errorf("`log` takes how many entries to show, which cannot be %s.", text).Try("Write `log` for the whole story, or `log 20` for the last 20.")
+			return cmd.Rest.Errorf("`log` takes how many entries to show, which cannot be %s.", text).
+				Try("Write `log` for the whole story, or `log 20` for the last 20.")
 		}
 		if n < count {
-			count, heading = n, fmt.Sprintf("The last %d of %d entries", n, count)
+			heading = fmt.Sprintf("The last %d of %d entries", n, count)
+			count = n
 		}
 	}
 	if story := log.Story(count); story != nil {

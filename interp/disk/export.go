@@ -1,26 +1,19 @@
-package campaign
+package disk
 
 import (
 	"bytes"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/transform"
 
+	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/lang"
 )
 
-// otherEndings lead people and programs to expect something that is not JSON.
-const otherEndings = ".rules .txt .md .markdown .csv .tsv .html .htm .xml .yaml .yml .toml " +
-	".pdf .doc .docx .odt .rtf .pages .xls .xlsx .ods .numbers .svg .png .jpg .jpeg .gif .webp .zip .gz .lock"
-
 // PromisesOtherFormat reports whether a name ends as some well-known sort of file does, other than JSON.
-func PromisesOtherFormat(name string) bool {
-	return slices.Contains(strings.Fields(otherEndings), strings.ToLower(filepath.Ext(name)))
-}
+func PromisesOtherFormat(name string) bool { return campaign.PromisesOtherFormat(name) }
 
 // isCampaign reports whether a file calls itself one, even if it is too damaged to open.
 func isCampaign(path string) bool {
@@ -29,10 +22,10 @@ func isCampaign(path string) bool {
 		return false
 	}
 	const opening = 256 // where it says so, unless an editor has sorted its parts
-	return slices.ContainsFunc([]int{opening, maxFileSize}, func(size int) bool {
-		data, _ := readAtMost(path, size)
+	return slices.ContainsFunc([]int{opening, campaign.MaxFileSize}, func(size int) bool {
+		data, _ := campaign.ReadAtMost(Storage{}, path, size)
 		text, _, _ := transform.Bytes(lang.Decoder(), data)
-		return bytes.Contains(text, []byte(`"`+formatName+`"`))
+		return bytes.Contains(text, []byte(`"`+campaign.FormatName+`"`))
 	})
 }
 
@@ -48,19 +41,27 @@ func Export(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return f.trouble("written", replaceFile(f.Path, f.beside(".new"), data, like))
+	return f.Trouble("written", replace(f.Path, hidden(f.Path, ".new"), data, like))
 }
 
 // locateExport also describes the file that is there now, if there is one.
-func locateExport(name string) (*File, fs.FileInfo, error) {
-	f, err := Locate(name)
+func locateExport(name string) (*campaign.File, fs.FileInfo, error) {
+	f, err := campaign.Locate(Storage{}, name)
 	if err != nil || !f.Exists() {
 		return f, nil, err
 	}
 	if isCampaign(f.Path) {
-		return nil, nil, lang.Errorf("%s is a campaign, so it will not be overwritten.", name).
-			Try("Choose another name.")
+		return nil, nil, lang.Errorf("%s is a campaign, so it will not be overwritten.", name).Try("Choose another name.")
 	}
 	info, err := writable(f.Path)
-	return f, info, f.trouble("written", err)
+	return f, info, f.Trouble("written", err)
+}
+
+// Rewrite gives a file new bytes in one step, unless it is read-only.
+func Rewrite(name string, data []byte) error {
+	f, err := campaign.Locate(Storage{}, name)
+	if err != nil {
+		return err
+	}
+	return Storage{}.Draft(f.Path, data, false)
 }

@@ -1,20 +1,39 @@
-package campaign
+// Package disk keeps rulesets and campaigns in the computer's own files, with
+// locks and backups, and writes other files without harming a campaign.
+package disk
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
 
 	"github.com/natefinch/atomic"
 )
 
-// RealPath makes a path absolute and follows its links, even to a file that is not there yet.
-func RealPath(name string) (string, error) {
+// Storage is an interp.Storage. Unlike other file systems, it takes any path that the system does.
+type Storage struct{}
+
+func (Storage) Open(path string) (fs.File, error)     { return os.Open(path) }
+func (Storage) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
+func (Storage) Sub(dir string) (fs.FS, error)         { return os.DirFS(dir), nil }
+func (Storage) Remove(path string) error              { return os.Remove(path) }
+
+// Draft makes a recovery file that only its owner can read.
+func (Storage) Draft(path string, data []byte, isNew bool) error {
+	if isNew {
+		return Create(path, data, 0o600)
+	}
+	like, err := writable(path)
+	if err != nil {
+		return err
+	}
+	return replace(path, hidden(path, ".new"), data, like)
+}
+
+// Resolve makes a path absolute and follows its links, even to a file that is not there yet.
+func (Storage) Resolve(name string) (string, error) {
 	path, err := filepath.Abs(name)
 	const mostLinks = 40
 	for range mostLinks {
@@ -35,44 +54,26 @@ func RealPath(name string) (string, error) {
 			path = filepath.Join(dir, path)
 		}
 	}
-	return "", errLinkLoop
+	return "", syscall.ELOOP
 }
 
-var errLinkLoop = errors.New("links in a circle")
+// hidden names a hidden file that goes with another.
+func hidden(path, ending string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+ending)
+}
 
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
 
-// numbered returns the nth of a.json, a-2.json, a-3.json and so on.
-func numbered(stem string, n int, ending string) string {
-	if n == 1 {
-		return stem + ending
-	}
-	return stem + "-" + strconv.Itoa(n) + ending
-}
-
-func readAtMost(path string, most int) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), int64(most))+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(file, int64(most)))
-	return data.Bytes(), err
-}
-
-// writable describes a file that may be changed. Replacing one needs only its
+// writable describes a file that may be changed, or is nil if there is none. Replacing one needs only its
 // folder's permission, which would get round a file marked read-only.
 func writable(path string) (fs.FileInfo, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
 	defer file.Close()
@@ -83,8 +84,8 @@ func writable(path string) (fs.FileInfo, error) {
 	return info, err
 }
 
-// writeNew makes a file that does not exist, and sees its bytes onto the disk.
-func writeNew(path string, data []byte, mode fs.FileMode) error {
+// Create makes a file that does not exist, and sees its bytes onto the disk.
+func Create(path string, data []byte, mode fs.FileMode) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
@@ -97,16 +98,16 @@ func writeNew(path string, data []byte, mode fs.FileMode) error {
 	return err
 }
 
-// replaceFile gives a path new bytes in one step, with the permissions of like
+// replace gives a path new bytes in one step, with the permissions of like
 // if that is not nil. atomic.WriteFile would hide why it failed, and leave
 // another scratch file behind at each kill.
-func replaceFile(path, scratch string, data []byte, like fs.FileInfo) error {
+func replace(path, scratch string, data []byte, like fs.FileInfo) error {
 	mode := fs.FileMode(0o666)
 	if like != nil {
 		mode = like.Mode().Perm()
 	}
 	_ = os.Remove(scratch)
-	if err := writeNew(scratch, data, mode); err != nil {
+	if err := Create(scratch, data, mode); err != nil {
 		return err
 	}
 	if like != nil {
@@ -118,11 +119,8 @@ func replaceFile(path, scratch string, data []byte, like fs.FileInfo) error {
 	}
 	// The new name must outlast a power cut too. Windows cannot do this, but has written the move through.
 	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = dir.Sync(), dir.Close()
+		_ = dir.Sync()
+		_ = dir.Close()
 	}
 	return nil
-}
-
-func isDiskFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }

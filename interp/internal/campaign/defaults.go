@@ -14,13 +14,14 @@ import (
 type gap struct {
 	owner *owner
 	field *check.Field
-	slot  int
 	rows  []value.Value // nil where the default is needed
 }
 
+func (g gap) slot() int { return g.owner.who.Slot(g.field.Slot) }
+
 // fillGaps works defaults out a field at a time, as a later one may read an
 // earlier: the world's, then everyone's first, and so on.
-func (s *restorer) fillGaps() error {
+func (s *migration) fillGaps() error {
 	byField := map[*check.Field][]gap{}
 	for _, g := range s.gaps {
 		byField[g.field] = append(byField[g.field], g)
@@ -29,9 +30,10 @@ func (s *restorer) fillGaps() error {
 		if f.Kind == nil {
 			return []int{-1, f.Slot}
 		}
-		return []int{f.Slot, f.Kind.StandIn.Slot(0)}
+		return []int{f.Slot, slices.Index(s.game.Rules.Kinds, f.Kind)}
 	}
-	for _, f := range slices.SortedFunc(maps.Keys(byField), func(a, b *check.Field) int { return slices.Compare(turn(a), turn(b)) }) {
+	inTurn := func(a, b *check.Field) int { return slices.Compare(turn(a), turn(b)) }
+	for _, f := range slices.SortedFunc(maps.Keys(byField), inTurn) {
 		gaps := slices.DeleteFunc(byField[f], func(g gap) bool { return s.unable[g.owner.identity] != "" })
 		if err := s.fillField(gaps); err != nil {
 			return err
@@ -40,8 +42,8 @@ func (s *restorer) fillGaps() error {
 	return nil
 }
 
-// fillField fills one field for several owners. If that fails, it finds out for whom.
-func (s *restorer) fillField(gaps []gap) error {
+// fillField fills one field for several owners. If that fails, it finds out for whom by bisection.
+func (s *migration) fillField(gaps []gap) error {
 	if len(gaps) == 0 {
 		return nil
 	}
@@ -49,13 +51,14 @@ func (s *restorer) fillField(gaps []gap) error {
 	trial.State = slices.Clone(trial.State)
 	var owners []*value.Character
 	for _, g := range gaps {
-		trial.State[g.slot] = nil
+		trial.State[g.slot()] = nil
 		if g.owner.who != nil {
 			owners = append(owners, g.owner.who)
 		}
 	}
 	game, err := s.referee.Complete(trial, owners...)
-	switch g, half := gaps[0], len(gaps)/2; {
+	half := len(gaps) / 2
+	switch g := gaps[0]; {
 	case err == nil:
 		s.game = game
 		for _, g := range gaps {
@@ -73,18 +76,21 @@ func (s *restorer) fillField(gaps []gap) error {
 	return nil
 }
 
-func (s *restorer) fill(g gap) {
-	v := s.game.State[g.slot]
+func (s *migration) fill(g gap) {
+	tell := func(name string, v value.Value) {
+		s.report.add(g.owner.name, true, name+" starts at its default, "+value.Quote(v)+".")
+	}
+	v := s.game.State[g.slot()]
 	if g.rows == nil {
-		s.report.add(g.owner.name, true, g.field.Name+" starts at its default, "+value.Quote(v)+".")
+		tell(g.field.Name, v)
 		return
 	}
 	defaults := v.(*value.List)
 	for i, row := range defaults.Per.Rows {
 		if g.rows[i] == nil {
 			g.rows[i] = defaults.Items[i]
-			s.report.add(g.owner.name, true, g.field.Name+"["+row.Name+"] starts at its default, "+value.Quote(g.rows[i])+".")
+			tell(g.field.Name+"["+row.Name+"]", g.rows[i])
 		}
 	}
-	s.game.State[g.slot] = value.NewPer(defaults.Per, g.rows)
+	s.game.State[g.slot()] = value.NewPer(defaults.Per, g.rows)
 }
