@@ -46,8 +46,10 @@ func (s *Session) set(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	// A stand-in that has not played yet is made later, so that what is chosen shapes its other fields.
 	for _, k := range game.Rules.Kinds {
-		if s.game.State[k.StandIn.Slot(0)] == nil {
-			clear(game.State[k.StandIn.Slot(0):][:len(k.Fields)])
+		if len(k.Fields) > 0 && s.game.State[k.StandIn.Slot(k.Fields[0].Slot)] == nil {
+			for _, f := range k.Fields {
+				game.State[k.StandIn.Slot(f.Slot)] = nil
+			}
 		}
 	}
 	if a.Changes == nil {
@@ -67,16 +69,16 @@ func (s *Session) character(at lang.Span) (*value.Character, error) {
 	return nil, at.Errorf("There is nobody called %s.", at.Text()).Try("%s", hint)
 }
 
-func (s *Session) choose(cmd *lang.Command, a *answer.Answer) (err error) {
+func (s *Session) choose(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
 	game := s.game
-	switch value.Fold(cmd.Rest.Text()) {
+	switch cmd.Subject.Key {
 	case "":
 		return cmd.Span.Errorf("`as` needs a character's name.").Try("Write `as NAME`, or `as default` for the stand-in.")
 	case "default":
 		game.Current = nil
 		a.Notes = []string{"The stand-in acts now."}
 	default:
-		game.Current, err = s.character(cmd.Rest)
+		game.Current, err = s.character(cmd.Subject.Span)
 		if err != nil {
 			return err
 		}
@@ -87,7 +89,8 @@ func (s *Session) choose(cmd *lang.Command, a *answer.Answer) (err error) {
 
 // show gives one sheet by name, or else the whole party's and the world's.
 func (s *Session) show(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	rules, word := s.game.Rules, value.Fold(cmd.Rest.Text())
+	rules := s.game.Rules
+	word := cmd.Subject.Key
 	party := s.game.Characters
 	switch {
 	case word == "world":
@@ -98,7 +101,7 @@ func (s *Session) show(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 			party = append(party, k.StandIn)
 		}
 	case word != "":
-		who, err := s.character(cmd.Rest)
+		who, err := s.character(cmd.Subject.Span)
 		if err != nil {
 			return err
 		}
@@ -113,7 +116,7 @@ func (s *Session) show(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 		a.Sheets = append(a.Sheets, s.sheet(ctx, game, who))
 	}
 	if (word == "" || word == "world") && len(rules.World.Fields) > 0 {
-		a.Sheets = append(a.Sheets, answer.Sheet{Name: "world", Fields: fields(game, rules.World, 0)})
+		a.Sheets = append(a.Sheets, answer.Sheet{Name: "world", Fields: fields(game, rules.World, nil)})
 	}
 	if a.Sheets == nil {
 		a.Notes = []string{"There is nothing to show."}
@@ -123,19 +126,25 @@ func (s *Session) show(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 	return nil
 }
 
-func fields(game campaign.Game, k *check.Kind, base int) []answer.Named {
+// fields reads those of a character, or with nil, of the world.
+func fields(game campaign.Game, k *check.Kind, who *value.Character) []answer.Named {
 	list := make([]answer.Named, len(k.Fields))
 	for i, f := range k.Fields {
-		list[i] = answer.Named{Name: f.Name, Value: game.State[base+f.Slot]}
+		slot := f.Slot
+		if who != nil {
+			slot = who.Slot(f.Slot)
+		}
+		list[i] = answer.Named{Name: f.Name, Value: game.State[slot]}
 	}
 	return list
 }
 
 func (s *Session) sheet(ctx context.Context, game campaign.Game, who *value.Character) answer.Sheet {
-	sheet := answer.Sheet{Name: who.Name, Kind: who.Kind, Current: who == game.Current, Fields: fields(game, game.Rules.Kind(who.Kind), who.Slot(0))}
+	sheet := answer.Sheet{Name: who.Name, Kind: who.Kind, Current: who == game.Current}
+	sheet.Fields = fields(game, game.Rules.Kind(who.Kind), who)
 	// The derived values are a courtesy: if one cannot be worked out just now, the sheet goes without them.
 	if plan, err := game.Rules.Derived(s.stage(game), who); err == nil && len(plan.Results) > 0 {
-		if r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil); err == nil {
+		if r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil); err == nil {
 			for i, v := range r.results {
 				sheet.Derived = append(sheet.Derived, answer.Named{Name: plan.Results[i].Text, Value: value.Plain(v)})
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/interp/internal/guide"
+	"github.com/houserule/houserule/lang"
 )
 
 // Welcome returns the first thing to show at a prompt.
@@ -20,7 +21,22 @@ func (s *Session) Complete(lineBeforeCursor string) answer.Completion {
 func Bundled() answer.Page { return answer.Page{guide.Bundled()} }
 
 func (s *Session) guide() guide.Guide {
-	return guide.Guide{Game: s.game, Recent: s.last.played, Files: s.options.Files, Try: s.try}
+	return guide.Guide{Commands: commandGuide, Game: s.game, Recent: s.last.played, Files: s.options.Files, Try: s.try}
+}
+
+func (s *Session) help(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
+	a.Page, err = s.guide().Help(cmd.Subject.Span)
+	return err
+}
+
+func (s *Session) showRules(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
+	a.Page, err = s.guide().Rules(cmd)
+	return err
+}
+
+func (s *Session) showRulings(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
+	a.Page, err = s.guide().Rulings(cmd)
+	return err
 }
 
 // try has a small budget, so that help is quick whatever the rules.

@@ -31,7 +31,7 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	work, memory := s.limits()
 	options := query.Options{
-		Work: work / int64(len(subjects)), Memory: memory, Samples: s.options.Samples, Seed: s.table.seed,
+		Work: work / int64(len(subjects)), Memory: memory, Samples: s.options.Samples, Seed: s.dice.seed,
 		MeanOnly: cmd.Verb == "mean", Passes: s.passes, Progress: s.options.Progress, Dump: s.options.Dump,
 	}
 	for _, subject := range subjects {
@@ -134,7 +134,7 @@ func (s *Session) subjects(cmd *lang.Command, names []lang.Name) ([]subject, err
 		if err != nil {
 			return nil, err
 		}
-		own, err := lang.ParseCommand(cmd.Span, rules.checked)
+		own, err := lang.ParseCommand(cmd.Span, verbs, rules.checked)
 		if err != nil {
 			return nil, err
 		}

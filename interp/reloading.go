@@ -31,7 +31,7 @@ func (s *Session) loadOrigin(origin campaign.Origin) (*Ruleset, error) {
 func (s *Session) referee(ctx context.Context) campaign.Referee {
 	return campaign.Referee{
 		Results: func(plan *check.Plan, game campaign.Game) ([]value.Value, error) {
-			r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil)
+			r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil)
 			return r.results, err
 		},
 		Complete: func(game campaign.Game, who ...*value.Character) (campaign.Game, error) {
@@ -54,9 +54,6 @@ func (s *Session) load(ctx context.Context, cmd *lang.Command, a *answer.Answer)
 }
 
 func (s *Session) reload(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	if err := cmd.TakesNothing(); err != nil {
-		return err
-	}
 	if s.rules.Name() == "" {
 		return cmd.Span.Errorf("There is no ruleset to read again.").Try("Choose one with: load RULESET")
 	}

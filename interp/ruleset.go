@@ -40,7 +40,7 @@ func (r *Ruleset) Warnings() lang.Errors {
 	if r.isBundled || r.tree == nil {
 		return nil
 	}
-	return lint.Warnings(r.checked)
+	return lint.Warnings(r.checked, verbNames)
 }
 
 // Load reads a bundled ruleset by its name, or a file by its path. The error

@@ -25,7 +25,7 @@ type run struct {
 }
 
 // run plays a plan once. onAct, if not nil, hears of each action with the state just after it.
-func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game, dice *table, args []value.Value, onAct func(*machine.Event, campaign.Game)) (run, error) {
+func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game, dice *diceSource, args []value.Value, onAct func(*machine.Event, campaign.Game)) (run, error) {
 	// Someone is waiting at the table, so a play gives up sooner than a question does.
 	work, memory := s.limits()
 	meter := budget.New(ctx, work/4, memory)
@@ -62,7 +62,7 @@ func (s *Session) perform(ctx context.Context, cmd *lang.Command, onAct func(*ma
 	if err != nil {
 		return nil, run{}, err
 	}
-	r, err := s.run(ctx, plan, s.game, &s.table, nil, onAct)
+	r, err := s.run(ctx, plan, s.game, &s.dice, nil, onAct)
 	return plan, r, err
 }
 
@@ -73,7 +73,7 @@ func (s *Session) complete(ctx context.Context, game campaign.Game, withWorld bo
 	if err != nil {
 		return game, err
 	}
-	r, err := s.run(ctx, plan, game, s.table.offstage(), nil, nil)
+	r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil)
 	return r.game, err
 }
 

@@ -41,7 +41,7 @@ type Session struct {
 	options Options
 	rules   *Ruleset
 	game    campaign.Game
-	table   table
+	dice    diceSource
 	library lower.Library
 	last    lastAnswer
 	history history
@@ -60,7 +60,7 @@ func NewSession(rules *Ruleset, options Options) *Session {
 	if options.Seed != nil {
 		seed = *options.Seed
 	}
-	s.table.reseed(seed)
+	s.dice.reseed(seed)
 	return s
 }
 
@@ -69,16 +69,11 @@ func (s *Session) Ruleset() *Ruleset { return s.rules }
 
 // Commands cuts a line at each ; and drops any comment.
 func Commands(line string) []string {
-	var commands []string
-	for _, span := range lang.SplitCommands(spanOf(line)) {
-		commands = append(commands, span.Text())
+	var texts []string
+	for _, span := range lang.SplitCommands(lang.NewSource("", line).Whole()) {
+		texts = append(texts, span.Text())
 	}
-	return commands
-}
-
-func spanOf(text string) lang.Span {
-	source := lang.NewSource("", text)
-	return lang.Span{Source: source, End: len(source.Text)}
+	return texts
 }
 
 // Exec carries out one command. If there is an error, no character has changed;
@@ -87,7 +82,7 @@ func (s *Session) Exec(ctx context.Context, command string) (*answer.Answer, err
 	if len(command) > lang.MaxFileSize {
 		return nil, lang.Errorf("This command is past the limit of 4 MB.")
 	}
-	spans := lang.SplitCommands(spanOf(command))
+	spans := lang.SplitCommands(lang.NewSource("", command).Whole())
 	switch len(spans) {
 	case 0:
 		return nil, lang.Errorf("There is no command here.").Try("Type help for a list.")
@@ -107,7 +102,7 @@ func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, err
 	}
 	a := &answer.Answer{Command: cmd.Verb, Typed: span.Text()}
 	before := s.rules
-	if err := s.carryOut(ctx, cmd, a); err != nil {
+	if err := commands[cmd.Verb].run(s, ctx, cmd, a); err != nil {
 		return nil, err
 	}
 	if s.rules != before && cmd.Verb != "undo" && cmd.Verb != "redo" {
@@ -126,47 +121,13 @@ func (s *Session) parse(span lang.Span) (*lang.Command, error) {
 			return nil, err
 		}
 	}
-	return lang.ParseCommand(span, rules.checked)
-}
-
-func (s *Session) carryOut(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	switch cmd.Verb {
-	case "odds", "mean":
-		return s.ask(ctx, cmd, a)
-	case "do", "try":
-		return s.play(ctx, cmd, a)
-	case "roll":
-		return s.roll(ctx, cmd, a)
-	case "expect":
-		return s.expect(ctx, cmd, a)
-	case "new":
-		return s.newCharacter(ctx, cmd, a)
-	case "set":
-		return s.set(ctx, cmd, a)
-	case "as":
-		return s.choose(cmd, a)
-	case "show":
-		return s.show(ctx, cmd, a)
-	case "dice":
-		return s.useDice(cmd, a)
-	case "seed":
-		return s.seed(cmd, a)
-	case "why":
-		return s.why(ctx, cmd, a)
-	case "help", "rules", "rulings":
-		page, err := s.guide().Look(cmd)
-		a.Page = page
-		return err
-	case "quit":
-		return cmd.TakesNothing()
-	}
-	return s.keep(ctx, cmd, a)
+	return lang.ParseCommand(span, verbs, rules.checked)
 }
 
 func (s *Session) stage(game campaign.Game) check.Stage {
 	return check.Stage{
 		Characters: game.Characters, Current: game.Current, State: game.State, Chosen: game.Chosen,
-		Recent: s.last.played, RecentTries: s.last.tries, TooMany: s.last.tooMany,
+		Recent: s.last.played, RecentTries: s.last.tries, TooMany: s.last.tooMany, Verbs: verbNames,
 	}
 }
 

@@ -120,9 +120,6 @@ func noFiles(at lang.Span, what string) error {
 
 // travel takes the top moment of one history, and leaves the present on the other.
 func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign.History[turn], done string) error {
-	if err := cmd.TakesNothing(); err != nil {
-		return err
-	}
 	if from.Len() == 0 && cmd.Verb == "undo" {
 		return cmd.Span.Errorf("There is nothing to undo.").
 			Try("It reaches back to when houserule was started. To mend something older, use `set`.")

@@ -29,7 +29,8 @@ type lastAnswer struct {
 }
 
 func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	last, name := s.last.answer, cmd.Rest.Text()
+	last := s.last.answer
+	name := cmd.Subject.String()
 	if last == nil {
 		return cmd.Span.Errorf("There is nothing to explain yet.").Try("Do an action or ask for odds first.")
 	}
@@ -107,7 +108,7 @@ func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answ
 	for try := range uint64(tries) {
 		isFirst := true
 		var err error
-		r, err = s.run(ctx, plan, subject.game, &table{random: machine.NewRandom(try, 0)}, with[len(with)-len(plan.Sweeps):], func(event *machine.Event, _ campaign.Game) {
+		r, err = s.run(ctx, plan, subject.game, &diceSource{random: machine.NewRandom(try, 0)}, with[len(with)-len(plan.Sweeps):], func(event *machine.Event, _ campaign.Game) {
 			if isFirst && (first == nil || len(event.Children) > len(first.Children)) {
 				first = event
 			}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,13 @@ func (spellbook) IsPhrase(action, rowKey string) bool {
 	return action != "sleep" && slices.Contains([]string{
 		"web", "sleep", "magicmissile", "speakwithdead", "bigbyshand", "walloffire", "monstersummoning2", "monstersummoning", "tashaslaughter",
 	}, rowKey)
+}
+
+var testVerbs = []Verb{
+	{"odds", TakesQuestion, ""}, {"mean", TakesQuestion, ""}, {"do", TakesSteps, ""}, {"try", TakesSteps, ""},
+	{"roll", TakesFormula, ""}, {"new", TakesSettings, ""}, {"set", TakesAssignments, ""}, {"expect", TakesExpectation, ""},
+	{"save", TakesPath, ""}, {"show", TakesName, ""}, {"log", TakesCount, ""}, {"seed", TakesSeed, ""},
+	{"dice", TakesFaces, ""}, {"undo", TakesNothing, ""},
 }
 
 func wholeCommand(text string) Span {
@@ -64,7 +72,7 @@ func TestParseCommand(t *testing.T) {
 		"set level=5 Bram.int=16":                                                   "set | sets: set level = 5, set Bram.int = 16",
 		"expect mean damage after cast web given works is 7/2":                      "expect | exprs: 7 / 2 | <mean | exprs: damage | steps: cast web | given: works>",
 	} {
-		if c, err := ParseCommand(wholeCommand(text), spellbook{}); err != nil {
+		if c, err := ParseCommand(wholeCommand(text), testVerbs, spellbook{}); err != nil {
 			t.Errorf("%s: %v", text, err)
 		} else if got := summary(c); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", text, got, want)
@@ -85,7 +93,7 @@ func TestCommandErrors(t *testing.T) {
 		"roll \x1b[2J":                     "U+001B",
 		"roll " + strings.Repeat("(", 101): "limit",
 	} {
-		if _, err := ParseCommand(wholeCommand(text), spellbook{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ParseCommand(wholeCommand(text), testVerbs, spellbook{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", text, err, want)
 		}
 	}
@@ -113,6 +121,29 @@ func TestRulesetSetting(t *testing.T) {
 		}
 		if strings.Join(got, "|") != want {
 			t.Errorf("%s: got %q, want %s", text, got, want)
+		}
+	}
+}
+
+func TestCommandsWithoutFormulas(t *testing.T) {
+	for text, want := range map[string]Command{
+		`save "a#b c.json"`: {Verb: "save", Path: "a#b c.json"},
+		"show Old Pete":     {Verb: "show", Subject: Name{Key: "old pete"}},
+		"log 20":            {Verb: "log", Count: 20},
+		"seed 010":          {Verb: "seed", Seed: 10},
+		"dice 00, −1":       {Verb: "dice", Faces: []int64{100, -1}},
+		"dice ASK":          {Verb: "dice", Subject: Name{Key: "ask"}},
+		"undo":              {Verb: "undo"},
+	} {
+		got, err := ParseCommand(wholeCommand(text), testVerbs, spellbook{})
+		if err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		want.Span = got.Span
+		want.Rest = got.Rest
+		want.Subject.Span = got.Subject.Span
+		if !reflect.DeepEqual(*got, want) {
+			t.Errorf("%s: got %+v", text, *got)
 		}
 	}
 }

@@ -68,11 +68,11 @@ func (list Errors) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// Add keeps an error, unless one points there already or the list is full,
-// and returns it either way.
+// Add keeps an error, unless it is nil, one points there already or the list is full.
+// It returns it either way.
 func (list *Errors) Add(e *Error) *Error {
 	repeats := func(old *Error) bool { return old.Span.Source == e.Span.Source && old.Span.Start == e.Span.Start }
-	if len(*list) < MaxErrors && (e.Span.Source == nil || !slices.ContainsFunc(*list, repeats)) {
+	if e != nil && len(*list) < MaxErrors && (e.Span.Source == nil || !slices.ContainsFunc(*list, repeats)) {
 		*list = append(*list, e)
 	}
 	return e

@@ -1,225 +1,200 @@
 package lang
 
-import (
-	"errors"
-	"io"
-	"sync"
+// This file defines the language. Each type is a participle production, and docs/grammar.md is printed from them.
+//
+// The grammar reads one logical line at a time, so that one mistake hides no other. It needs no lookahead, as
+// disambiguate.go has marked every token that could mean two things. It keeps operators in flat chains, since
+// recursion on a long line could overflow the stack; parse_formula.go applies precedence afterwards.
 
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-)
+import "github.com/alecthomas/participle/v2/lexer"
 
-// The grammar reads one logical line at a time, so that one mistake hides no
-// other. It keeps operators in flat chains, since recursion on a long line
-// could overflow the stack; precedence is applied afterwards.
-
-type chainNode struct {
-	First *operandNode `parser:"@@"`
-	Rest  []*linkNode  `parser:"@@*"`
-}
-
-type linkNode struct {
-	Op      lexer.Token  `parser:"@(Infix | Sign)"`
-	Operand *operandNode `parser:"@@"`
-}
-
-// An operandNode starts at Pos with any prefixes, which are read from the tokens.
-type operandNode struct {
-	Pos, EndPos lexer.Position
-	Inner       []*chainNode   `parser:"(Sign | Prefix)* (Atom | '(' @@ ')' | '[' (@@ (',' @@)*)? ']')"`
-	Postfixes   []*postfixNode `parser:"@@*"`
-}
-
-type postfixNode struct {
-	Pos, EndPos lexer.Position
-	Inner       []*chainNode `parser:"'.' Atom | Call (@@ (',' @@)*)? ')' | Index @@ ']' | Postfix"`
-}
-
-type argNode struct {
-	Pos, EndPos lexer.Position
-	Value       *chainNode `parser:"(Arg | Setting Atom ('.' Atom)? '=') @@ ArgEnd"`
-}
-
-type stepNode struct {
-	Pos, EndPos lexer.Position
-	Group       []*stepNode `parser:"( Group @@ ('then' @@)* ')'"`
-	Args        []*argNode  `parser:"| @@+ )"`
-	Times       *chainNode  `parser:"(Count @@ ArgEnd 'times')?"`
-	Until       *chainNode  `parser:"('until' @@)?"`
-	For         lexer.Token `parser:"('for' @Atom 'in'"`
-	In          *chainNode  `parser:"@@)?"`
-}
-
-type rulingNode struct {
-	Default *chainNode `parser:"'ruling' Atom '=' @@"`
-	Choices *chainNode `parser:"('in' @@)?"`
-}
-
-type valueNode struct {
-	Params []*nameNode `parser:"'value' Atom ('(' (@@ (',' @@)*)? ')')?"`
-	Owner  lexer.Token `parser:"('of' @Atom)?"`
-	Expr   *chainNode  `parser:"'=' @@"`
-}
-
-type nameNode struct {
-	Name lexer.Token `parser:"@Atom"`
-}
-
-// A sectionNode opens a table, kind, action or change, or removes anything.
-type sectionNode struct {
-	Owner lexer.Token `parser:"Atom Atom ('by' @Atom)?"`
-}
-
-type defaultNode struct {
-	Settings []*argNode `parser:"'default' @@*"`
-}
-
-type fieldNode struct {
-	Default *chainNode    `parser:"('has' | 'takes') Atom ('=' @@)?"`
-	Clauses []*domainNode `parser:"@@*"`
-}
-
-type domainNode struct {
-	Word lexer.Token `parser:"@('in' | 'of' | 'per')"`
-	Expr *chainNode  `parser:"@@"`
-}
-
-type givesNode struct {
-	Names []*nameNode `parser:"'gives' @@ (',' @@)*"`
-}
-
-type ruleNode struct {
-	Before lexer.Token `parser:"'rule' Atom ('before' @Atom"`
-	After  lexer.Token `parser:"| 'after' @Atom)?"`
-	Steps  []*stepNode `parser:"('=' ('do':Keyword @@ ('then' @@)*"`
-	Expr   *chainNode  `parser:"| @@))?"`
-	When   *chainNode  `parser:"(Guard @@)?"`
-}
-
-type statementNode struct {
-	Target *chainNode  `parser:"( 'set' @@"`
-	Op     lexer.Token `parser:"@('=' | '+=' | '-=')"`
-	Value  *chainNode  `parser:"@@"`
-	Text   *chainNode  `parser:"| ('say' | 'refuse') @@"`
-	Steps  []*stepNode `parser:"| 'do' @@ ('then' @@)* | 'stop' | 'original' )"`
-	When   *chainNode  `parser:"(Guard @@)?"`
-}
-
-type commandNode struct {
-	Steps   []*stepNode   `parser:"( @@ ('then' @@)*"`
-	Exprs   []*chainNode  `parser:"| @@ (',' @@)*"`
-	After   []*stepNode   `parser:"('after' @@ ('then' @@)*)? )"`
-	Clauses []*clauseNode `parser:"@@*"`
-}
-
-type clauseNode struct {
-	Given    *chainNode `parser:"'given' @@"`
-	Reaching *chainNode `parser:"| 'reaching' @@"`
-	Setting  *argNode   `parser:"| 'with'? @@"`
-}
-
-// grammarRoot exists so that one build of the grammar covers every sort of line.
-type grammarRoot struct {
-	Ruling    *rulingNode    `parser:"@@"`
+// A lineNode is any line of a file but a table's row or a test's commands, less any `replace` or `remove`.
+// lineSorts picks the production from the keyword, so that an error can show an example of that sort of line.
+type lineNode struct {
+	Ruleset   *rulesetNode   `parser:"@@"`
+	Source    *sourceNode    `parser:"| @@"`
+	Extends   *extendsNode   `parser:"| @@"`
+	Ruling    *rulingNode    `parser:"| @@"`
 	Value     *valueNode     `parser:"| @@"`
-	Section   *sectionNode   `parser:"| @@"`
 	Default   *defaultNode   `parser:"| @@"`
+	Section   *sectionNode   `parser:"| @@"`
+	World     *worldNode     `parser:"| @@"`
+	Test      *testNode      `parser:"| @@"`
 	Field     *fieldNode     `parser:"| @@"`
 	Gives     *givesNode     `parser:"| @@"`
 	Rule      *ruleNode      `parser:"| @@"`
 	Statement *statementNode `parser:"| @@"`
-	Command   *commandNode   `parser:"| @@"`
+	Removal   *removalNode   `parser:"| 'remove' @@"`
 }
 
-var grammar = sync.OnceValue(func() *participle.Parser[grammarRoot] {
-	return participle.MustBuild[grammarRoot](participle.Lexer(&feed{}), participle.UseLookahead(0))
-})
-
-// A feed hands tokens to participle. A token's offset is its index.
-type feed struct {
-	tokens []token
-	next   int
+type rulesetNode struct {
+	Name  lexer.Token `parser:"'ruleset' @Name?"`
+	Title lexer.Token `parser:"@Title?"`
 }
 
-func (*feed) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"EOF": lexer.EOF, "Atom": tWord, "Keyword": tKeyword, "Sign": tSign, "Prefix": tPrefix, "Infix": tInfix,
-		"Postfix": tPostfix, "Call": tCall, "Index": tIndex, "Guard": tGuard, "Group": tGroup,
-		"Arg": tArg, "Count": tCount, "Setting": tSetting, "ArgEnd": tArgEnd,
-	}
+type sourceNode struct {
+	Credit lexer.Token `parser:"'source' @Title"`
 }
 
-func (f *feed) Lex(string, io.Reader) (lexer.Lexer, error) { return f, nil }
-
-func (f *feed) Next() (lexer.Token, error) {
-	at := lexer.Position{Offset: f.next, Line: 1}
-	if f.next == len(f.tokens) {
-		return lexer.EOFToken(at), nil
-	}
-	t := f.tokens[f.next]
-	f.next++
-	if t.kind <= tPhrase {
-		t.kind = tWord
-	}
-	return lexer.Token{Type: t.kind, Value: t.text, Pos: at}, nil
+type extendsNode struct {
+	Parents []lexer.Token `parser:"'extends' @(Name+)"`
 }
 
-// A builder turns the grammar's nodes for one line into syntax trees.
-type builder struct {
-	tokens []token
-	usage  string // an example of this sort of line
-	depth  int    // of the {formulas} that the line is inside
-	work   *int   // the tokens parsed so far, in the whole file or command
-	err    *Error // the first
+type rulingNode struct {
+	Name    lexer.Token  `parser:"'ruling' @Name"`
+	Default *formulaNode `parser:"'=' @@"`
+	Choices *formulaNode `parser:"('in' @@)?"`
 }
 
-// parse runs one production of the grammar over all the builder's tokens. It
-// returns nil, with b.err set, if they do not fit.
-func parse[Node any](b *builder) *Node {
-	b.spend(len(b.tokens), b.tokens[0].span)
-	b.fail(b.screen())
-	if b.err != nil {
-		return nil
-	}
-	markOpenRanges(b.tokens)
-	production, err := participle.ParserForProduction[Node](grammar())
-	if err != nil {
-		panic(err)
-	}
-	tokens, _ := lexer.Upgrade(&feed{tokens: b.tokens}) // a feed never fails
-	node, err := production.ParseFromLexer(tokens)
-	if err != nil {
-		var failure participle.Error
-		errors.As(err, &failure)
-		b.err = b.explain(failure.Position().Offset)
-		return nil
-	}
-	return node
+type valueNode struct {
+	Name    lexer.Token   `parser:"'value' @Name"`
+	Params  []lexer.Token `parser:"('(' @(Name (',' Name)*)? ')')?"`
+	Owner   lexer.Token   `parser:"('of' @Name)?"`
+	Formula *formulaNode  `parser:"'=' @@"`
 }
 
-// spend counts work, and reports whether it is within the limit.
-func (b *builder) spend(work int, at Span) bool {
-	*b.work += work
-	if *b.work > MaxWork {
-		b.fail(TooMuchWork(at))
-	}
-	return *b.work <= MaxWork
+type defaultNode struct {
+	Kind     lexer.Token     `parser:"'default' @Kind"`
+	Settings []*argumentNode `parser:"@@*"`
 }
 
-func (b *builder) fail(err *Error) {
-	if b.err == nil {
-		b.err = err
-	}
+type sectionNode struct {
+	Name  lexer.Token `parser:"('table' | 'kind' | 'action' | 'change') @Name"`
+	Owner lexer.Token `parser:"('by' @Name)?"`
 }
 
-func (b *builder) span(from, to lexer.Position) Span {
-	return b.tokens[from.Offset].span.To(b.tokens[to.Offset-1].span)
+type worldNode struct {
+	Name lexer.Token `parser:"'change'? @'world'"`
 }
 
-// name returns a captured name, or the absent one.
-func (b *builder) name(t lexer.Token) Name {
-	if t.Type == 0 {
-		return Name{}
-	}
-	return b.tokens[t.Pos.Offset].name()
+type testNode struct {
+	Title lexer.Token `parser:"'test' @Title"`
+}
+
+type removalNode struct {
+	Name  lexer.Token `parser:"Sort @Name"`
+	Owner lexer.Token `parser:"('of' @Name)?"`
+}
+
+type fieldNode struct {
+	Name    lexer.Token   `parser:"('has' | 'takes') @Name"`
+	Default *formulaNode  `parser:"('=' @@)?"`
+	Domains []*domainNode `parser:"@@*"`
+}
+
+type domainNode struct {
+	Word    lexer.Token  `parser:"@('in' | 'of' | 'per')"`
+	Formula *formulaNode `parser:"@@"`
+}
+
+type givesNode struct {
+	Names []lexer.Token `parser:"'gives' @(Name (',' Name)*)"`
+}
+
+type ruleNode struct {
+	Name    lexer.Token  `parser:"'rule' @Name"`
+	Before  lexer.Token  `parser:"('before' @Name"`
+	After   lexer.Token  `parser:"| 'after' @Name)?"`
+	Steps   *stepsNode   `parser:"('=' ('do':Keyword @@"`
+	Formula *formulaNode `parser:"| @@))?"`
+	When    *formulaNode `parser:"('when':Guard @@)?"`
+}
+
+type statementNode struct {
+	Target *formulaNode `parser:"( 'set' @@"`
+	Op     lexer.Token  `parser:"@('=' | '+=' | '-=')"`
+	Value  *formulaNode `parser:"@@"`
+	Text   *formulaNode `parser:"| ('say' | 'refuse') @@"`
+	Steps  *stepsNode   `parser:"| 'do' @@ | 'stop' | 'original' )"`
+	When   *formulaNode `parser:"('when':Guard @@)?"`
+}
+
+// A commandNode is a command that has formulas in it. The verb's Syntax picks the production.
+type commandNode struct {
+	Question    *questionNode    `parser:"@@"`
+	Settings    *settingsNode    `parser:"| @@"`
+	Expectation *expectationNode `parser:"| @@"`
+}
+
+type questionNode struct {
+	Steps    *stepsNode     `parser:"( @@"`
+	Formulas []*formulaNode `parser:"| @@ (',' @@)*"`
+	After    *stepsNode     `parser:"('after' @@)? )"`
+	Clauses  []*clauseNode  `parser:"@@*"`
+}
+
+type clauseNode struct {
+	Given    *formulaNode  `parser:"'given' @@"`
+	Reaching *formulaNode  `parser:"| 'reaching' @@"`
+	Setting  *argumentNode `parser:"| 'with'? @@"`
+}
+
+type settingsNode struct {
+	Settings []*argumentNode `parser:"Verb @@*"`
+}
+
+type expectationNode struct {
+	Expected *formulaNode `parser:"(Question 'is')? @@"`
+}
+
+// A phraseNode is all that follows the verb of any other command, which may be any characters.
+type phraseNode struct {
+	Text lexer.Token `parser:"@Words?"`
+}
+
+type facesNode struct {
+	Mode  lexer.Token `parser:"( @('ask' | 'off')"`
+	Faces lexer.Token `parser:"| @Numbers )?"`
+}
+
+type stepsNode struct {
+	Steps []*stepNode `parser:"@@ ('then' @@)*"`
+}
+
+type stepNode struct {
+	Pos, EndPos lexer.Position
+	Group       *stepsNode      `parser:"( Group @@ ')'"`
+	Arguments   []*argumentNode `parser:"| @@+ )"`
+	Times       *formulaNode    `parser:"(Count @@ End 'times')?"`
+	Until       *formulaNode    `parser:"('until' @@)?"`
+	For         lexer.Token     `parser:"('for' @Name 'in'"`
+	In          *formulaNode    `parser:"@@)?"`
+}
+
+type argumentNode struct {
+	Pos, EndPos lexer.Position
+	Name        lexer.Token  `parser:"(Argument | Setting @Name"`
+	Field       lexer.Token  `parser:"('.' @Name)? '=')"`
+	Value       *formulaNode `parser:"@@ End"`
+}
+
+type formulaNode struct {
+	First *operandNode     `parser:"@@"`
+	Rest  []*operationNode `parser:"@@*"`
+}
+
+type operationNode struct {
+	Operator lexer.Token  `parser:"@(Infix | Sign)"`
+	Operand  *operandNode `parser:"@@"`
+}
+
+type operandNode struct {
+	Prefixes  []lexer.Token  `parser:"@((Sign | Prefix)*)"`
+	Atom      lexer.Token    `parser:"( @Atom"`
+	Brackets  *bracketsNode  `parser:"| @@ )"`
+	Postfixes []*postfixNode `parser:"@@*"`
+}
+
+type bracketsNode struct {
+	Pos, EndPos lexer.Position
+	Inner       *formulaNode   `parser:"'(' @@ ')'"`
+	Elements    []*formulaNode `parser:"| '[' (@@ (',' @@)*)? ']'"`
+}
+
+type postfixNode struct {
+	Pos, EndPos lexer.Position
+	Member      lexer.Token    `parser:"'.' @Name"`
+	Arguments   []*formulaNode `parser:"| Call (@@ (',' @@)*)? ')'"`
+	Index       *formulaNode   `parser:"| Index @@ ']'"`
+	Suffix      lexer.Token    `parser:"| @Suffix"`
 }

@@ -4,6 +4,7 @@ package lang
 
 import (
 	"bytes"
+	"path/filepath"
 	"sort"
 	"strings"
 	"sync"
@@ -56,7 +57,7 @@ func Decode(name string, data []byte) (*Source, error) {
 		return nil, whole.Errorf("This is not a text file, or is UTF-16 without a byte order mark.").Try("Save it as plain text, in UTF-8.")
 	}
 	source := NewSource(name, string(text))
-	if err := source.checkCharacters(); err != nil {
+	if err := source.Whole().checkCharacters(); err != nil {
 		return nil, err
 	}
 	return source, nil
@@ -67,12 +68,12 @@ func IsUnsafe(r rune) bool {
 	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
 }
 
-func (s *Source) checkCharacters() *Error {
-	for at, r := range s.Text {
+func (s Span) checkCharacters() *Error {
+	for at, r := range s.Text() {
 		if r >= ' ' && r < 0x7F {
 			continue
 		}
-		here := Span{s, at, at + 1}
+		here := s.part(at, at+1)
 		if r == utf8.RuneError {
 			return here.Errorf("This character is not UTF-8: the text was saved in an older encoding, such as Windows' ANSI.").
 				Try("Save it again, choosing UTF-8 as the encoding.")
@@ -97,6 +98,12 @@ func (s Span) Text() string {
 	}
 	return s.Source.Text[s.Start:s.End]
 }
+
+// Whole is the span of all the text.
+func (s *Source) Whole() Span { return Span{s, 0, len(s.Text)} }
+
+// part counts from the start of s.
+func (s Span) part(from, to int) Span { return Span{s.Source, s.Start + from, s.Start + to} }
 
 // To returns the span from the start of s to the end of last. Where a variant
 // has put the two in different files, it is just s.
@@ -158,4 +165,41 @@ func (s Span) Position() Position {
 		Column: utf8.RuneCountInString(src.Text[start:s.Start]) + 1,
 		Width:  utf8.RuneCountInString(src.Text[s.Start:max(s.Start, min(s.End, start+len(text)))]),
 	}
+}
+
+// Ending is that of a ruleset's file.
+const Ending = ".rules"
+
+// Endings are those that a ruleset's file may have, best first. Notepad adds .txt.
+var Endings = []string{Ending, Ending + ".txt", ".txt"}
+
+// Stem returns the name that a ruleset file goes by: my for dir/my.rules.txt.
+func Stem(path string) string {
+	name := filepath.Base(path)
+	for _, ending := range Endings {
+		if cut := len(name) - len(ending); cut >= 0 && strings.EqualFold(name[cut:], ending) {
+			return name[:cut]
+		}
+	}
+	return name
+}
+
+// IsRulesetFile reports whether a file's name says that it is a ruleset, which .txt alone does not.
+func IsRulesetFile(name string) bool { return strings.Contains(strings.ToLower(name), Ending) }
+
+func (s Span) trimmed() Span {
+	text := strings.TrimLeftFunc(s.Text(), IsBlank)
+	s.Start = s.End - len(text)
+	s.End = s.Start + len(strings.TrimRightFunc(text, IsBlank))
+	return s
+}
+
+// Unquoted returns the span's text, without any quotes round it.
+func (s Span) Unquoted() string {
+	first, _ := utf8.DecodeRuneInString(s.Text())
+	last, _ := utf8.DecodeLastRuneInString(s.Text())
+	if quote := plain(first); (quote == '"' || quote == '\'') && plain(last) == quote && utf8.RuneCountInString(s.Text()) > 1 {
+		return inside(s).Text()
+	}
+	return s.Text()
 }

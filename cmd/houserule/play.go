@@ -87,11 +87,11 @@ func (a *app) isRuleset(word string) bool {
 	folded := value.Fold(word)
 	first, _, _ := strings.Cut(folded, " ")
 	switch {
-	case slices.Contains(lang.Verbs, folded): // even beside a file called odds.txt
+	case slices.Contains(interp.Verbs(), folded): // even beside a file called odds.txt
 		return false
 	case rulesetExists(word):
 		return true
-	case slices.Contains(lang.Verbs, first) || strings.Contains(word, ";"):
+	case slices.Contains(interp.Verbs(), first) || strings.Contains(word, ";"):
 		return false
 	case slices.Contains([]string{".rules", ".txt"}, filepath.Ext(folded)):
 		return true
@@ -132,7 +132,7 @@ func suggestTool(word string, err error) error {
 	if rulesetExists(word) {
 		return err
 	}
-	known := slices.Concat(rulesets.Names(), lang.Verbs)
+	known := slices.Concat(rulesets.Names(), interp.Verbs())
 	for _, t := range tools() {
 		known = append(known, t.name)
 	}

@@ -73,6 +73,37 @@ const (
 	Spawn       Op = "x"
 )
 
+// A Numbering says whether a number follows a suffix.
+type Numbering uint8
+
+// The numberings.
+const (
+	NoNumber Numbering = iota
+	MayHaveNumber
+	NeedsNumber
+)
+
+// A Notation is how one suffix is written.
+type Notation struct {
+	Op     Op
+	Number Numbering
+}
+
+// Suffixes is all that the scanner and the printer know of suffixes.
+var Suffixes = []Notation{
+	{KeepHighest, MayHaveNumber},
+	{KeepLowest, MayHaveNumber},
+	{DropHighest, MayHaveNumber},
+	{DropLowest, MayHaveNumber},
+	{Reroll, NeedsNumber},
+	{Explode, NoNumber},
+	{Compound, NoNumber},
+	{Spawn, NoNumber},
+}
+
+// TakesNumber reports whether a number can follow the suffix.
+func (op Op) TakesNumber() bool { return !slices.Contains(Suffixes, Notation{op, NoNumber}) }
+
 // Keeps reports whether the suffix keeps or drops dice.
 func (op Op) Keeps() bool { return op[0] == 'k' || op[0] == 'd' }
 
@@ -117,7 +148,7 @@ func (s Spec) String() string {
 	text.WriteString(s.Die.String())
 	for _, suffix := range s.Suffixes {
 		text.WriteString(string(suffix.Op))
-		if !suffix.Op.Explodes() {
+		if suffix.Op.TakesNumber() {
 			text.WriteString(strconv.FormatInt(suffix.N, 10))
 		}
 	}

@@ -112,7 +112,7 @@ func (p *planner) mayBeCalled(name lang.Name) bool {
 	case p.character(name.Key) != nil:
 		p.errorf(name.Span, "There is already someone called %s.", p.character(name.Key).Name).Try("Choose another name, or change them with: set %s.FIELD = …", name)
 		return false
-	case slices.Contains(lang.Verbs, name.Key):
+	case slices.Contains(p.Verbs, name.Key):
 		what = "a command"
 	case p.actions[name.Key] != nil:
 		what = "an action"

@@ -22,6 +22,8 @@ type Stage struct {
 	Recent      []Played
 	RecentTries value.Value
 	TooMany     bool
+	// Verbs are the words that start commands.
+	Verbs []string
 }
 
 // Played is an action and its Results, which are nil if it was refused.
@@ -306,7 +308,7 @@ func (p *planner) names() []string {
 		names = append(names, namesOf(played.Action.Results, func(l *Local) string { return l.Name })...)
 	}
 	if !p.asks {
-		names = append(append(names, lang.Verbs...), namesOf(p.Actions, func(a *Action) string { return a.Name })...)
+		names = append(append(names, p.Verbs...), namesOf(p.Actions, func(a *Action) string { return a.Name })...)
 	}
 	return names
 }

@@ -195,7 +195,7 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 	}
 	names := namesOf(c.Actions, func(a *Action) string { return a.Name })
 	hint := spelling.Hint(quote(arg.Span), "The actions are", names)
-	if verb := spelling.Nearest(quote(arg.Span), lang.Verbs); s.typed && verb != "" && verb != arg.Value.Text && spelling.Nearest(quote(arg.Span), names) == "" {
+	if verb := spelling.Nearest(quote(arg.Span), c.verbs()); s.typed && verb != "" && verb != arg.Value.Text && spelling.Nearest(quote(arg.Span), names) == "" {
 		hint = "Did you mean " + verb + "?"
 	} else if len(c.File.Decls) == 0 {
 		hint = c.emptyHint()
@@ -331,4 +331,12 @@ func (a *Action) Example() string {
 		words = append(words, word)
 	}
 	return strings.Join(words, " ")
+}
+
+// verbs is nil unless a command is being checked.
+func (c *checker) verbs() []string {
+	if c.command == nil {
+		return nil
+	}
+	return c.command.Verbs
 }

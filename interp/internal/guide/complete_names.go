@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
@@ -41,7 +40,7 @@ func (c completer) choices(t check.Type, domain *lang.Expr) []string {
 	case t.Base == check.Row:
 		return each(t.Table.Rows, func(row *value.Row) string { return spoken(row.Name) })
 	case t.Base == check.Character:
-		return append(c.Game.Party(), "default")
+		return c.Actors()
 	case t.Base == check.YesNo:
 		return []string{"yes", "no"}
 	}
@@ -106,7 +105,7 @@ func (c completer) constantsAndParameters() (names []string) {
 
 // readable lists the names that an expression can use.
 func (c completer) readable() []string {
-	names := append(c.settable(), c.recentResults()...)
+	names := append(c.settable(), c.RecentResults()...)
 	names = append(names, each(stdlib.Names(), func(name string) string { return name + "(" })...)
 	if c.back(1) == "" {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "roll(" })
@@ -119,8 +118,15 @@ func (c completer) readable() []string {
 	return names
 }
 
-func (c completer) recentResults() (names []string) {
-	for _, played := range c.Recent {
+// Actors lists who can act.
+func (g Guide) Actors() []string { return append(g.Game.Party(), "default") }
+
+// Sheets lists what has a sheet.
+func (g Guide) Sheets() []string { return append(g.Actors(), "world") }
+
+// RecentResults lists what the last steps worked out.
+func (g Guide) RecentResults() (names []string) {
+	for _, played := range g.Recent {
 		for _, result := range played.Action.Results {
 			if result.Line != nil && result.Line.Statements == nil {
 				names = append(names, result.Name)
@@ -131,11 +137,12 @@ func (c completer) recentResults() (names []string) {
 }
 
 func (c completer) wantsFile() bool {
-	return len(c.words) == 1 && slices.Contains([]string{"load", "open", "save"}, c.words[0])
+	return len(c.words) == 1 && (c.takes() == lang.TakesPath || c.takes() == lang.TakesRuleset)
 }
 
 func (c completer) files(typed string) (paths []string) {
-	if c.words[0] == "load" {
+	wantsRuleset := c.takes() == lang.TakesRuleset
+	if wantsRuleset {
 		paths = rulesets.Names()
 	}
 	if folder, _ := filepath.Split(typed); c.Files {
@@ -145,7 +152,7 @@ func (c completer) files(typed string) (paths []string) {
 			case name[0] == '.':
 			case file.IsDir():
 				paths = append(paths, folder+name+string(filepath.Separator))
-			case (c.words[0] == "load") == strings.Contains(value.Fold(name), ".rules"):
+			case wantsRuleset == lang.IsRulesetFile(name):
 				paths = append(paths, folder+name)
 			}
 		}

@@ -25,60 +25,50 @@ func (c completer) back(n int) string {
 	return c.words[len(c.words)-n]
 }
 
+// takes is the syntax of the command being typed. Without a verb, that is steps.
+func (c completer) takes() lang.Syntax {
+	if len(c.words) == 0 || !c.isVerb(c.words[0]) {
+		return lang.TakesSteps
+	}
+	return c.command(c.words[0]).Takes
+}
+
 func (c completer) names() []string {
 	if len(c.words) == 0 {
-		return slices.Concat(lang.Verbs, c.stepStarts(), c.readable())
+		return slices.Concat(c.verbs(), c.stepStarts(), c.readable())
 	}
 	if name := c.settingBeingGiven(); name != "" {
 		return c.choicesFor(name)
 	}
-	verb, isFirst := c.words[0], len(c.words) == 1
-	switch {
-	case verb == "new" && isFirst:
-		return each(c.rules.Kinds, func(k *check.Kind) string { return k.Name })
-	case verb == "new" && len(c.words) > 2 && c.rules.Kind(c.words[1]) != nil:
-		return c.unset(fieldNames(c.rules.Kind(c.words[1]).Fields))
-	case verb == "new":
-		return nil
-	case verb == "set":
-		return c.unset(c.settable())
-	case verb == "roll" || verb == "expect":
-		return c.readable()
-	case verb == "odds" || verb == "mean" || verb == "try" || verb == "do" || !slices.Contains(lang.Verbs, verb):
-		return c.inSteps()
-	case isFirst:
-		return c.objectsOf(verb)
-	}
-	return nil
-}
-
-func (c completer) objectsOf(verb string) []string {
-	switch verb {
-	case "as":
-		return append(c.Game.Party(), "default")
-	case "show":
-		return append(c.Game.Party(), "default", "world")
-	case "dice":
+	isFirst := len(c.words) == 1
+	switch takes := c.takes(); {
+	case isFirst && c.command(c.words[0]).Offers != nil:
+		return c.command(c.words[0]).Offers(c.Guide)
+	case isFirst && takes == lang.TakesFaces:
 		return []string{"ask", "off"}
-	case "why":
-		return c.recentResults()
-	case "rules":
-		return entryNames(c.entries())
-	case "help":
-		return append(topicNames(), entryNames(c.entries())...)
+	case isFirst && takes == lang.TakesSettings:
+		return each(c.rules.Kinds, func(k *check.Kind) string { return k.Name })
+	case takes == lang.TakesSettings && len(c.words) > 2 && c.rules.Kind(c.words[1]) != nil:
+		return c.unset(fieldNames(c.rules.Kind(c.words[1]).Fields))
+	case takes == lang.TakesAssignments:
+		return c.unset(c.settable())
+	case takes == lang.TakesFormula || takes == lang.TakesExpectation:
+		return c.readable()
+	case takes == lang.TakesQuestion || takes == lang.TakesSteps:
+		return c.inSteps()
 	}
 	return nil
 }
 
 // inSteps serves plays and questions.
 func (c completer) inSteps() []string {
-	verb, last := c.words[0], c.back(1)
-	asks := verb == "odds" || verb == "mean"
+	last := c.back(1)
+	asks := c.takes() == lang.TakesQuestion
 	action, args := c.step()
 	switch {
 	case len(c.words) == 1 && asks, last == "(" && len(c.words) == 2 && asks:
 		return append(c.stepStarts(), c.readable()...)
-	case slices.Contains([]string{"then", "after", "try", "do"}, last), last == "(" && c.opensGroup():
+	case leadsToStep(last), last == "(" && c.opensGroup():
 		return c.stepStarts()
 	case c.Game.Character(last) != nil && action == nil:
 		return c.actions()
@@ -86,7 +76,7 @@ func (c completer) inSteps() []string {
 		return append(c.readable(), "refused")
 	case last == "in":
 		return each(c.rules.Tables, func(t *check.Table) string { return t.Name })
-	case c.wantsOperand():
+	case isOneOf(last, "given and or not of when otherwise ( [ , = + - * / < >"):
 		return c.readable()
 	}
 	var names []string
@@ -105,7 +95,7 @@ func (c completer) inSteps() []string {
 	if asks {
 		names = append(append(names, "given", "reaching"), c.unset([]string{"ruleset"})...)
 	}
-	if asks || verb == "try" {
+	if asks || c.words[0] == "try" {
 		names = append(names, c.unset(append(c.settable(), c.constantsAndParameters()...))...)
 		if !inClauses {
 			names = append(names, "with")
@@ -117,20 +107,20 @@ func (c completer) inSteps() []string {
 func (c completer) isAction(word string) bool { return c.rules.Action(word) != nil }
 
 func (c completer) opensGroup() bool {
-	return slices.Contains([]string{"", "(", "then", "after", "try", "do"}, c.back(2))
+	return c.back(2) == "" || c.back(2) == "(" || leadsToStep(c.back(2))
 }
 
-func (c completer) wantsOperand() bool {
-	return slices.Contains([]string{"given", "and", "or", "not", "of", "when", "otherwise", "(", "[", ",", "=", "+", "-", "*", "/", "<", ">"}, c.back(1))
-}
+func leadsToStep(word string) bool { return isOneOf(word, "then after try do") }
+
+func isOneOf(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // step returns the action whose arguments are being typed, and those so far.
 func (c completer) step() (action *check.Action, args []string) {
 	for i, word := range c.words {
 		switch {
-		case slices.Contains([]string{"then", "after", "with", "given", "until", "times", "for", "reaching"}, word):
+		case isOneOf(word, "then after with given until times for reaching"):
 			action = nil
-		case action == nil && c.isAction(word) && (i > 0 || !slices.Contains(lang.Verbs, word)):
+		case action == nil && c.isAction(word) && (i > 0 || !c.isVerb(word)):
 			action = c.rules.Action(word)
 			args = c.words[i+1:]
 		}

@@ -72,9 +72,8 @@ func (g Guide) entriesCalled(name string) (found []entry) {
 	return found
 }
 
-func entryNames(entries []entry) []string {
-	return each(entries, func(e entry) string { return e.name })
-}
+// RuleNames lists all that the ruleset names.
+func (g Guide) RuleNames() []string { return each(g.entries(), func(e entry) string { return e.name }) }
 
 func (e entry) head() lang.Head {
 	if e.line != nil {

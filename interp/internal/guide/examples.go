@@ -58,8 +58,8 @@ func (g Guide) heldRow(action *check.Action) *value.Row {
 	if who == nil || len(action.Params) == 0 || action.Params[0].Type.Base != check.Row || action.Params[0].Default != nil {
 		return nil
 	}
-	for _, v := range g.Game.State[who.Slot(0):][:len(g.Game.Rules.Kind(who.Kind).Fields)] {
-		if list, ok := v.(*value.List); ok && len(list.Items) > 0 {
+	for _, f := range g.Game.Rules.Kind(who.Kind).Fields {
+		if list, ok := g.Game.State[who.Slot(f.Slot)].(*value.List); ok && len(list.Items) > 0 {
 			if row, ok := list.Items[0].(*value.Row); ok && row.Table == action.Params[0].Type.Table.Table {
 				return row
 			}
@@ -85,8 +85,8 @@ func targetOf(action *check.Action) string {
 }
 
 // played returns a step as a command.
-func played(step string) string {
-	if first, _, _ := strings.Cut(step, " "); slices.Contains(lang.Verbs, value.Fold(first)) {
+func (g Guide) played(step string) string {
+	if first, _, _ := strings.Cut(step, " "); g.isVerb(value.Fold(first)) {
 		return "do " + step
 	}
 	return step
@@ -97,7 +97,7 @@ func (g Guide) withOdds(step string) []string {
 	if step == "" {
 		return nil
 	}
-	return []string{played(step), g.firstWorking("odds " + step)}
+	return []string{g.played(step), g.firstWorking("odds " + step)}
 }
 
 // examples returns at least one thing to type that uses an entry.

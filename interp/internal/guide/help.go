@@ -20,25 +20,8 @@ const (
 	mostRows     = 40
 )
 
-// Look answers help, rules and rulings.
-func (g Guide) Look(cmd *lang.Command) (answer.Page, error) {
-	switch name := cmd.Rest.Unquoted(); {
-	case cmd.Verb == "help" && name == "":
-		return g.contents(), nil
-	case cmd.Verb == "help":
-		return g.help(cmd.Rest)
-	case g.Game.Rules.File.Name == "":
-		return nil, cmd.Span.Errorf("No ruleset is loaded.").Try("Type `help rulesets` for a list, and then: load NAME")
-	case cmd.Verb == "rulings":
-		return g.rulingList(), cmd.TakesNothing()
-	case name == "":
-		return g.overview(), nil
-	}
-	return g.ruleText(cmd.Rest)
-}
-
 func (g Guide) contents() answer.Page {
-	page := commandList()
+	page := g.commandList()
 	if actions := g.summaries(lang.Action); actions.Rows != nil {
 		actions.Heading = "Actions in " + g.Game.Rules.File.Name
 		page = slices.Insert(page, 0, actions)
@@ -46,8 +29,11 @@ func (g Guide) contents() answer.Page {
 	return append(page, answer.Block{Text: "Type help NAME for any of these, or for anything that the ruleset names."})
 }
 
-// help explains every meaning of a name, the ruleset's own first.
-func (g Guide) help(at lang.Span) (page answer.Page, err error) {
+// Help explains every meaning of a name, the ruleset's own first. With no name it lists the commands.
+func (g Guide) Help(at lang.Span) (page answer.Page, err error) {
+	if at.Unquoted() == "" {
+		return g.contents(), nil
+	}
 	name := strings.TrimSuffix(value.Fold(at.Unquoted()), "()")
 	found := g.entriesCalled(name)
 	for _, e := range found[:min(len(found), mostMeanings)] {
@@ -56,7 +42,7 @@ func (g Guide) help(at lang.Span) (page answer.Page, err error) {
 	if more := len(found) - mostMeanings; more > 0 {
 		page = append(page, answer.Block{Text: fmt.Sprintf("For %d more of this name, type: rules %s", more, name)})
 	}
-	page = append(page, topicPage(name)...)
+	page = append(page, g.topicPage(name)...)
 	if f := stdlib.Lookup(name); f != nil {
 		page = append(page, g.function(f)...)
 	}
@@ -79,7 +65,7 @@ func (g Guide) helpByName(at lang.Span) (answer.Page, error) {
 		return answer.Page{about(bundled(name)), {Text: "To play it:", Code: []string{"load " + name}}}, nil
 	}
 	hint := "Type help for a list."
-	if nearest := spelling.Nearest(name, slices.Concat(entryNames(g.entries()), topicNames(), rulesets.Names())); nearest != "" {
+	if nearest := spelling.Nearest(name, append(g.HelpNames(), rulesets.Names()...)); nearest != "" {
 		hint = "Did you mean " + nearest + "?"
 	}
 	return nil, at.Errorf("There is no help on %s.", name).Try("%s", hint)

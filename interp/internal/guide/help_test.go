@@ -67,7 +67,7 @@ func TestEveryExampleInTheBuiltInHelpRuns(t *testing.T) {
 
 func TestEveryCommandAndFunctionHasAnExample(t *testing.T) {
 	s := helpSession(t, bundledRules(t, "risky-magic"))
-	for _, name := range slices.Concat(lang.Verbs, stdlib.Names()) {
+	for _, name := range slices.Concat(interp.Verbs(), stdlib.Names()) {
 		if examplesIn(pageOf(t, s, "help "+name)) == nil {
 			t.Errorf("help %s has no example", name)
 		}

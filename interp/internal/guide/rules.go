@@ -44,9 +44,19 @@ func (g Guide) summaries(keyword lang.Keyword) (list answer.Block) {
 	return list
 }
 
-// ruleText gives the text of everything with a name, and where it was written.
-func (g Guide) ruleText(at lang.Span) (page answer.Page, err error) {
-	name := at.Unquoted()
+func noRuleset(cmd *lang.Command) error {
+	return cmd.Span.Errorf("No ruleset is loaded.").Try("Type `help rulesets` for a list, and then: load NAME")
+}
+
+// Rules gives the text of everything with a name, and where it was written, or else an overview.
+func (g Guide) Rules(cmd *lang.Command) (page answer.Page, err error) {
+	name := cmd.Subject.Span.Unquoted()
+	switch {
+	case g.Game.Rules.File.Name == "":
+		return nil, noRuleset(cmd)
+	case name == "":
+		return g.overview(), nil
+	}
 	found := g.entriesCalled(name)
 	for _, decl := range g.Game.Rules.File.Decls {
 		if decl.Keyword == lang.Default && (decl.Name.Key == value.Fold(name) || value.Fold(name) == "default") {
@@ -66,21 +76,25 @@ func (g Guide) ruleText(at lang.Span) (page answer.Page, err error) {
 		})
 	}
 	if page == nil {
-		return nil, at.Errorf("Nothing in %s is called %s.", g.Game.Rules.File.Name, name).Try("%s", spelling.Hint(name, "It has", entryNames(g.entries())))
+		return nil, cmd.Rest.Errorf("Nothing in %s is called %s.", g.Game.Rules.File.Name, name).Try("%s", spelling.Hint(name, "It has", g.RuleNames()))
 	}
 	return page, nil
 }
 
-func (g Guide) rulingList() (page answer.Page) {
+// Rulings lists them, each as it now stands.
+func (g Guide) Rulings(cmd *lang.Command) (page answer.Page, err error) {
+	if g.Game.Rules.File.Name == "" {
+		return nil, noRuleset(cmd)
+	}
 	for _, e := range g.entries() {
 		if e.decl.Keyword == lang.Ruling {
 			page = append(page, answer.Block{Heading: e.name, Text: e.decl.Help, Rows: g.rulingRows(e)})
 		}
 	}
 	if page == nil {
-		return answer.Page{{Text: g.Game.Rules.File.Name + " has no rulings."}}
+		return answer.Page{{Text: g.Game.Rules.File.Name + " has no rulings."}}, nil
 	}
-	return append(page, answer.Block{Text: "Switch one with: set NAME = CHOICE"})
+	return append(page, answer.Block{Text: "Switch one with: set NAME = CHOICE"}), nil
 }
 
 func (g Guide) rulingRows(e entry) [][]string {

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 	"strings"
@@ -15,17 +16,16 @@ var helpText string
 
 // A topic is a page of help that is the same in every ruleset.
 type topic struct {
-	group, summary string
-	names          []string
-	page           answer.Page
+	summary string // "" for a command
+	names   []string
+	page    answer.Page
 }
 
 var topics = sync.OnceValue(func() (list []topic) {
 	for _, section := range strings.Split(helpText, "\n== ")[1:] {
 		lines := strings.Split(strings.TrimSpace(section), "\n")
-		head := strings.SplitN(strings.TrimSpace(lines[0]), ": ", 3)
-		t := topic{group: head[0], names: strings.Fields(head[1]), summary: head[2]}
-		t.page = answer.Page{{Heading: t.names[0] + ": " + t.summary}}
+		names, summary, _ := strings.Cut(strings.TrimSpace(lines[0]), ": ")
+		t := topic{names: strings.Fields(names), summary: summary, page: answer.Page{{}}}
 		for _, line := range lines[1:] {
 			t.add(strings.TrimSpace(line))
 		}
@@ -50,7 +50,10 @@ func (t *topic) add(line string) {
 	}
 }
 
-// topicNames lists what help explains in any ruleset.
+// HelpNames lists all that help explains.
+func (g Guide) HelpNames() []string { return slices.Concat(topicNames(), g.verbs(), g.RuleNames()) }
+
+// topicNames lists the pages and the functions.
 func topicNames() []string {
 	names := []string{"functions", "rulesets"}
 	for _, t := range topics() {
@@ -60,7 +63,7 @@ func topicNames() []string {
 }
 
 // topicPage returns nil for a name that is no topic.
-func topicPage(name string) answer.Page {
+func (g Guide) topicPage(name string) answer.Page {
 	switch name {
 	case "functions":
 		list := answer.Block{Heading: "Functions"}
@@ -76,22 +79,37 @@ func topicPage(name string) answer.Page {
 	}
 	for _, t := range topics() {
 		if slices.Contains(t.names, name) {
-			return slices.Clone(t.page)
+			page := slices.Clone(t.page)
+			page[0].Heading = t.names[0] + ": " + cmp.Or(t.summary, g.command(t.names[0]).Summary)
+			return page
 		}
+	}
+	if c := g.command(name); c.Name != "" {
+		example := []string{cmp.Or(c.Example, name)}
+		return answer.Page{{Heading: name + ": " + c.Summary, Text: "For example:", Code: example}}
 	}
 	return nil
 }
 
-// commandList has a table for each group of topics.
-func commandList() (page answer.Page) {
-	for _, t := range topics() {
-		if len(page) == 0 || page[len(page)-1].Heading != t.group {
-			page = append(page, answer.Block{Heading: t.group})
+// commandList has a table for each group of commands, and one of the other topics.
+func (g Guide) commandList() (page answer.Page) {
+	list := func(group, name, summary string) {
+		at := slices.IndexFunc(page, func(block answer.Block) bool { return block.Heading == group })
+		if at < 0 {
+			at = len(page)
+			page = append(page, answer.Block{Heading: group})
 		}
-		last := &page[len(page)-1]
-		last.Rows = append(last.Rows, []string{t.names[0], t.summary})
+		page[at].Rows = append(page[at].Rows, []string{name, summary})
 	}
-	last := &page[len(page)-1]
-	last.Rows = append(last.Rows, []string{"functions", "All that an expression can call"}, []string{"rulesets", "The ones that are built in"})
+	for _, c := range g.Commands {
+		list(c.Group, c.Name, c.Summary)
+	}
+	for _, t := range topics() {
+		if t.summary != "" {
+			list("Topics", t.names[0], t.summary)
+		}
+	}
+	list("Topics", "functions", "All that an expression can call")
+	list("Topics", "rulesets", "The ones that are built in")
 	return page
 }

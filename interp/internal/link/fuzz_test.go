@@ -50,11 +50,17 @@ func fuzzSources(f *testing.F, try func(*testing.T, *lang.Source)) {
 	})
 }
 
+var verbs = []lang.Verb{
+	{Name: "odds", Takes: lang.TakesQuestion}, {Name: "do", Takes: lang.TakesSteps}, {Name: "roll", Takes: lang.TakesFormula},
+	{Name: "new", Takes: lang.TakesSettings}, {Name: "set", Takes: lang.TakesAssignments}, {Name: "dice", Takes: lang.TakesFaces},
+	{Name: "expect", Takes: lang.TakesExpectation}, {Name: "save", Takes: lang.TakesPath},
+}
+
 func FuzzParse(f *testing.F) {
 	fuzzSources(f, func(t *testing.T, source *lang.Source) {
 		for _, span := range lang.SplitCommands(lang.Span{Source: source, End: len(source.Text)}) {
 			lang.RulesetSetting(span)
-			if _, err := lang.ParseCommand(span, vocabulary{}); err != nil && err.Error() == "" {
+			if _, err := lang.ParseCommand(span, verbs, vocabulary{}); err != nil && err.Error() == "" {
 				t.Errorf("%q has an empty error", span.Text())
 			}
 		}

@@ -119,7 +119,7 @@ func (l *loader) parent(name lang.Name, child place) *unit {
 	var known []string
 	for _, home := range []*folder{child.folder, l.bundled} {
 		for other, files := range home.list() {
-			if other != name.Key && strings.Contains(value.Fold(files[0]), ".rules") {
+			if other != name.Key && lang.IsRulesetFile(files[0]) {
 				known = append(known, other)
 			}
 		}
@@ -174,7 +174,7 @@ func (f *folder) list() map[string][]string {
 	}
 	f.names = map[string][]string{}
 	entries, _ := fs.ReadDir(f.files, ".")
-	for _, ending := range []string{".rules", ".rules.txt", ".txt"} {
+	for _, ending := range lang.Endings {
 		for _, entry := range entries {
 			if stem, ok := strings.CutSuffix(value.Fold(norm.NFC.String(entry.Name())), ending); ok {
 				f.names[stem] = append(f.names[stem], entry.Name())

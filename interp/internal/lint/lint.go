@@ -13,8 +13,8 @@ import (
 
 // Warnings returns the likely mistakes in a ruleset that checked without
 // errors, in reading order. All point into its own file, never into a parent.
-func Warnings(rules *check.Ruleset) lang.Errors {
-	l := &linter{rules: rules, choices: map[*lang.Expr]*lang.Expr{}}
+func Warnings(rules *check.Ruleset, verbs []string) lang.Errors {
+	l := &linter{rules: rules, verbs: verbs, choices: map[*lang.Expr]*lang.Expr{}}
 	for _, d := range rules.File.Decls {
 		d.Formulas(l.noteChoices)
 		l.hiddenName(d)
@@ -29,6 +29,7 @@ func Warnings(rules *check.Ruleset) lang.Errors {
 }
 
 type linter struct {
+	verbs    []string // the words that start commands
 	rules    *check.Ruleset
 	warnings lang.Errors
 	choices  map[*lang.Expr]*lang.Expr // each `A when C otherwise B`, by its condition

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/interp/internal/link"
 	"github.com/houserule/houserule/interp/internal/lint"
@@ -71,7 +72,7 @@ func TestWarnings(t *testing.T) {
 		if !strings.HasPrefix(text, "extends") {
 			text += common
 		}
-		for _, warning := range lint.Warnings(load(t, text)) {
+		for _, warning := range lint.Warnings(load(t, text), interp.Verbs()) {
 			at := warning.Span.Position()
 			if words, ok := want[at.Line]; !ok || !strings.Contains(warning.Message, words) || warning.Hint == "" || at.File != "test.rules" {
 				t.Errorf("%s\n\tgot: %v", at.Text, warning)
@@ -90,7 +91,7 @@ func TestSilentOnBundled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if warnings := lint.Warnings(load(t, string(text))); len(warnings) > 0 {
+		if warnings := lint.Warnings(load(t, string(text)), interp.Verbs()); len(warnings) > 0 {
 			t.Errorf("%s: %v", name, warnings)
 		}
 	}
@@ -107,7 +108,7 @@ func BenchmarkWarnings(b *testing.B) {
 		rules := load(b, text.String())
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				_ = lint.Warnings(rules)
+				_ = lint.Warnings(rules, interp.Verbs())
 			}
 		})
 	}

@@ -67,7 +67,7 @@ func (l *linter) isForAsking(v *check.Value) bool {
 }
 
 func (l *linter) hiddenName(d *lang.Decl) {
-	if !slices.Contains(lang.Verbs, d.Name.Key) {
+	if !slices.Contains(l.verbs, d.Name.Key) {
 		return
 	}
 	if way := map[lang.Keyword]string{lang.Action: "do", lang.Value: "roll"}[d.Keyword]; way != "" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
+	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -26,13 +27,17 @@ const (
 	tCall    // ( touching what is before it
 	tIndex   // [ likewise
 	tStray   // nothing in the language
-	// The rest are put in by the passes that run before the grammar.
-	tGuard
-	tGroup
+	// The rest come from disambiguation.
+	tGuard // the `when` of a statement or a rule
+	tGroup // the ( of a group of steps
+	tTitle // a text in which braces are only braces
+	// Syntax errors look past these.
 	tArg
 	tCount
 	tSetting
 	tArgEnd
+	tKind     // the name on a `default` line
+	tQuestion // within an `expect`, with its `is`
 )
 
 type token struct {
@@ -49,8 +54,14 @@ func (t token) opens() bool {
 }
 func (t token) closes() bool { return t.kind == tMark && (t.text == ")" || t.text == "]") }
 
+func (t token) isAtom() bool { return t.kind >= tWord && t.kind <= tPhrase }
+
+func (t token) assigns() bool { return t.kind == tMark && strings.HasSuffix(t.text, "=") }
+
+func spanOf(tokens []token) Span { return tokens[0].span.To(tokens[len(tokens)-1].span) }
+
 func (t token) endsOperand() bool {
-	return t.kind >= tWord && t.kind <= tPhrase || t.kind == tPostfix || t.closes()
+	return t.isAtom() || t.kind == tPostfix || t.closes()
 }
 
 // depthChange is how much deeper in brackets the next token is.
@@ -92,6 +103,8 @@ func plain(r rune) rune {
 	}
 	return r
 }
+
+func plainText(text string) string { return strings.Map(plain, text) }
 
 // IsBlank reports whether r is a space, seen or unseen.
 func IsBlank(r rune) bool {
@@ -168,9 +181,9 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 	rest, last := s.rest(), s.last()
 	wasInDice := s.inDice
 	s.inDice = false
-	if n := suffixLength(rest); wasInDice && n > 0 {
+	if wasInDice && suffixLength(rest) > 0 {
 		s.inDice = true
-		return s.take(tPostfix, n)
+		return s.take(tPostfix, suffixLength(rest))
 	}
 	afterDot := last.is(tMark, ".") && touches
 	if n := diceLength(rest); n > 0 && !afterDot {
@@ -298,22 +311,26 @@ func diceLength(text string) int {
 	return n
 }
 
-func suffixLength(text string) int {
-	switch start := strings.ToLower(text[:min(len(text), 2)]); {
-	case start == "kh" || start == "kl" || start == "dh" || start == "dl":
-		return 2 + digits(text[2:])
-	case start == "r(" || len(start) == 2 && start[0] == 'r' && isDigit(start[1]):
-		return 1 + digits(text[1:])
-	case strings.HasPrefix(start, "x"):
-		return 1
+// suffixLength measures one of dice.Suffixes, with any number after it.
+func suffixLength(text string) (longest int) {
+	for _, suffix := range dice.Suffixes {
+		n := len(suffix.Op)
+		if n > len(text) || !strings.EqualFold(text[:n], string(suffix.Op)) {
+			continue
+		}
+		// In d6!=3 the last ! belongs to the comparison, but not in d6!==3.
+		after := text[n:]
+		isComparison := text[n-1] == '!' && strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==")
+		hasNumber := digits(after) > 0 || strings.HasPrefix(after, "(")
+		switch {
+		case isComparison, suffix.Number == dice.NeedsNumber && !hasNumber:
+		case suffix.Number == dice.NoNumber:
+			longest = max(longest, n)
+		default:
+			longest = max(longest, n+digits(after))
+		}
 	}
-	// In d6!=3 the last ! belongs to the comparison, but not in d6!==3.
-	head := text[:min(len(text), 3)]
-	bangs := len(head) - len(strings.TrimLeft(head, "!"))
-	if after := text[bangs:]; bangs > 0 && strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "==") {
-		bangs--
-	}
-	return min(bangs, 2)
+	return longest
 }
 
 // textLength measures a quoted text, whose {formulas} may hold texts of their

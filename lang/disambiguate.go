@@ -22,7 +22,7 @@ func markOpenRanges(tokens []token) {
 	}
 }
 
-func startsOperand(t token) bool { return t.kind <= tPhrase || t.kind == tSign || t.opens() }
+func startsOperand(t token) bool { return t.isAtom() || t.kind == tSign || t.opens() }
 
 // unbracketed calls visit with the index of each token that is outside brackets.
 func unbracketed(tokens []token, visit func(i int)) {
@@ -52,13 +52,48 @@ func markGuard(tokens []token, first bool) {
 	}
 }
 
-// markClauses makes the in, of and per of a field end what is before them.
-func markClauses(tokens []token) {
+// markDomains makes the in, of and per of a field end what is before them.
+func markDomains(tokens []token) {
 	unbracketed(tokens, func(i int) {
 		if tokens[i].is(tInfix, "in") || tokens[i].is(tInfix, "of") {
 			tokens[i].kind = tKeyword
 		}
 	})
+}
+
+// markRule marks a rule's condition, or its steps if it reads `= do`. Anywhere else, do is a name.
+func markRule(tokens []token) []token {
+	const longestHead = 5 // rule NAME after OTHER =
+	endsHead := func(t token) bool { return t.is(tMark, "=") || t.is(tInfix, "when") }
+	at := slices.IndexFunc(tokens[:min(len(tokens), longestHead)], endsHead)
+	switch body := tokens[at+1:]; {
+	case at < 0 || tokens[at].text == "when":
+		markGuard(tokens, true)
+	case len(body) > 1 && body[0].is(tWord, "do") && (body[1].kind == tWord || body[1].opens()):
+		body[0].kind = tKeyword
+		markGuard(tokens, false)
+		return markSteps(tokens[:at+2], body[1:], atStep, nil)
+	}
+	return tokens
+}
+
+// markStandIn marks the kind and the settings of a `default` line.
+func markStandIn(tokens []token) []token {
+	tokens[1].kind = tKind
+	return markSteps(tokens[:2], tokens[2:], inArguments, anyWords{})
+}
+
+// markAssignment joins the words of any rows that a `set` at the prompt assigns.
+func markAssignment(verb token, tokens []token, words Vocabulary) []token {
+	m := marker{words: words, in: tokens, out: []token{verb}}
+	for len(m.in) > 0 {
+		if m.out[len(m.out)-1].assigns() {
+			m.join(m.phraseLength(m.in, ""))
+		}
+		m.joinListed()
+		m.pass(1)
+	}
+	return m.out
 }
 
 // A Vocabulary tells the parser of commands what the loaded ruleset has.
@@ -68,6 +103,17 @@ type Vocabulary interface {
 	// action could take. With no action, anything in the ruleset counts.
 	IsPhrase(action, rowKey string) bool
 }
+
+// anyWords lets a default line list rows as a command would: known=[magic missile].
+type anyWords struct{}
+
+func (anyWords) IsAction(string) bool         { return false }
+func (anyWords) IsPhrase(string, string) bool { return false }
+
+// settingsOnly is a Vocabulary for places where no step can be.
+type settingsOnly struct{ Vocabulary }
+
+func (settingsOnly) IsAction(string) bool { return false }
 
 type mode uint8
 
@@ -233,4 +279,34 @@ func (m *marker) phraseLength(tokens []token, action string) (longest int) {
 		}
 	}
 	return longest
+}
+
+// startsSteps tells steps from a formula.
+func startsSteps(tokens []token, words Vocabulary) bool {
+	for len(tokens) > 0 && tokens[0].opens() && tokens[0].text == "(" {
+		tokens = tokens[1:]
+	}
+	if len(tokens) == 0 || tokens[0].kind != tWord {
+		return false
+	}
+	if len(tokens) == 1 {
+		return words.IsAction(tokens[0].text)
+	}
+	next := tokens[1]
+	if !words.IsAction(tokens[0].text) {
+		// Two words in a row are no expression, and a misspelt action is best reported as one.
+		isSetting := len(tokens) > 2 && (tokens[2].text == "=" || tokens[2].text == ".")
+		isArgument := next.kind == tWord && !isSetting && (words.IsAction(next.text) || wordHints.of(next.text) == "")
+		return (isArgument || next.kind == tNumber) && tokens[0].text != "if" || next.is(tKeyword, "until")
+	}
+	isOperator := next.kind == tInfix || next.kind == tSign && len(tokens) > 2 && next.touches == tokens[2].touches
+	return !isOperator && next.kind != tCall && next.kind != tIndex && next.text != "."
+}
+
+// asksAfter reports whether the tokens have the form EXPR after STEPS.
+func asksAfter(tokens []token, words Vocabulary) (found bool) {
+	unbracketed(tokens, func(i int) {
+		found = found || tokens[i].is(tKeyword, "after") && startsSteps(tokens[i+1:], words)
+	})
+	return found
 }

@@ -94,9 +94,7 @@ var assignment = pattern(`^[\pL\w ]*[-+]?=`)
 func firstWord(text string) string { return strings.ToLower(text[:wordLength(text)]) }
 
 func startsWithKeyword(text string) bool {
-	word := firstWord(text)
-	return slices.Contains(TopLevelWords, word) || slices.Contains(SectionWords, word) ||
-		word == string(Replace) || word == string(Remove)
+	return declares(firstWord(text)) || isEdit(firstWord(text))
 }
 
 func isCapitalised(text string) bool {
@@ -162,6 +160,6 @@ func headsNumberedRows(line Span) bool {
 
 // startsSectionLine tells a line of a change that happens to hold a tab from a header.
 func startsSectionLine(word, text string) bool {
-	return word == "replace" || word == "remove" || word == "gives" ||
-		slices.Contains(SectionWords, word) && (strings.Contains(text, "=") || !strings.HasPrefix(text[len(word):], "\t"))
+	return isEdit(word) || word == "gives" ||
+		levelOf(word) == inSection && (strings.Contains(text, "=") || !strings.HasPrefix(text[len(word):], "\t"))
 }

@@ -41,13 +41,13 @@ func Outline(source *Source) (blocks []Block) {
 			block.Role = TableMarkup
 		case tokens == nil:
 			block.Role = TableRule
-		case slices.Contains(TopLevelWords, tokens[0].text):
+		case levelOf(tokens[0].text) == topLevel:
 			block.Role = OneLiner
 			inTest = Keyword(tokens[0].text) == Test
 			if opensSection(Keyword(tokens[0].text), edit) {
 				block.Role = SectionStart
 			}
-		case !inTest && slices.Contains(StatementWords, tokens[0].text):
+		case !inTest && levelOf(tokens[0].text) == inRule:
 			block.Role = RuleLine
 		}
 		blocks = append(blocks, block)
@@ -61,8 +61,4 @@ func Outline(source *Source) (blocks []Block) {
 		aboveWider = block.Role >= TableText && (aboveWider || len(block.Cells) > 1)
 	}
 	return blocks
-}
-
-func opensSection(keyword Keyword, edit Edit) bool {
-	return edit != Remove && slices.Contains([]Keyword{Table, Kind, World, Action, Change, Test}, keyword)
 }

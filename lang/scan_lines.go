@@ -4,18 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
-
-// The words that start lines, by where they may stand.
-var (
-	TopLevelWords  = []string{"ruleset", "source", "extends", "ruling", "value", "table", "kind", "world", "default", "action", "change", "test"}
-	SectionWords   = []string{"has", "takes", "gives", "rule"}
-	StatementWords = []string{"set", "say", "refuse", "do", "stop", "original"}
-)
-
-// ReservedWords cannot be names. Nor can TopLevelWords, or words shaped like dice.
-var ReservedWords = strings.Fields(`and or not in of per when otherwise then until times for after given with
-	reaching it self original yes no none true false`)
 
 // A logicalLine is a line with those that it runs on to, or one row of a table.
 type logicalLine struct {
@@ -30,10 +20,8 @@ type logicalLine struct {
 // edit splits off any replace or remove, which are words like any other
 // unless a keyword follows.
 func (l logicalLine) edit() (Edit, []token) {
-	if len(l.tokens) > 1 && (l.tokens[0].text == "replace" || l.tokens[0].text == "remove") {
-		if next := l.tokens[1].text; slices.Contains(TopLevelWords, next) || slices.Contains(SectionWords, next) {
-			return Edit(l.tokens[0].text), l.tokens[1:]
-		}
+	if len(l.tokens) > 1 && isEdit(l.tokens[0].text) && declares(l.tokens[1].text) {
+		return Edit(l.tokens[0].text), l.tokens[1:]
 	}
 	return "", l.tokens
 }
@@ -99,11 +87,11 @@ func (r *lineReader) readTokens(span Span) {
 		last.span = last.span.To(tokens[len(tokens)-1].span)
 		r.deepen(tokens)
 	default:
-		line := logicalLine{span: span.Source.span(tokens), tokens: tokens, help: helpOf(r.comment)}
+		line := logicalLine{span: spanOf(tokens), tokens: tokens, help: helpOf(r.comment)}
 		r.lines = append(r.lines, line)
 		r.depth = 0
 		r.deepen(tokens)
-		if edit, rest := line.edit(); slices.Contains(TopLevelWords, rest[0].text) || slices.Contains(SectionWords, rest[0].text) {
+		if edit, rest := line.edit(); declares(rest[0].text) {
 			r.table = nil
 			if keyword := Keyword(rest[0].text); edit != Remove && (keyword == Table || keyword == Change) {
 				r.table = &rowReader{isChange: keyword == Change, capitalised: isCapitalised(span.Text())}
@@ -111,10 +99,6 @@ func (r *lineReader) readTokens(span Span) {
 		}
 	}
 	r.comment = nil
-}
-
-func (s *Source) span(tokens []token) Span {
-	return Span{s, tokens[0].span.Start, tokens[len(tokens)-1].span.End}
 }
 
 func helpOf(comment []string) string {
@@ -134,12 +118,53 @@ func (r *lineReader) runsOn(tokens []token) bool {
 		return false
 	}
 	first := tokens[0].text
-	startsLine := slices.Contains(SectionWords, first) || slices.Contains(StatementWords[:4], first) || first == "expect" || first == "replace" || first == "remove"
-	if slices.Contains(TopLevelWords, first) || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
+	standsAlone := first == string(Stop) || first == string(Original)
+	startsLine := levelOf(first) != 0 && !standsAlone || first == "expect" || isEdit(first)
+	if levelOf(first) == topLevel || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
 		return false
 	}
 	before := r.lines[len(r.lines)-1].tokens
 	last := before[len(before)-1]
 	return r.depth > 0 || first == "otherwise" || last.kind == tSign || last.kind == tInfix && last.text != ".." ||
-		last.kind == tMark && (last.text == "," || strings.HasSuffix(last.text, "=")) || last.is(tKeyword, "then")
+		last.is(tMark, ",") || last.assigns() || last.is(tKeyword, "then")
+}
+
+// SplitCommands cuts a line at each ; and drops any comment.
+func SplitCommands(line Span) (commands []Span) {
+	text, start := line.Text(), 0
+	cut := func(end int) {
+		if part := (Span{line.Source, line.Start + start, line.Start + end}).trimmed(); part.Start < part.End {
+			commands = append(commands, part)
+		}
+		start = end + 1
+	}
+	for at, afterBlank := 0, true; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		switch {
+		case plain(r) == '"':
+			size, _ = textLength(text[at:], 0)
+		case r == ';':
+			cut(at)
+		case r == '#' && afterBlank:
+			size = strings.IndexByte(text[at:], '\n')
+			if size < 0 {
+				cut(at)
+				return commands
+			}
+		}
+		at = at + size
+		afterBlank = IsBlank(r)
+	}
+	cut(len(text))
+	return commands
+}
+
+// scanLines scans a span that may run over several lines.
+func scanLines(span Span) (tokens []token) {
+	at := span.Start
+	for line := range strings.Lines(span.Text()) {
+		tokens, _ = scan(tokens, Span{span.Source, at, at + len(strings.TrimSuffix(line, "\n"))})
+		at += len(line)
+	}
+	return tokens
 }

@@ -70,7 +70,7 @@ func (b *builder) parseCell(cell *Cell) *Cell {
 }
 
 func (b *builder) textCell(span Span) *Expr {
-	inner := builder{work: b.work}
+	inner := b.within(nil)
 	e := inner.template(span, span)
 	if inner.err != nil && strings.Contains(span.Text(), "{") && !strings.Contains(inner.err.Hint, `\{`) {
 		inner.err.Note(Span{}, `Braces in a cell hold a formula. Write \{ for a plain brace.`)
@@ -172,8 +172,8 @@ func (b *builder) arithmetic(span Span) *Expr {
 	if len(tokens) == 0 || comment < span.End || slices.ContainsFunc(tokens, isForeign) {
 		return nil
 	}
-	inner := builder{tokens: tokens, work: b.work}
-	if e := inner.expr(parse[chainNode](&inner)); inner.err == nil {
+	inner := b.within(tokens)
+	if e := inner.expr(parse[formulaNode](inner)); inner.err == nil {
 		return e
 	}
 	if *b.work > MaxWork || len(tokens) > MaxTokens {

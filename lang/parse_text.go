@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -97,15 +98,15 @@ func unclosedFormula(from Span) *Error {
 
 func (b *builder) formula(braces Span) *Expr {
 	tokens, _ := scan(nil, inside(braces))
-	inner := builder{tokens: tokens, usage: `"{name} takes {damage} damage."`, depth: b.depth + 1, work: b.work}
-	e := literal(value.None, braces)
 	if len(tokens) == 0 {
-		inner.err = braces.Errorf("There is no formula between these braces.").Try(`Put one in, as in {damage}, or write \{ for a plain brace.`)
-	} else if node := parse[chainNode](&inner); node != nil {
-		e = inner.expr(node)
+		b.failf(braces, "There is no formula between these braces.").
+			Try(`Put one in, as in {damage}, or write \{ for a plain brace.`)
+		return &Expr{Form: Formula, Span: braces, Args: []*Expr{literal(value.None, braces)}}
 	}
-	if inner.err != nil {
-		b.fail(inner.err)
-	}
+	inner := b.within(tokens)
+	inner.usage = `"{name} takes {damage} damage."`
+	inner.depth++
+	e := cmp.Or(inner.expr(parse[formulaNode](inner)), literal(value.None, braces))
+	b.fail(inner.err)
 	return &Expr{Form: Formula, Span: braces, Args: []*Expr{e}}
 }

@@ -211,26 +211,21 @@ func (e *Expr) Bare() *Expr {
 	return e
 }
 
-// Walk visits e and then, unless visit returns false, its parts. e may be nil.
-func (e *Expr) Walk(visit func(*Expr) bool) {
-	if e != nil && visit(e) {
-		for _, arg := range e.Args {
-			arg.Walk(visit)
-		}
-	}
-}
-
-// A Command is one thing typed at the prompt, in a script or in a test.
+// A Command is one thing typed at the prompt, in a script or in a test. Its verb's Syntax says which fields it has.
 type Command struct {
-	// Verb is a word from Verbs. Bare steps are "do" and a bare expression is "roll".
-	Verb     string
+	Verb     string // "do" for bare steps, and "roll" for a bare formula
 	Span     Span
-	Rest     Span    // all after the verb
-	Exprs    []*Expr // roll, odds, mean, expect
-	Steps    []*Step // do, try, odds, mean
-	Settings []*Arg  // try, odds, mean; new, after the kind and the name
+	Rest     Span // all after the verb, for errors to point at
+	Subject  Name
+	Path     string // without any quotes
+	Count    int
+	Seed     uint64
+	Faces    []int64
+	Exprs    []*Expr
+	Steps    []*Step
+	Settings []*Arg // those of `new` start with the kind and the name
 	Given    []*Expr
 	Reaching *Expr
-	Sets     []*Statement // set
-	Question *Command     // expect odds … is Exprs[0]
+	Sets     []*Statement
+	Question *Command // expect odds … is Exprs[0]
 }

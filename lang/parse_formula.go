@@ -54,13 +54,14 @@ type climber struct {
 	items []item
 }
 
-func (b *builder) expr(node *chainNode) *Expr {
-	if node == nil {
+// expr returns nil for a formula that is absent, or did not parse.
+func (b *builder) expr(node *formulaNode) *Expr {
+	if node == nil || node.First == nil {
 		return nil
 	}
 	c := climber{b, b.flatten(nil, node.First)}
-	for _, link := range node.Rest {
-		c.items = b.flatten(append(c.items, item{op: b.tokens[link.Op.Pos.Offset]}), link.Operand)
+	for _, next := range node.Rest {
+		c.items = b.flatten(append(c.items, item{op: b.token(next.Operator)}), next.Operand)
 	}
 	e := c.choice()
 	if len(c.items) > 0 {
@@ -69,14 +70,6 @@ func (b *builder) expr(node *chainNode) *Expr {
 			Try("A choice reads: A when CONDITION otherwise B when ANOTHER otherwise C"))
 	}
 	return e
-}
-
-func (b *builder) exprs(nodes []*chainNode) []*Expr {
-	exprs := make([]*Expr, len(nodes))
-	for i, node := range nodes {
-		exprs[i] = b.expr(node)
-	}
-	return exprs
 }
 
 func (c *climber) accept(op string) (token, bool) {
@@ -156,27 +149,14 @@ func (c *climber) prefixed(loosest int) *Expr {
 	return e
 }
 
-// flatten appends an operand to a chain, with its prefixes as items of their own.
+// flatten appends an operand to a chain, with its prefixes and any open .. as items of their own.
 func (b *builder) flatten(items []item, node *operandNode) []item {
-	at := node.Pos.Offset
-	for ; b.tokens[at].kind == tSign || b.tokens[at].kind == tPrefix; at++ {
-		items = append(items, item{op: b.tokens[at]})
+	for _, prefix := range node.Prefixes {
+		items = append(items, item{op: b.token(prefix)})
 	}
-	end := node.EndPos.Offset
-	if len(node.Postfixes) > 0 {
-		end = node.Postfixes[0].Pos.Offset
-	}
-	var e *Expr
-	switch first, span := b.tokens[at], b.tokens[at].span.To(b.tokens[end-1].span); {
-	case !first.opens():
-		e = b.atom(first)
-	case first.text == "(":
-		e = &Expr{Form: Brackets, Span: span, Args: b.exprs(node.Inner)}
-	default:
-		e = &Expr{Form: List, Span: span, Args: b.exprs(node.Inner)}
-	}
+	e := b.primary(node)
 	for _, postfix := range node.Postfixes {
-		if t := b.tokens[postfix.Pos.Offset]; t.is(tPostfix, "..") {
+		if t := b.token(postfix.Suffix); t.text == ".." {
 			return append(items, item{operand: e}, item{op: t})
 		}
 		e = b.postfix(e, postfix)
@@ -184,7 +164,21 @@ func (b *builder) flatten(items []item, node *operandNode) []item {
 	return append(items, item{operand: e})
 }
 
+func (b *builder) primary(node *operandNode) *Expr {
+	brackets := node.Brackets
+	if brackets == nil {
+		return b.atom(b.token(node.Atom))
+	}
+	span := b.span(brackets.Pos, brackets.EndPos)
+	if brackets.Inner != nil {
+		return &Expr{Form: Brackets, Span: span, Args: []*Expr{b.expr(brackets.Inner)}}
+	}
+	return &Expr{Form: List, Span: span, Args: each(brackets.Elements, b.expr)}
+}
+
 func literal(v value.Value, span Span) *Expr { return &Expr{Form: Literal, Span: span, Value: v} }
+
+func word(name Name) *Expr { return &Expr{Form: Word, Span: name.Span, Text: name.Key, At: name.Span} }
 
 func (b *builder) atom(t token) *Expr {
 	switch t.kind {
@@ -204,7 +198,7 @@ func (b *builder) atom(t token) *Expr {
 	if v := constantWord(t.text); v != nil {
 		return literal(v, t.span)
 	}
-	return &Expr{Form: Word, Span: t.span, Text: t.text, At: t.span}
+	return word(t.name())
 }
 
 func constantWord(word string) value.Value {
@@ -249,45 +243,49 @@ func (b *builder) dice(count *Expr, t token, span Span) *Expr {
 }
 
 func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
-	t, own := b.tokens[node.Pos.Offset], b.span(node.Pos, node.EndPos)
-	span, inner := e.Span.To(own), b.exprs(node.Inner)
+	own := b.span(node.Pos, node.EndPos)
+	span := e.Span.To(own)
+	member := b.token(node.Member)
+	suffix := b.token(node.Suffix)
+	args := each(node.Arguments, b.expr)
+	isDie := suffix.kind == tPostfix && diceLength(own.Source.Text[own.Start:]) > 0
 	switch {
-	case t.text == ".":
-		name := b.tokens[node.Pos.Offset+1]
-		if name.kind != tWord {
-			b.fail(name.span.Errorf("`%s` cannot come after a dot.", name.span.Text()).Try("Put the name of a column or a field straight after it, as in spell.level."))
+	case member.kind != 0:
+		if member.kind != tWord {
+			b.failf(member.span, "`%s` cannot come after a dot.", member.span.Text()).
+				Try("Put the name of a column or a field straight after it, as in spell.level.")
 		}
-		return &Expr{Form: Member, Span: span, Text: name.text, At: name.span, Args: []*Expr{e}}
-	case t.kind == tIndex:
-		return &Expr{Form: Index, Span: span, Args: []*Expr{e, inner[0]}}
-	case t.kind == tPostfix && e.Form == Brackets && diceLength(t.span.Source.Text[t.span.Start:]) > 0:
-		return b.dice(e, t, span)
-	case t.kind == tPostfix && e.Form == Dice && diceLength(t.span.Source.Text[t.span.Start:]) == 0:
-		op := strings.TrimRight(t.text, "0123456789")
+		return &Expr{Form: Member, Span: span, Text: member.text, At: member.span, Args: []*Expr{e}}
+	case node.Index != nil:
+		return &Expr{Form: Index, Span: span, Args: []*Expr{e, b.expr(node.Index)}}
+	case isDie && e.Form == Brackets:
+		return b.dice(e, suffix, span)
+	case suffix.kind == tPostfix && !isDie && e.Form == Dice:
+		op := strings.TrimRight(suffix.text, "0123456789")
 		var n *Expr
-		if op != t.text {
-			n = b.number(t.text[len(op):], t.span)
+		if op != suffix.text {
+			n = b.number(suffix.text[len(op):], own)
 		}
 		e.Span = span
 		e.Suffixes = append(e.Suffixes, dice.Op(op))
 		e.Args = append(e.Args, n)
 		return e
-	case t.kind == tCall && e.Form == Word:
-		return &Expr{Form: Call, Span: span, Text: e.Text, At: e.Span, Args: inner}
-	case t.kind == tCall && e.Form == Dice && awaitsNumber(e) && len(inner) == 1:
+	case suffix.kind == tPostfix: // out of place; the cases below are calls
+	case e.Form == Word:
+		return &Expr{Form: Call, Span: span, Text: e.Text, At: e.Span, Args: args}
+	case e.Form == Dice && awaitsNumber(e) && len(args) == 1:
 		e.Span = span
-		e.Args[len(e.Args)-1] = &Expr{Form: Brackets, Span: own, Args: inner}
+		e.Args[len(e.Args)-1] = &Expr{Form: Brackets, Span: own, Args: args}
 		return e
-	case t.kind == tCall && e.Form == Member:
-		// The owner of a value with parameters comes first: foe.resists(fire).
-		return &Expr{Form: Call, Span: span, At: e.At, Args: append([]*Expr{e}, inner...)}
+	case e.Form == Member: // the owner of a value with parameters comes first: foe.resists(fire)
+		return &Expr{Form: Call, Span: span, At: e.At, Args: append([]*Expr{e}, args...)}
 	}
-	b.fail(own.Errorf("`%s` cannot come straight after `%s`.", own.Text(), e.Span.Text()).
-		Try("To multiply, put * between them. Dice are written as 2d6, (n)d6 or 2d(sides)."))
+	b.failf(own, "`%s` cannot come straight after `%s`.", own.Text(), e.Span.Text()).
+		Try("To multiply, put * between them. Dice are written as 2d6, (n)d6 or 2d(sides).")
 	return literal(value.None, span)
 }
 
 func awaitsNumber(roll *Expr) bool {
 	n := len(roll.Suffixes)
-	return roll.Args[len(roll.Args)-1] == nil && (n == 0 || !roll.Suffixes[n-1].Explodes())
+	return roll.Args[len(roll.Args)-1] == nil && (n == 0 || roll.Suffixes[n-1].TakesNumber())
 }

@@ -37,45 +37,6 @@ func tooLong(tokens []token) *Error {
 	return nil
 }
 
-// strayHints says what to write for marks from other languages and dice tools.
-var strayHints = map[string]string{
-	"&&": "Write `and`.", "&": "Write `and`.", "||": "Write `or`.",
-	"|":  "Write `or`. Bars belong in the rows of a table.",
-	"!":  "Write `not`, or put ! straight after dice to explode them, as in d6!.",
-	"?":  "A choice is written: A when CONDITION otherwise B",
-	":":  "Lines need no colon. Give a value with =, and write a choice as: A when CONDITION otherwise B",
-	"%":  "For a remainder write mod(a, b). A percentage has no space before its sign, as in 50%.",
-	"//": "To divide and round down write floor(a / b). A comment starts with #.",
-	"/*": "A comment starts with # and runs to the end of its line.",
-	"**": "Write ^ for a power.", "<>": "Write != for \"is not\".", "~=": "Write != for \"is not\".",
-	"=>": "Write >= for \"at least\".", "=<": "Write <= for \"at most\".", ":=": "Write =.",
-	"->": "A choice is written: A when CONDITION otherwise B",
-	"*=": "Write it in full, as in: set hp = hp * 2", "/=": "Write it in full, as in: set hp = floor(hp / 2)",
-	"'": "Text goes between double quotes, as in \"this\".",
-	"{": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
-	"}": "Braces go only inside text and table cells. Use ( ) to group, and [ ] for a list.",
-	"#": "To roll several times, write rolls(6, 4d6kh3), and sort( ) round that to see each. A comment has a space after its #.",
-	";": "Put each statement on a line of its own.",
-	"@": "Names need no sign in front.", "$": "Names need no sign in front.",
-	"…":  "A range has two plain dots, as in 1..6.",
-	"\\": "A line goes on by itself after a comma, an operator or an open bracket.",
-	"`":  "Delete the backticks: they come from a chat message or a web page.",
-}
-
-// wordHints does the same for words that turn up where an operator should be.
-var wordHints = map[string]string{
-	"if": "A choice is written: A when CONDITION otherwise B", "then": "A choice is written: A when CONDITION otherwise B",
-	"else": "Write `otherwise`.", "elif": "Write: otherwise B when CONDITION", "unless": "Write `when not`.",
-	"is": "Write == to compare.", "equals": "Write == to compare.",
-	"mod": "For a remainder write mod(a, b).", "div": "To divide and round down write floor(a / b).",
-	"x": "Write * to multiply.", "times": "Write * to multiply, or rolls(3, d6) to roll several times.",
-	"plus": "Write +.", "minus": "Write -.", "to": "A range is written with two dots, as in 1..6.",
-	"per":  "Write * to multiply, or rolls(level, d6) to roll once for each level.",
-	"keep": "To keep the highest three dice write 4d6kh3.", "drop": "To drop the lowest die write 4d6dl1.",
-	"advantage": "Advantage is 2d20kh1.", "disadvantage": "Disadvantage is 2d20kl1.",
-	"percent": "Write the sign, as in 50%.", "while": "A loop is written: STEP until CONDITION",
-}
-
 // screen finds what the grammar should never see: strays, brackets that do
 // not pair up, and lines past a limit.
 func (b *builder) screen() *Error {
@@ -122,7 +83,7 @@ func closerOf(opener token) string {
 
 func (b *builder) stray(t token) *Error {
 	if t.text != `"` {
-		return t.span.Errorf("`%s` means nothing here.", t.span.Text()).Try("%s", cmp.Or(strayHints[t.text], "Delete it, or put it inside quotes."))
+		return t.span.Errorf("`%s` means nothing here.", t.span.Text()).Try("%s", cmp.Or(strayHints.of(t.text), "Delete it, or put it inside quotes."))
 	}
 	if at := strings.IndexByte(t.span.Text(), '{'); at >= 0 {
 		if _, closed := formulaLength(t.span.Text()[at:], 1); !closed {
@@ -157,12 +118,12 @@ func (b *builder) explain(at int) *Error {
 // slip recognises the usual reasons for t not fitting after last.
 func slip(before []token, last, t token) *Error {
 	misplaced := t.span.Errorf("`%s` does not belong here.", t.span.Text())
-	isValue := t.kind >= tWord && t.kind <= tPhrase
+	isValue := t.isAtom()
 	inFormula := slices.ContainsFunc(before, func(t token) bool { return t.text == "=" || t.kind == tGuard }) ||
-		len(before) > 0 && lineUsage[before[0].text] == ""
+		len(before) > 0 && lineSorts[before[0].text].example == ""
 	switch {
 	case last.is(tWord, "if"):
-		return last.span.Errorf("There is no `if` in this language.").Try("%s", wordHints["if"])
+		return last.span.Errorf("There is no `if` in this language.").Try("%s", choiceHint)
 	case t.is(tMark, "=") && (last.text == "==" || last.text == "!="):
 		return misplaced.Try("Write == or != to compare.")
 	case t.is(tMark, "=") && last.endsOperand() && (inFormula || len(before) > 2):
@@ -177,8 +138,8 @@ func slip(before []token, last, t token) *Error {
 		return misplaced.Try("Write numbers without commas, as in 1000 or 1.5, and lists in brackets, as in [1, 2].")
 	case t.text == "." && last.text == "..":
 		return misplaced.Try("A range has two dots, as in 1..6.")
-	case last.endsOperand() && wordHints[t.text] != "":
-		return misplaced.Try("%s", wordHints[t.text])
+	case last.endsOperand() && wordHints.of(t.text) != "":
+		return misplaced.Try("%s", wordHints.of(t.text))
 	case t.kind == tDice && last.kind == tNumber && inFormula && !isDigit(t.text[0]):
 		return misplaced.Try("Write dice with no space, as in %s%s.", last.span.Text(), t.span.Text())
 	case t.kind == tDice && last.endsOperand() && inFormula && !isDigit(t.text[0]):
@@ -196,20 +157,4 @@ func slip(before []token, last, t token) *Error {
 		return t.span.Errorf("Something is missing between `%s` and `%s`.", last.span.Text(), t.span.Text()).Try("Put a number or a name there.")
 	}
 	return nil
-}
-
-// DiceHint says what to write for a word that looks like another tool's dice, or is "".
-func DiceHint(word string) string {
-	if len(word) < 2 || word[0] != 'd' || !isDigit(word[1]) {
-		return ""
-	}
-	switch rest := word[1+digits(word[1:]):]; {
-	case strings.HasPrefix(rest, "x"):
-		return "To multiply write *, as in 2d6 * 10."
-	case strings.HasPrefix(rest, "a") || strings.HasPrefix(rest, "dis"):
-		return "Advantage is 2d20kh1, and disadvantage is 2d20kl1."
-	case strings.HasPrefix(rest, "cs") || strings.HasPrefix(rest, "t"):
-		return "To count successes write count(6d6, it >= 5)."
-	}
-	return "The suffixes are kh3 and kl1 to keep, dh1 and dl1 to drop, r1 to reroll once, and !, !! or x to explode."
 }

@@ -1,0 +1,104 @@
+package interp
+
+import (
+	"context"
+	"slices"
+
+	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/internal/guide"
+	"github.com/houserule/houserule/lang"
+)
+
+// A command is a row of the table that serves parsing, dispatch, help and completion.
+type command struct {
+	name    string
+	takes   lang.Syntax
+	run     func(*Session, context.Context, *lang.Command, *answer.Answer) error
+	example string                     // for syntax errors, and for help if guide/help.txt has no page
+	offers  func(guide.Guide) []string // what Tab completes, where it takes a name
+
+	group, summary string // in the list that `help` prints, which is in this order
+}
+
+func commandTable() []command {
+	return []command{
+		{name: "new", takes: lang.TakesSettings, run: (*Session).newCharacter, example: "new caster Mira level=3",
+			group: "Playing", summary: "Make a character"},
+		{name: "as", takes: lang.TakesName, run: (*Session).choose, offers: guide.Guide.Actors,
+			group: "Playing", summary: "Choose who acts"},
+		{name: "show", takes: lang.TakesName, run: (*Session).show, offers: guide.Guide.Sheets,
+			group: "Playing", summary: "Look at the party, or at one sheet"},
+		{name: "set", takes: lang.TakesAssignments, run: (*Session).set,
+			example: "set level = 4, or: set Mira.level = 4",
+			group:   "Playing", summary: "Change a field or a ruling"},
+		{name: "do", takes: lang.TakesSteps, run: (*Session).play, example: "cast fireball 2 times then sleep",
+			group: "Playing", summary: "Carry out an action"},
+		{name: "try", takes: lang.TakesSteps, run: (*Session).play, example: "try cast fireball level=5",
+			group: "Playing", summary: "Roll a what-if, and keep nothing"},
+		{name: "roll", takes: lang.TakesFormula, run: (*Session).roll, example: "roll 3d6 + 2",
+			group: "Playing", summary: "Roll dice or a table, or work something out"},
+		{name: "dice", takes: lang.TakesFaces, run: (*Session).useDice,
+			group: "Playing", summary: "Use real dice, and how to write dice"},
+		{name: "seed", takes: lang.TakesSeed, run: (*Session).seed,
+			group: "Playing", summary: "Make the rolls repeatable"},
+		{name: "why", takes: lang.TakesName, run: (*Session).why, offers: guide.Guide.RecentResults,
+			group: "Playing", summary: "Explain the last action or answer"},
+		{name: "odds", takes: lang.TakesQuestion, run: (*Session).ask,
+			example: "odds damage after cast fireball with level=5",
+			group:   "Asking", summary: "The chance of every outcome"},
+		{name: "mean", takes: lang.TakesQuestion, run: (*Session).ask,
+			example: "mean damage after cast fireball with level=5",
+			group:   "Asking", summary: "Just the average"},
+		{name: "undo", takes: lang.TakesNothing, run: (*Session).keep,
+			group: "Keeping", summary: "Take back the last change"},
+		{name: "redo", takes: lang.TakesNothing, run: (*Session).keep,
+			group: "Keeping", summary: "Put back what was undone"},
+		{name: "log", takes: lang.TakesCount, run: (*Session).keep,
+			group: "Keeping", summary: "The story so far"},
+		{name: "save", takes: lang.TakesPath, run: (*Session).keep,
+			group: "Keeping", summary: "Write the game to a file"},
+		{name: "open", takes: lang.TakesPath, run: (*Session).keep,
+			group: "Keeping", summary: "Carry on from a saved game"},
+		{name: "quit", takes: lang.TakesNothing, run: (*Session).quit,
+			group: "Keeping", summary: "Leave"},
+		{name: "load", takes: lang.TakesRuleset, run: (*Session).keep,
+			group: "Rules", summary: "Play another ruleset"},
+		{name: "reload", takes: lang.TakesNothing, run: (*Session).keep,
+			group: "Rules", summary: "Pick up an edit to the ruleset"},
+		{name: "rules", takes: lang.TakesName, run: (*Session).showRules, offers: guide.Guide.RuleNames,
+			group: "Rules", summary: "Read the rules in play"},
+		{name: "rulings", takes: lang.TakesNothing, run: (*Session).showRulings,
+			group: "Rules", summary: "The unclear points, and how each is read"},
+		{name: "expect", takes: lang.TakesExpectation, run: (*Session).expect,
+			example: "expect points == 18, or: expect odds works after cast web is 85%",
+			group:   "Rules", summary: "Check something, in a test or a script"},
+		{name: "help", takes: lang.TakesName, run: (*Session).help, offers: guide.Guide.HelpNames,
+			group: "Rules", summary: "Explain anything"},
+	}
+}
+
+// The table, as each of its users sees it.
+var (
+	commands     = map[string]command{}
+	verbs        []lang.Verb
+	verbNames    []string
+	commandGuide []guide.Command
+)
+
+// These are filled in here because the handlers consult them.
+func init() {
+	for _, c := range commandTable() {
+		verb := lang.Verb{Name: c.name, Takes: c.takes, Example: c.example}
+		commands[c.name] = c
+		verbs = append(verbs, verb)
+		verbNames = append(verbNames, c.name)
+		told := guide.Command{Verb: verb, Group: c.group, Summary: c.summary, Offers: c.offers}
+		commandGuide = append(commandGuide, told)
+	}
+}
+
+// Verbs lists the words that start commands.
+func Verbs() []string { return slices.Clone(verbNames) }
+
+// quit has nothing to do: whoever reads the commands sees the answer, and stops.
+func (*Session) quit(context.Context, *lang.Command, *answer.Answer) error { return nil }

@@ -1,0 +1,278 @@
+package lang
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// A Verb is the word that starts a command. It hides an action of the same name.
+type Verb struct {
+	Name    string
+	Takes   Syntax
+	Example string // for errors, where it takes formulas or steps
+}
+
+// A Syntax is what follows a verb, and says which fields of the Command are filled in.
+type Syntax uint8
+
+// The syntaxes.
+const (
+	TakesNothing     Syntax = iota
+	TakesName               // Subject, which may be absent or several words
+	TakesPath               // Path, which may be absent
+	TakesRuleset            // Path, which may also be absent or a ruleset's name
+	TakesCount              // Count, which may be absent
+	TakesSeed               // Seed
+	TakesFaces              // Faces, or a Subject of ask or off
+	TakesFormula            // Exprs and Settings
+	TakesSteps              // Steps and Settings
+	TakesQuestion           // Exprs, Steps, Settings, Given and Reaching
+	TakesSettings           // Settings
+	TakesAssignments        // Sets
+	TakesExpectation        // Exprs, and any Question
+)
+
+// A commandParser is a builder for what is typed at the prompt.
+type commandParser struct {
+	*builder
+	verbs []Verb
+	words Vocabulary
+}
+
+// ParseCommand parses one command, as cut out by SplitCommands. Without a verb,
+// steps go to the verb `do` and a formula to `roll`.
+func ParseCommand(span Span, verbs []Verb, words Vocabulary) (*Command, error) {
+	if err := span.checkCharacters(); err != nil {
+		return nil, err
+	}
+	tokens := scanLines(span)
+	if len(tokens) == 0 {
+		return nil, span.Errorf("There is no command here.").Try("Type help for a list.")
+	}
+	if err := tooLong(tokens); err != nil {
+		return nil, err
+	}
+	p := commandParser{&builder{grammar: commandGrammar, work: new(int)}, verbs, words}
+	command := p.command(span, withoutRulesets(tokens))
+	if p.err != nil {
+		return nil, p.err
+	}
+	return command, nil
+}
+
+// verb returns the zero Verb for any other word.
+func (p commandParser) verb(word string) Verb {
+	if at := slices.IndexFunc(p.verbs, func(verb Verb) bool { return verb.Name == word }); at >= 0 {
+		return p.verbs[at]
+	}
+	return Verb{}
+}
+
+func (p commandParser) command(span Span, tokens []token) *Command {
+	c := &Command{Span: span, Rest: span}
+	first, rest := tokens[0], tokens[1:]
+	verb := p.verb(first.text)
+	switch {
+	case verb.Name != "" && (len(rest) == 0 || !continuesName(verb, rest[0])):
+		c.Rest = Span{span.Source, first.span.End, span.End}.trimmed()
+		tokens = rest
+		if len(rest) > 0 && rest[0].kind == tCall {
+			rest[0].kind = tMark
+		}
+	case startsSteps(tokens, p.words):
+		verb = p.verb("do")
+	case slices.ContainsFunc(tokens, func(t token) bool { return t.assigns() && t.text != "=" }):
+		p.failf(span, "To change a field, start with `set`.").Try("Write: set %s", span.Text())
+		return c
+	default:
+		verb = p.verb("roll")
+	}
+	c.Verb = verb.Name
+	if verb.Takes < TakesFormula {
+		p.phrase(c, verb.Takes)
+		return c
+	}
+	p.usage = verb.Example
+	p.fail(commaInNumber(tokens))
+	switch {
+	case len(tokens) == 0:
+		p.failf(first.span, "Something is missing after `%s`.", c.Verb).Try("For example: %s", p.usage)
+	case verb.Takes == TakesAssignments:
+		c.Sets = p.assignments(first, tokens)
+	case verb.Takes == TakesSettings:
+		c.Settings = p.settings(first, tokens)
+	case verb.Takes == TakesExpectation:
+		p.expectation(c, tokens)
+	default:
+		p.question(c, verb.Takes, tokens)
+	}
+	return c
+}
+
+// continuesName reports whether a verb is really the start of a formula, as in roll(mishaps).text or log + 1.
+func continuesName(verb Verb, next token) bool {
+	if verb.Takes < TakesCount {
+		return false // what follows may be a path, or any topic
+	}
+	isCall := next.kind == tCall && verb.Takes == TakesFormula
+	return isCall || next.kind == tIndex || next.kind == tInfix || next.text == "." && next.touches
+}
+
+// phrase reads a command that has no formulas. All after its verb is one token, as a path may have any sign in it.
+func (p commandParser) phrase(c *Command, takes Syntax) {
+	p.grammar = phraseGrammar
+	if text := c.Rest.Text(); text != "" {
+		p.tokens = []token{{kind: tPhrase, text: value.Fold(text), span: c.Rest}}
+	}
+	if takes == TakesFaces {
+		p.faces(c)
+		return
+	}
+	node, _ := match[phraseNode](p.builder)
+	words := p.name(node.Text)
+	var err error
+	switch takes {
+	case TakesName:
+		c.Subject = words
+	case TakesPath, TakesRuleset:
+		c.Path = words.Span.Unquoted()
+	case TakesCount:
+		c.Count, err = strconv.Atoi(words.Key)
+		if words.Key != "" && (err != nil || c.Count < 1) {
+			p.failf(words.Span, "`%s` takes how many entries to show, which cannot be %s.", c.Verb, words).
+				Try("Write `%s` for the whole story, or `%[1]s 20` for the last 20.", c.Verb)
+		}
+	case TakesSeed:
+		c.Seed, err = strconv.ParseUint(words.Key, 10, 64)
+		if err != nil {
+			p.failf(c.Span, "A seed is a whole number, 0 or more.").Try("For example: %s 7", c.Verb)
+		}
+	default:
+		if words.Key != "" {
+			p.failf(words.Span, "`%s` takes nothing more.", c.Verb).Try("Type just: %s", c.Verb)
+		}
+	}
+}
+
+func (p commandParser) faces(c *Command) {
+	p.grammar = facesGrammar
+	node, _ := match[facesNode](p.builder)
+	c.Subject = p.name(node.Mode)
+	if node.Faces.Type == 0 {
+		return
+	}
+	var bad string
+	c.Faces, bad = ParseFaces(node.Faces.Value)
+	if bad != "" {
+		p.failf(c.Rest, "%s is not a face of a die.", bad).
+			Try("Give one whole number a die, as in `dice 17 3`, or write `dice ask` or `dice off`. " +
+				"To roll, write: roll 2d6")
+	}
+}
+
+// ParseFaces reads numbers with spaces or commas between, or returns nil and the word that is not one.
+func ParseFaces(text string) (faces []int64, bad string) {
+	faces = []int64{}
+	for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", "–", "-", "−", "-").Replace(text)) {
+		face, err := strconv.ParseInt(word, 10, 64)
+		if err != nil {
+			return nil, word
+		}
+		if word == "00" { // percentile dice
+			face = 100
+		}
+		faces = append(faces, face)
+	}
+	return faces, ""
+}
+
+// question also reads bare steps and formulas, so that it can say what only a question may have.
+func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
+	start := inExpression
+	if takes == TakesSteps || takes == TakesQuestion && startsSteps(tokens, p.words) && !asksAfter(tokens, p.words) {
+		start = atStep
+	}
+	p.tokens = markSteps(nil, tokens, start, p.words)
+	if len(p.tokens) == 0 {
+		p.tokens = tokens // only commas, which the grammar will object to
+	}
+	node := parse[questionNode](p.builder)
+	c.Exprs = each(node.Formulas, p.expr)
+	c.Steps = p.steps(cmp.Or(node.Steps, node.After))
+	for _, clause := range node.Clauses {
+		switch {
+		case clause.Given != nil:
+			c.Given = append(c.Given, p.expr(clause.Given))
+		case clause.Reaching != nil:
+			c.Reaching = p.expr(clause.Reaching)
+		default:
+			c.Settings = append(c.Settings, p.arg(clause.Setting))
+		}
+	}
+	if takes != TakesQuestion && (c.Given != nil || c.Reaching != nil || node.After != nil || len(c.Exprs) > 1) {
+		p.failf(c.Span, "Only a question can have `after`, `given`, `reaching` or several things to work out.").
+			Try("Start it with odds or mean.")
+	}
+}
+
+func (p commandParser) settings(verb token, tokens []token) []*Arg {
+	verb.text = string(Default) // so that a slip is explained as it is on that line
+	p.tokens = markSteps([]token{verb}, tokens, inArguments, settingsOnly{p.words})
+	return each(parse[settingsNode](p.builder).Settings, p.arg)
+}
+
+// assignments reads one statement, or several settings as in set level=5 int=16.
+func (p commandParser) assignments(verb token, tokens []token) []*Statement {
+	signs := 0
+	unbracketed(tokens, func(i int) {
+		if tokens[i].assigns() {
+			signs++
+		}
+	})
+	if signs > 1 {
+		return each(p.settings(verb, tokens), p.assignment)
+	}
+	p.grammar = lineGrammar
+	p.tokens = markAssignment(verb, tokens, p.words)
+	return []*Statement{p.statement(Set)}
+}
+
+func (p commandParser) assignment(arg *Arg) *Statement {
+	if arg.Name.Key == "" {
+		p.failf(arg.Span, "`%s` is not a setting.", arg.Span.Text()).
+			Try("Write each as name=value, with no spaces in the value.")
+	}
+	target := word(arg.Name)
+	if arg.Owner.Key != "" {
+		target.Form = Member
+		target.Span = arg.Owner.Span.To(arg.Name.Span)
+		target.Args = []*Expr{word(arg.Owner)}
+	}
+	return &Statement{Keyword: Set, Span: arg.Span, Target: target, Op: "=", Expr: arg.Value}
+}
+
+// expectation parses any question as a command of its own, as far as the last `is`, and then has it stand as one token.
+func (p commandParser) expectation(c *Command, tokens []token) {
+	if p.verb(tokens[0].text).Takes == TakesQuestion {
+		is := -1
+		unbracketed(tokens[:len(tokens)-1], func(i int) {
+			if tokens[i].is(tWord, "is") {
+				is = i
+			}
+		})
+		if is < 0 {
+			p.failf(c.Rest, "This question has no answer to expect.").Try("End it with one, as in: is 95%%")
+			return
+		}
+		c.Question = p.command(spanOf(tokens[:is]), tokens[:is])
+		tokens = tokens[is-1:]
+		tokens[0] = token{kind: tQuestion, span: c.Question.Span}
+		tokens[1].kind = tQuestion
+	}
+	p.tokens = tokens
+	c.Exprs = []*Expr{p.expr(parse[expectationNode](p.builder).Expected)}
+}

@@ -1,0 +1,213 @@
+package lang
+
+// This file reads declarations, and the lines of their sections.
+
+import (
+	"github.com/houserule/houserule/stdlib/value"
+)
+
+// declaration makes the reader of a top-level line from what fills in its Decl.
+func declaration(fill func(*builder, *Decl)) func(*fileParser, *builder, Head) {
+	return func(p *fileParser, b *builder, head Head) {
+		d := &Decl{Head: head}
+		intended := b.intendedName()
+		if head.Edit == Remove && head.Keyword != World && head.Keyword != Action {
+			d.Name, d.Owner = b.removal(head)
+		} else {
+			fill(b, d)
+		}
+		if b.err == nil {
+			p.file.Decls = append(p.file.Decls, d)
+		} else {
+			d.Name = intended.name() // for errors in the lines below
+		}
+		if opensSection(head.Keyword, head.Edit) {
+			p.decl = d
+		}
+	}
+}
+
+// parseNamed is parse for a line that declares a name.
+func parseNamed[Node any](b *builder) *Node {
+	b.screenName()
+	return parse[Node](b)
+}
+
+func (b *builder) removal(head Head) (name, owner Name) {
+	b.screenName()
+	if b.err != nil {
+		return name, owner
+	}
+	node, _ := match[removalNode](b)
+	if node == nil || node.Owner.Type != 0 && head.Keyword != Value {
+		b.failf(b.tokens[2].span, "`remove` takes just the name.").
+			Try("Write: remove %s %s", head.Keyword, b.intendedName().name())
+		return name, owner
+	}
+	return b.name(node.Name), b.name(node.Owner)
+}
+
+func (b *builder) ruling(d *Decl) {
+	markDomains(b.tokens)
+	node := parseNamed[rulingNode](b)
+	d.Name = b.name(node.Name)
+	d.Expr = b.expr(node.Default)
+	d.Choices = b.expr(node.Choices)
+}
+
+func (b *builder) value(d *Decl) {
+	node := parseNamed[valueNode](b)
+	d.Name = b.name(node.Name)
+	d.Params = b.names(node.Params)
+	for _, param := range d.Params {
+		b.fail(CheckName(param))
+	}
+	d.Owner = b.name(node.Owner)
+	d.Expr = b.expr(node.Formula)
+}
+
+func (b *builder) standIn(d *Decl) {
+	b.screenName()
+	if b.err != nil {
+		return
+	}
+	b.tokens = markStandIn(b.tokens)
+	node := parse[defaultNode](b)
+	d.Name = b.name(node.Kind)
+	d.Settings = each(node.Settings, b.arg)
+}
+
+func (b *builder) section(d *Decl) {
+	node := parseNamed[sectionNode](b)
+	d.Name = b.name(node.Name)
+	d.Owner = b.name(node.Owner)
+	if d.Owner.Key != "" && d.Keyword != Action {
+		b.failf(d.Owner.Span, "Only an `action` line says who it is by.").Try("Write: %s %s", d.Keyword, d.Name)
+	}
+}
+
+func (b *builder) change(d *Decl) {
+	if node, _ := match[worldNode](b); node != nil {
+		d.Name = b.name(node.Name)
+		return
+	}
+	if sort := b.intendedName(); levelOf(sort.text) == topLevel && len(b.tokens) > 2 {
+		const hint = "Write `change %s` for a table, kind or action, or use `replace` for a value or ruling."
+		b.failf(sort.span, "`change` takes just the name.").Try(hint, b.tokens[2].span.Text())
+	}
+	b.section(d)
+}
+
+func (b *builder) world(d *Decl) {
+	if node, _ := match[worldNode](b); node != nil {
+		d.Name = b.name(node.Name)
+	} else {
+		b.failf(b.tokens[len(b.tokens)-1].span, "`world` stands alone on its line.").
+			Try("Put each field below it, as in: has day = 1")
+	}
+}
+
+func (b *builder) test(d *Decl) {
+	if last := &b.tokens[len(b.tokens)-1]; last.kind == tText {
+		*last = asTitle(*last)
+	}
+	if node, _ := match[testNode](b); node != nil {
+		d.Title = node.Title.Value
+		d.Name = Name{value.Fold(d.Title), b.token(node.Title).span}
+	} else {
+		b.failf(d.Span, "A test needs a title in quotes, and nothing more.").Try("For example: %s", b.usage)
+	}
+}
+
+// sectionLine makes the reader of a line within a section from what builds its Lines.
+func sectionLine(build func(*builder, Head) []*Line) func(*fileParser, *builder, Head) {
+	return func(p *fileParser, b *builder, head Head) {
+		p.closeRule()
+		if !p.admits(b, head) {
+			return
+		}
+		var lines []*Line
+		if head.Edit == Remove && head.Keyword != Gives {
+			head.Name, _ = b.removal(head)
+			lines = []*Line{{Head: head}}
+		} else {
+			lines = build(b, head)
+		}
+		if b.err != nil {
+			p.lenient = head.Keyword == Rule
+			return
+		}
+		if n := len(p.decl.Lines); n > 0 {
+			p.errs.Add(checkRuleIndent(p.decl.Lines[n-1], lines[0]))
+		}
+		p.decl.Lines = append(p.decl.Lines, lines...)
+		if line := lines[0]; line.Keyword == Rule && line.Edit != Remove && line.Expr == nil && line.Steps == nil {
+			p.rule = line
+		}
+	}
+}
+
+// admits reports whether the open section can have this sort of line.
+func (p *fileParser) admits(b *builder, head Head) bool {
+	homes := []Keyword{Action, Change}
+	if head.Keyword == Has {
+		homes = []Keyword{Kind, World, Change}
+	}
+	if !p.isUnder(homes...) {
+		if !p.lenient {
+			example := lineSorts[string(homes[0])].example
+			b.failf(b.tokens[0].span, "`%s` belongs under a line such as `%s`.", head.Keyword, example).
+				Try("Move it there. A kind `has` fields, an action `takes` parameters, " +
+					"and a variant's lines go under `change NAME`.")
+		}
+		p.lenient = true
+		p.markBroken(b.tokens[1:min(2, len(b.tokens))])
+		return false
+	}
+	if head.Edit != "" && !p.isUnder(Change) {
+		b.failf(head.Span, "`%s` works only under `change`.", head.Edit).
+			Try("Delete the word, or write `change %s` above.", p.decl.Name)
+	}
+	return true
+}
+
+func (b *builder) gives(head Head) []*Line {
+	return each(b.names(parse[givesNode](b).Names), func(name Name) *Line {
+		head.Name = name
+		return &Line{Head: head}
+	})
+}
+
+func (b *builder) field(head Head) []*Line {
+	markDomains(b.tokens)
+	node := parseNamed[fieldNode](b)
+	head.Name = b.name(node.Name)
+	line := &Line{Head: head, Expr: b.expr(node.Default)}
+	for _, domain := range node.Domains {
+		word := b.name(domain.Word)
+		switch e := b.expr(domain.Formula); {
+		case word.Key == "in" && line.In == nil:
+			line.In = e
+		case word.Key == "of" && line.Of.Key == "" && e.Form == Word:
+			line.Of = Name{e.Text, e.Span}
+		case word.Key == "per" && line.Per.Key == "" && e.Form == Word:
+			line.Per = Name{e.Text, e.Span}
+		default:
+			b.failf(word.Span, "The first `in`, `of` or `per` ends the default, and each comes once: "+
+				"a range after `in`, a name after the others.").
+				Try("If this `%s` is part of the default, put the default in brackets.", word)
+		}
+	}
+	return []*Line{line}
+}
+
+func (b *builder) rule(head Head) []*Line {
+	b.screenName()
+	b.tokens = markRule(b.tokens)
+	node := parse[ruleNode](b)
+	head.Name = b.name(node.Name)
+	return []*Line{{
+		Head: head, Before: b.name(node.Before), After: b.name(node.After),
+		Steps: b.steps(node.Steps), Expr: b.expr(node.Formula), When: b.expr(node.When),
+	}}
+}

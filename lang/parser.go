@@ -1,0 +1,164 @@
+package lang
+
+// This file joins the scanner's tokens to participle. Participle matches them against a production and fills in
+// its captures. Of a failure, only the place is used: errors_syntax.go supplies the words.
+
+import (
+	"errors"
+	"io"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
+)
+
+// A grammar is a production and all that it refers to. Each is built when first used, to keep start-up short.
+type grammar func() *participle.Parser[struct{}]
+
+var (
+	lineGrammar    = grammarOf[lineNode]()
+	commandGrammar = grammarOf[commandNode]()
+	phraseGrammar  = grammarOf[phraseNode]()
+	facesGrammar   = grammarOf[facesNode]()
+)
+
+func grammarOf[Root any]() grammar {
+	return sync.OnceValue(func() *participle.Parser[struct{}] {
+		built := participle.MustBuild[Root](participle.Lexer(&feed{}), participle.UseLookahead(0))
+		return (*participle.Parser[struct{}])(built)
+	})
+}
+
+// A feed hands tokens to participle. A token's offset is its index.
+type feed struct {
+	tokens []token
+	next   int
+}
+
+// Symbols names the kinds of token for the grammar. Any atom passes for a name, so that CheckName can say what is
+// wrong with it.
+func (*feed) Symbols() map[string]lexer.TokenType {
+	return map[string]lexer.TokenType{
+		"Atom": tWord, "Name": tWord, "Verb": tWord, "Sort": tWord, "Words": tWord, "Numbers": tWord,
+		"Keyword": tKeyword, "Sign": tSign, "Prefix": tPrefix, "Infix": tInfix, "Suffix": tPostfix,
+		"Call": tCall, "Index": tIndex, "Guard": tGuard, "Group": tGroup, "Title": tTitle, "Kind": tKind,
+		"Argument": tArg, "Count": tCount, "Setting": tSetting, "End": tArgEnd, "Question": tQuestion, "EOF": lexer.EOF,
+	}
+}
+
+func (f *feed) Lex(string, io.Reader) (lexer.Lexer, error) { return f, nil }
+
+func (f *feed) Next() (lexer.Token, error) {
+	at := lexer.Position{Offset: f.next, Line: 1}
+	if f.next == len(f.tokens) {
+		return lexer.EOFToken(at), nil
+	}
+	t := f.tokens[f.next]
+	f.next++
+	if t.isAtom() {
+		t.kind = tWord
+	}
+	return lexer.Token{Type: t.kind, Value: t.text, Pos: at}, nil
+}
+
+// A builder turns the grammar's nodes for one line into syntax trees.
+type builder struct {
+	grammar grammar
+	tokens  []token
+	usage   string // an example of this sort of line
+	depth   int    // of the {formulas} that the line is inside
+	work    *int   // the tokens parsed so far, in the whole file or command
+	err     *Error // the first
+}
+
+// within returns a builder for a part of the line, such as a formula in a text.
+func (b *builder) within(tokens []token) *builder {
+	return &builder{grammar: b.grammar, tokens: tokens, depth: b.depth, work: b.work}
+}
+
+// match runs one production over all the builder's tokens. If they do not fit, it says at which.
+func match[Node any](b *builder) (node *Node, stuckAt int) {
+	production, err := participle.ParserForProduction[Node](b.grammar())
+	if err != nil {
+		panic(err)
+	}
+	tokens, _ := lexer.Upgrade(&feed{tokens: b.tokens}) // a feed never fails
+	node, err = production.ParseFromLexer(tokens)
+	if failure, failed := errors.AsType[participle.Error](err); failed {
+		return nil, failure.Position().Offset
+	}
+	return node, 0
+}
+
+// parse is match with limits and syntax errors. After any error in the line, it returns an empty node.
+func parse[Node any](b *builder) *Node {
+	b.spend(len(b.tokens), b.tokens[0].span)
+	b.fail(b.screen())
+	if b.err == nil {
+		markOpenRanges(b.tokens)
+		node, stuckAt := match[Node](b)
+		if node != nil {
+			return node
+		}
+		b.err = b.explain(stuckAt)
+	}
+	return new(Node)
+}
+
+// spend counts work, and reports whether it is within the limit.
+func (b *builder) spend(work int, at Span) bool {
+	*b.work += work
+	if *b.work > MaxWork {
+		b.fail(TooMuchWork(at))
+	}
+	return *b.work <= MaxWork
+}
+
+func (b *builder) fail(err *Error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+// failf fails with a message, and returns it for adding a hint.
+func (b *builder) failf(at Span, format string, args ...any) *Error {
+	err := at.Errorf(format, args...)
+	b.fail(err)
+	return err
+}
+
+func (b *builder) span(from, to lexer.Position) Span {
+	return spanOf(b.tokens[from.Offset:to.Offset])
+}
+
+// token returns the token that was captured, or the zero one.
+func (b *builder) token(captured lexer.Token) token {
+	if captured.Type == 0 {
+		return token{}
+	}
+	return b.tokens[captured.Pos.Offset]
+}
+
+func (b *builder) name(captured lexer.Token) Name { return b.token(captured).name() }
+
+// names leaves out the commas of a captured list.
+func (b *builder) names(captured []lexer.Token) (names []Name) {
+	for _, t := range captured {
+		if t.Type == tWord {
+			names = append(names, b.name(t))
+		}
+	}
+	return names
+}
+
+// each converts every item. It keeps nil as nil.
+func each[From, To any](items []From, convert func(From) To) []To {
+	if items == nil {
+		return nil
+	}
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
