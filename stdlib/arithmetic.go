@@ -8,42 +8,7 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// Operators are the binary operators that work out both sides.
-var Operators = map[string]*Func{
-	"+":  {Name: "+", Two: Add},
-	"-":  {Name: "-", Two: subtract},
-	"*":  {Name: "*", Two: multiply},
-	"/":  {Name: "/", Two: divide},
-	"of": {Name: "of", Two: share},
-	"^":  {Name: "^", Two: power},
-	"==": {Name: "==", Two: equality(true), Compares: true},
-	"!=": {Name: "!=", Two: equality(false), Compares: true},
-	"<":  {Name: "<", Two: ordering(-1, true), Compares: true},
-	">=": {Name: ">=", Two: ordering(-1, false), Compares: true},
-	">":  {Name: ">", Two: ordering(1, true), Compares: true},
-	"<=": {Name: "<=", Two: ordering(1, false), Compares: true},
-	"in": {Name: "in", Two: contains},
-	"..": {Name: "..", Two: span},
-}
-
-// Operations that have no name in the language.
 var (
-	Negate  = &Func{Name: "minus", One: onAmount(num.Num.Neg)}
-	Not     = &Func{Name: "not", One: not}
-	IsMet   = &Func{Name: "is met", One: isMet}
-	Same    = &Func{Name: "same", One: func(v value.Value) (value.Value, error) { return v, nil }, IsQuick: true}
-	Points  = &Func{Name: "points", One: points}
-	Smaller = &Func{Name: "min", Two: extreme(-1)}
-	Larger  = &Func{Name: "max", Two: extreme(1)}
-	AtLeast = &Func{Name: "at least", Two: wholeAndNot(-1)}
-	AtMost  = &Func{Name: "at most", Two: wholeAndNot(1)}
-	Between = &Func{Name: "between", Many: between}
-)
-
-var (
-	floor, ceil = onAmount(num.Num.Floor), onAmount(num.Num.Ceil)
-	round, abs  = onAmount(num.Num.Round), onAmount(num.Num.Abs)
-
 	hundred = num.Int(100)
 
 	errZero    = errors.New("This divides by zero. Guard it with a condition, as in: 0 when b == 0 otherwise a / b")
@@ -195,6 +160,8 @@ func power(a, b value.Value) (value.Value, error) {
 	}
 	return amount(result, p.xPercent)
 }
+
+func same(v value.Value) (value.Value, error) { return v, nil }
 
 func points(v value.Value) (value.Value, error) {
 	if p, ok := v.(*value.Percent); ok {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -22,12 +23,21 @@ type Domain struct {
 // Fit returns the function that checks a value against the domain. After the
 // value it takes a list of choices, or the ends of a range (none where open).
 func (d Domain) Fit() *Func {
-	return &Func{Name: d.Name, IsCheck: true, Many: func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }}
+	fit := func(args []value.Value) (value.Value, error) { return d.fit(args[0], args[1:]) }
+	return &Func{Name: d.Name, Many: fit, Range: d.fitRange, IsCheck: true}
 }
 
 // FitWithin is Fit for bounds that are known already, or for none.
 func (d Domain) FitWithin(bounds []value.Value) *Func {
-	return &Func{Name: d.Name, IsCheck: true, One: func(v value.Value) (value.Value, error) { return d.fit(v, bounds) }}
+	fit := func(v value.Value) (value.Value, error) { return d.fit(v, bounds) }
+	return &Func{Name: d.Name, One: fit, Range: d.fitRange, IsCheck: true}
+}
+
+func (d *Domain) fitRange(args ...value.Range) value.Range {
+	if d.Per == nil {
+		return args[0]
+	}
+	return args[0].Or(args[0].Listed(num.Span(0, int64(len(d.Per.Rows))))) // one value may stand for all the rows
 }
 
 func (d *Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
@@ -155,7 +165,7 @@ func (d *Domain) outside(v, low, high value.Value) error {
 
 // PerRow turns a list with an item for each row into one that is read by row.
 func PerRow(table *value.Table) *Func {
-	return &Func{Name: "per", One: func(v value.Value) (value.Value, error) {
+	return &Func{Name: "per", Range: likeFirst, One: func(v value.Value) (value.Value, error) {
 		return value.NewPer(table, v.(*value.List).Items), nil
 	}}
 }

@@ -10,18 +10,11 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// Operations on lists and texts that have no name in the language.
-var (
-	MakeList    = &Func{Name: "list", Many: func(items []value.Value) (value.Value, error) { return newList(slices.Clone(items)) }}
-	Concatenate = &Func{Name: "text", Many: concatenate}
-	Sorted      = &Func{Name: "sorted", One: sortedUnlessNone}
-	Element     = &Func{Name: "element", Two: element, IsQuick: true}
-	WithElement = &Func{Name: "with element", Many: withElement}
-)
-
 var errLongList = errors.New("This list is past the limit of 100,000 elements.")
 
 func newList(items []value.Value) (value.Value, error) { return limited(value.NewList(items)) }
+
+func makeList(items []value.Value) (value.Value, error) { return newList(slices.Clone(items)) }
 
 func limited(list *value.List) (value.Value, error) {
 	switch {

@@ -82,7 +82,7 @@ var NameOf = &Func{Name: "name", One: func(v value.Value) (value.Value, error) {
 
 // Filled passes on a row, unless a cell that is needed as a number is blank.
 func Filled(column int, whyNot func(*value.Row) error) *Func {
-	return &Func{Name: "filled", IsQuick: true, One: func(v value.Value) (value.Value, error) {
+	return &Func{Name: "filled", IsQuick: true, IsCheck: true, One: func(v value.Value) (value.Value, error) {
 		if row, ok := v.(*value.Row); ok && row.Cells[column] == value.None {
 			return nil, whyNot(row)
 		}

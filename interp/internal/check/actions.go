@@ -61,15 +61,12 @@ func (c *checker) parameters(a *Action) {
 		}
 		domain, initial, bounds := c.domain(local.Line, a.seeing(local))
 		local.Type = domain.Type
-		p := &Param{Local: local, Default: initial}
+		local.Range = domain.Range
+		p := &Param{Local: local, Default: initial, Domain: domain, bounds: bounds}
 		given := get(local, local.Line.Span)
 		given.Type = unknown
 		if domain.Type.Base != Unknown || domain.Bounded {
 			p.Fit, _ = domain.fit(local.Name, false, given, bounds)
-		}
-		p.bounds = bounds
-		if len(bounds) == 2 && local.Type.Base == Number && !domain.optional {
-			local.extent = extentBetween(bounds[0], bounds[1])
 		}
 		a.Params = append(a.Params, p)
 	}
@@ -112,7 +109,7 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 			local.Type.Texts = nil
 		}
 		local.isRolled = e.Random && e.Type.isAmount()
-		local.extent = extentOf(e)
+		local.Range = staticRange(e)
 		if len(missed) > 0 {
 			c.unheld[local] = missed
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -26,7 +27,7 @@ func (c *checker) operand(e *Expr) *Expr {
 	}
 	marked := *e
 	marked.isOperand = true
-	if column := e.reads; column != nil && column.hasBlanks {
+	if column := e.Reads; column != nil && column.hasBlanks {
 		filled := stdlib.Filled(column.Index, func(row *value.Row) error {
 			at := &place{column, row.Index}
 			position := at.cell().Span.Position()
@@ -160,9 +161,6 @@ func (t *trial) eval(e *Expr) guess {
 	return g
 }
 
-// endingEarly are the list functions that may never come to the row.
-var endingEarly = []string{"first", "any", "all"}
-
 func (t *trial) evalOp(e *Expr) guess {
 	switch e.Op {
 	case Const:
@@ -192,7 +190,7 @@ func (t *trial) evalOp(e *Expr) guess {
 			t.eval(e.Args[1])
 		}
 	case Each:
-		if e.Args[0].Value == t.table.all && !slices.Contains(endingEarly, e.Func.Name) {
+		if e.Args[0].Value == t.table.all && !e.Func.MayEndEarly() {
 			t.locals[e.Local] = guess{value: t.row}
 			t.eval(e.Args[1])
 		}
@@ -251,13 +249,13 @@ func (t *trial) choose(e *Expr) guess {
 
 func (t *trial) call(e *Expr) guess {
 	args, greatest := t.evalAll(e.Args)
-	if e.reads != nil {
+	if e.Reads != nil {
 		return t.cell(e, args[0])
 	}
 	if e.Function.Recursive || e.Function.Body == nil {
 		return guess{doubt: max(greatest, byRules)}
 	}
-	if e.Function.Value == nil && e.Type.Base == Row && e.Type.Table == t.table && t.covers(t.table.Totals) {
+	if e.Function.Value == nil && e.Type.Base == Row && e.Type.Table == t.table && t.covers(t.table.Totals...) {
 		return guess{value: t.row} // a roll on the table
 	}
 	for i, param := range e.Function.Params {
@@ -271,31 +269,28 @@ func (t *trial) cell(e *Expr, of guess) guess {
 	switch {
 	case !isKnown:
 		return guess{doubt: of.doubt}
-	case row.Cells[e.reads.Index] == value.None:
-		return guess{value: value.None, blank: &place{e.reads, row.Index}}
+	case row.Cells[e.Reads.Index] == value.None:
+		return guess{value: value.None, blank: &place{e.Reads, row.Index}}
 	case e.Random:
-		return guess{value: row.Cells[e.reads.Index], doubt: byDice}
+		return guess{value: row.Cells[e.Reads.Index], doubt: byDice}
 	}
-	return guess{value: row.Cells[e.reads.Index], doubt: byRules}
+	return guess{value: row.Cells[e.Reads.Index], doubt: byRules}
 }
 
 // covers reports whether one of some totals leads to the row.
-func (t *trial) covers(totals []Stretch) bool {
-	keys := t.table.Decl.Rows[t.row.Index].Keys
-	return slices.ContainsFunc(keys, func(key lang.Key) bool { return Covers(totals, key) })
+func (t *trial) covers(totals ...num.Interval) bool {
+	return Covers(totals, t.table.Decl.Rows[t.row.Index])
 }
-
-var comparisons = []string{"==", "!=", "<", "<=", ">", ">=", "in"}
 
 func (t *trial) apply(e *Expr) guess {
 	args, greatest := t.evalAll(e.Args)
 	switch {
-	case e.reads != nil:
+	case e.Reads != nil:
 		return t.cell(e, args[0])
-	case e.Func == stdlib.Same || e.Func.Name == "filled" && e.Type.Base == Row:
+	case e.Func == stdlib.Same || e.Func.IsCheck && e.Type.Base == Row:
 		return args[0]
-	case e.Type.Base == Row && e.Type.Table == t.table && e.Func.Name == t.table.Name && !t.isUnsure:
-		if keys := extentOf(e.Args[0]); keys != nil && keys.High < endless && t.covers([]Stretch{*keys}) {
+	case e.Func == t.table.lookUp && !t.isUnsure:
+		if keys := staticRange(e.Args[0]); keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && t.covers(keys.Amount) {
 			return guess{value: t.row}
 		}
 	case slices.ContainsFunc(args, func(arg guess) bool { return arg.value == nil }):
@@ -303,7 +298,7 @@ func (t *trial) apply(e *Expr) guess {
 		if v, err := e.Func.One(args[0].value); err == nil {
 			return guess{value: v}
 		}
-	case slices.ContainsFunc(comparisons, func(sign string) bool { return stdlib.Operators[sign] == e.Func }):
+	case e.Func.Compares || e.Func == stdlib.Operators["in"]:
 		if v, err := e.Func.Two(args[0].value, args[1].value); err == nil {
 			return guess{value: v}
 		}

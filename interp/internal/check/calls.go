@@ -4,7 +4,6 @@ import (
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib"
-	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -92,7 +91,7 @@ func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 		return apply(f, yesNo, at, c.plainNumber(first, s))
 	case stdlib.Extreme:
 		return c.extreme(f, syntax, s)
-	case stdlib.Looping:
+	case stdlib.Mapping, stdlib.Filtering, stdlib.Counting, stdlib.Finding, stdlib.Testing:
 		return c.looping(f, syntax, s)
 	case stdlib.Repeating:
 		return c.rolls(syntax, s)
@@ -145,23 +144,21 @@ func (c *checker) collection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr 
 func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, from *Expr, s *scope) *Expr {
 	at := syntax.Span
 	switch f.Form {
-	case stdlib.Length:
-		return length(from, at)
+	case stdlib.Measuring:
+		return measure(f, number, from, at)
 	case stdlib.Adding:
-		return c.sum(from, at)
+		return c.sum(f, from, at)
 	case stdlib.Sorting:
 		return apply(f, listOf(faces(from).Type.element()), at, faces(from))
-	case stdlib.Matching:
-		return read(stdlib.ReadLargestSet, number, at, asPool(from))
 	}
-	count := constant(value.Int(1), number, at)
+	count := integer(1, at)
 	if len(syntax.Args) > 1 {
 		count = c.plainNumber(syntax.Args[1], s)
 	}
 	if !from.Type.Pool {
 		c.amount(node(Get, summand(from.Type.element()), from.Span))
 	}
-	return keep(map[string]dice.Op{"highest": dice.KeepHighest, "lowest": dice.KeepLowest}[f.Name], asPool(from), count, at)
+	return keep(f.Keeps, asPool(from), count, at)
 }
 
 // summand is the type of a sum of things of a type.
@@ -172,51 +169,62 @@ func summand(t Type) Type {
 	return t.summed()
 }
 
-func length(from *Expr, at lang.Span) *Expr {
-	if from.Type.Pool {
-		return read(stdlib.ReadSize, number, at, from)
+// measure applies a function to a list or a pool, as a reading of the pool if it can be one.
+func measure(f *stdlib.Func, t Type, from *Expr, at lang.Span) *Expr {
+	if f.Reading != nil && (from.Type.Pool || f.One == nil) {
+		return read(*f.Reading, t, at, asPool(from))
 	}
-	return apply(stdlib.Lookup("len"), number, at, from)
+	return apply(f, t, at, faces(from))
 }
 
-func (c *checker) sum(from *Expr, at lang.Span) *Expr {
+func (c *checker) sum(f *stdlib.Func, from *Expr, at lang.Span) *Expr {
 	if from.Type.Pool {
-		return read(stdlib.ReadSum, from.Type.summed(), at, from)
+		return measure(f, from.Type.summed(), from, at)
 	}
 	t := Type{Base: c.amount(node(Get, summand(from.Type.element()), from.Span)).Type.Base}
-	if from.Op == Each && from.Func.Name == "map" {
+	if from.Op == Each && from.Func.Form == stdlib.Mapping {
 		from.Args[1] = c.operand(from.Args[1])
 	}
-	if t.Base == Percent { // so that the sum of none of them is 0%, not 0
+	if t.Base == Percent && f == sumFunc { // so that the sum of none of them is 0%, not 0
 		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
 	}
-	return apply(stdlib.Lookup("sum"), t, at, from)
+	return apply(f, t, at, from)
 }
 
 func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
-	at, better := syntax.Span, map[string]*stdlib.Func{"min": stdlib.Smaller, "max": stdlib.Larger}[f.Name]
+	at := syntax.Span
 	if len(syntax.Args) > 1 {
 		args, t := c.amounts(syntax, s)
+		if f.Pairwise == nil {
+			return apply(f, t, at, apply(stdlib.MakeList, listOf(t), at, args...))
+		}
 		best := args[0]
 		for _, arg := range args[1:] {
-			best = apply(better, t, at, best, arg)
+			best = apply(f.Pairwise, t, at, best, arg)
 		}
 		return best
 	}
 	from := c.collection(f, syntax.Args[0], s)
-	if !from.Type.Pool {
-		if elem := from.Type.element(); elem.Base != Nothing {
-			c.amount(node(Get, elem, from.Span))
-		}
-		return apply(f, from.Type.element(), at, from)
+	if from.Type.Pool && f.Keeps != "" {
+		return read(stdlib.ReadOnly, from.Type.summed(), at, keep(f.Keeps, from, integer(1, at), at))
 	}
-	op := map[string]dice.Op{"max": dice.KeepHighest, "min": dice.KeepLowest}[f.Name]
-	return read(stdlib.ReadOnly, from.Type.summed(), at, keep(op, from, constant(value.Int(1), number, at), at))
+	elem := faces(from).Type.element()
+	if elem.Base != Nothing {
+		c.amount(node(Get, elem, from.Span))
+	}
+	return apply(f, elem, at, faces(from))
 }
 
-func loop(name string, list *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
+// The functions that other constructs are written in terms of.
+var (
+	mapFunc = stdlib.Lookup("map")
+	anyFunc = stdlib.Lookup("any")
+	sumFunc = stdlib.Lookup("sum")
+)
+
+func loop(f *stdlib.Func, list *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
 	e := node(Each, t, at, list, formula)
-	e.Func = stdlib.Lookup(name)
+	e.Func = f
 	e.Local = it
 	return e
 }
@@ -228,21 +236,21 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	inner.bound.element = true
 	var formula *Expr
 	switch {
-	case f.Name == "map":
+	case f.Form == stdlib.Mapping:
 		formula = c.expr(syntax.Args[1], unknown, inner)
 	case len(syntax.Args) > 1:
 		formula = c.condition(syntax.Args[1], inner)
 	case it.Type.Base == YesNo:
 		formula = get(it, from.Span)
-	case f.Name == "first":
+	case f.Form == stdlib.Finding:
 		formula = truth(value.Yes)
 	default:
 		c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).Try("Write it like %s. For the size of a list, use len.", f.Example)
 		return broken(syntax.Span)
 	}
-	t, ok := map[string]Type{"map": listOf(formula.Type), "filter": listOf(it.Type), "first": it.Type, "count": number}[f.Name]
-	if !ok {
-		t = yesNo
+	types := map[stdlib.Form]Type{
+		stdlib.Mapping: listOf(formula.Type), stdlib.Filtering: listOf(it.Type),
+		stdlib.Counting: number, stdlib.Finding: it.Type, stdlib.Testing: yesNo,
 	}
-	return loop(f.Name, faces(from), it, formula, t, syntax.Span)
+	return loop(f, faces(from), it, formula, types[f.Form], syntax.Span)
 }

@@ -40,6 +40,7 @@ func (c *checker) column(col *Column) {
 	blame := col.survey()
 	c.hasBlanks = c.hasBlanks || col.hasBlanks
 	col.fixed = Type{Base: Nothing}
+	col.constants = value.NoValue
 	free := map[string]bool{}
 	for i, row := range t.Rows {
 		cell := col.cell(i)
@@ -53,6 +54,7 @@ func (c *checker) column(col *Column) {
 			c.scanFormula(col, cell, free)
 			continue
 		}
+		col.constants = col.constants.Or(value.RangeOf(v))
 		merged, ok := either(col.fixed, c.typeOf(v))
 		col.fixed = merged
 		if !ok && col.clash == nil {
@@ -153,7 +155,7 @@ func (c *checker) readCell(col *Column, row *Expr, at lang.Span, s *scope) *Expr
 		return broken(at)
 	}
 	e := c.readColumn(col, row, at, s)
-	e.reads = col
+	e.Reads = col
 	if known, ok := row.Value.(*value.Row); ok && e.Type.blame != nil && isTextCell(col.cell(known.Index).Expr) {
 		e.Type.blame = &place{col, known.Index}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/dice"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -73,57 +74,49 @@ func coversDigits(t *Table) bool {
 	return true
 }
 
-// totals finds what a sum of dice and numbers can come to, or nil for anything harder.
-func totals(e *lang.Expr) []Stretch {
-	e = e.Bare()
-	switch e.Form {
-	case lang.Literal:
-		if n, ok := value.Whole(e.Value); ok && n <= dice.MaxSides {
-			return []Stretch{{n, n}}
-		}
-	case lang.Dice:
-		return diceTotals(e)
-	case lang.Binary:
-		a, b := totals(e.Args[0]), totals(e.Args[1])
-		if len(a) != 1 || len(b) != 1 || a[0].High >= endless || b[0].High >= endless {
-			return nil
-		}
-		switch e.Text {
-		case "+":
-			return []Stretch{{a[0].Low + b[0].Low, a[0].High + b[0].High}}
-		case "-":
-			return []Stretch{{a[0].Low - b[0].High, a[0].High - b[0].Low}}
-		}
+// totals lists what a table's dice can come to, or is nil if that is hard to tell.
+func totals(e *lang.Expr) (stretches []num.Interval) {
+	all := gaplessRange(e, dice.Plain).Amount
+	if all.IsFinite() && all.IsWhole {
+		return []num.Interval{all}
 	}
-	return nil
-}
-
-func diceTotals(e *lang.Expr) (stretches []Stretch) {
-	spec, ok := literalSpec(e)
-	if !ok || spec.Check() != nil {
-		return nil
-	}
-	kept := dice.Window{To: spec.Count}
-	for _, suffix := range spec.Suffixes {
-		if suffix.Op.Explodes() {
-			return nil
+	if e.Bare().Form == lang.Dice && gaplessRange(e, dice.Digits).Amount == num.Span(11, 66) {
+		for tens := int64(10); tens <= 60; tens += 10 {
+			stretches = append(stretches, num.Span(tens+1, tens+6))
 		}
-		if suffix.Op.Keeps() {
-			kept = kept.Keep(suffix)
-		}
-	}
-	n := int64(kept.To - kept.From)
-	if spec.Die.Shape != dice.Digits {
-		return []Stretch{{n * spec.Die.Low(), n * spec.Die.High()}}
-	}
-	for tens := int64(10); tens <= 60 && n == 1; tens += 10 {
-		stretches = append(stretches, Stretch{tens + 1, tens + 6})
 	}
 	return stretches
 }
 
+// gaplessRange is range analysis for a sum of numbers and of dice that are Fudge or of one shape.
+// Tables are declared before any formula can be checked, so it goes by the syntax.
+func gaplessRange(e *lang.Expr, shape dice.Shape) value.Range {
+	if e == nil { // a suffix with no number
+		return value.RangeOf(value.Int(1))
+	}
+	e = e.Bare()
+	var args []value.Range
+	for _, arg := range e.Args {
+		args = append(args, gaplessRange(arg, shape))
+	}
+	n, isWhole := value.Whole(e.Value)
+	spec, isLiteral := literalSpec(e)
+	switch f := stdlib.Operators[e.Text]; {
+	case isWhole && n <= dice.MaxSides:
+		return value.RangeOf(e.Value)
+	case e.Form == lang.Binary && f != nil && f.IsGapless:
+		return f.Range(args...)
+	case isLiteral && spec.Check() == nil && (e.Shape == shape || e.Shape == dice.Fudge):
+		return stdlib.RollRange(e.Shape, e.Suffixes, args, num.Natural)
+	}
+	return value.Range{}
+}
+
 // literalSpec reads dice whose numbers are all written out.
 func literalSpec(e *lang.Expr) (spec dice.Spec, ok bool) {
+	if e.Form != lang.Dice {
+		return spec, false
+	}
 	numbers := make([]int64, len(e.Args))
 	for i, arg := range e.Args {
 		numbers[i] = 1
@@ -141,33 +134,31 @@ func literalSpec(e *lang.Expr) (spec dice.Spec, ok bool) {
 	return spec, true
 }
 
-// findHole returns an error for the first totals that have no row, or nil.
+// findHole returns an error for the first totals that have no row, or nil. It goes up the
+// sorted bands, taking each off what is left of the totals.
 func (t *Table) findHole() *lang.Error {
-	for _, stretch := range t.Totals {
-		for n := stretch.Low; n <= stretch.High; {
-			at, _ := slices.BinarySearchFunc(t.Bands, n, func(b value.Band, n int64) int {
-				if b.High == nil {
-					return 1
-				}
-				return b.High.Cmp(value.Int(n).Num)
-			})
-			if t.Find(value.Int(n)) == nil {
-				return t.holeFrom(n, stretch.High, at)
-			}
-			if t.Bands[at].High == nil {
+	for _, left := range t.Totals {
+		next := 0
+		for ; next < len(t.Bands) && !left.IsEmpty(); next++ {
+			band := between(t.Bands[next].Low, t.Bands[next].High)
+			if band.Low.IsSet && band.Low.At.Cmp(left.Low.At) > 0 {
 				break
 			}
-			high, fits := t.Bands[at].High.Floor().Int64()
-			if !fits || high >= stretch.High {
-				break
+			if !band.High.IsSet {
+				return nil
 			}
-			n = high + 1
+			left = left.And(num.Interval{Low: num.End{At: band.High.At, IsSet: true, IsStrict: true}})
+		}
+		if !left.IsEmpty() {
+			return t.holeFrom(left, next)
 		}
 	}
 	return nil
 }
 
-func (t *Table) holeFrom(from, to int64, nextBand int) *lang.Error {
+func (t *Table) holeFrom(left num.Interval, nextBand int) *lang.Error {
+	from, _ := left.Low.At.Int64()
+	to, _ := left.High.At.Int64()
 	at := t.Decl.Header[0].Span
 	if nextBand < len(t.Bands) {
 		band := t.Bands[nextBand]
@@ -189,7 +180,7 @@ func (c *checker) draw(t *Table, at lang.Span) *Expr {
 	switch {
 	case t.IsRolled():
 		return call(c.function(instance{table: t}, t.Name, nil, at, func([]*Local) *Expr {
-			return apply(stdlib.RowOf(t.Table), rowOf(t), t.Decl.Header[0].Span, c.expr(t.Dice, number, &scope{}))
+			return apply(t.lookUp, rowOf(t), t.Decl.Header[0].Span, c.expr(t.Dice, number, &scope{}))
 		}), at)
 	case len(t.Rows) == 0 || c.File.Broken[t.Decl.Name.Key]:
 	case t.hole != nil:
@@ -208,10 +199,21 @@ func (c *checker) draw(t *Table, at lang.Span) *Expr {
 	return broken(at)
 }
 
-// Covers reports whether one of some totals leads to a key.
-func Covers(totals []Stretch, key lang.Key) bool {
-	return isNumeric(key) && slices.ContainsFunc(totals, func(s Stretch) bool {
-		startsInTime := key.Low == nil || key.Low.Cmp(value.Int(s.High).Num) <= 0
-		return startsInTime && (key.High == nil || key.High.Cmp(value.Int(s.Low).Num) >= 0)
+// Covers reports whether one of some totals leads to a row.
+func Covers(totals []num.Interval, row *lang.Row) bool {
+	return slices.ContainsFunc(row.Keys, func(key lang.Key) bool {
+		meets := func(some num.Interval) bool { return !some.And(between(key.Low, key.High)).IsEmpty() }
+		return isNumeric(key) && slices.ContainsFunc(totals, meets)
 	})
+}
+
+// between is the numbers of a key or a band, whose open ends are nil.
+func between(low, high *value.Number) (i num.Interval) {
+	if low != nil {
+		i.Low = num.End{At: low.Num, IsSet: true}
+	}
+	if high != nil {
+		i.High = num.End{At: high.Num, IsSet: true}
+	}
+	return i
 }

@@ -187,7 +187,7 @@ func (c *checker) amount(e *Expr) *Expr {
 	switch t := e.Type; {
 	case t.isAmount() || t.vague():
 		return c.operand(e)
-	case t.Base == Nothing && e.reads != nil: // a column with nothing in it
+	case t.Base == Nothing && e.Reads != nil: // a column with nothing in it
 		amount := *e
 		amount.Type = number
 		return c.operand(&amount)

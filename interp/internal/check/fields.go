@@ -50,9 +50,6 @@ func (c *checker) field(f *Field, line *lang.Line, k *Kind) {
 	if initial != nil {
 		f.Default = newFunction(f.Name, params, initial)
 	}
-	if len(bounds) == 2 && f.Type.Base == Number && !f.optional {
-		f.extent = extentBetween(bounds[0], bounds[1])
-	}
 	for _, bound := range bounds {
 		f.bounds = append(f.bounds, newFunction(f.Name, params, bound))
 	}
@@ -98,7 +95,7 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 		initial = c.initial(line, &d, s)
 		if per != nil && initial.Op != Const {
 			rows := constant(per.all, listOf(each.Type), initial.Span)
-			initial = apply(stdlib.PerRow(per.Table), unknown, initial.Span, loop("map", rows, each, initial, listOf(d.Type), line.Span))
+			initial = apply(stdlib.PerRow(per.Table), unknown, initial.Span, loop(mapFunc, rows, each, initial, listOf(d.Type), line.Span))
 		}
 	}
 	leaf := d.Type
@@ -112,7 +109,23 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 		d.Type = listOf(d.Type)
 		d.Type.Table = per
 	}
+	d.noteBounds(bounds)
 	return d, initial, bounds
+}
+
+// noteBounds works out what range analysis can know of a single amount or text.
+func (d *Domain) noteBounds(bounds []*Expr) {
+	switch {
+	case len(bounds) == 2 && d.Type.isAmount():
+		d.Range = value.Amounts(Allowed(staticRange(bounds[0]), staticRange(bounds[1])))
+		d.Range.Amount.IsWhole = d.Type.Base == Number
+		d.Range.NeverNone = !d.optional
+	case len(bounds) == 1 && bounds[0].Op == Const && (d.Type.isAmount() || d.Type.Base == Text):
+		d.Choices, _ = stdlib.Items(bounds[0].Value)
+		if d.optional {
+			d.Choices = append(slices.Clip(d.Choices), value.None)
+		}
+	}
 }
 
 // initial checks a default, and takes from it what the line leaves unsaid of the type.

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"slices"
-
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
 )
@@ -44,13 +42,13 @@ func eachOnce(formula *lang.Expr, visit func(*lang.Expr) bool) {
 			return false
 		}
 		f := stdlib.Lookup(e.Text)
-		if e.Form == lang.Call && f != nil && slices.Contains([]stdlib.Form{stdlib.Looping, stdlib.Repeating, stdlib.Totalling, stdlib.Drawing}, f.Form) {
-			if f.Form == stdlib.Looping && len(e.Args) > 0 {
-				eachOnce(e.Args[0], visit)
-			}
-			return false
+		if e.Form != lang.Call || f == nil {
+			return true
 		}
-		return true
+		if f.Fold != nil && len(e.Args) > 0 {
+			eachOnce(e.Args[0], visit)
+		}
+		return f.Fold == nil && f.Form != stdlib.Repeating && f.Form != stdlib.Totalling && f.Form != stdlib.Drawing
 	})
 }
 

@@ -4,6 +4,8 @@ package check
 
 import (
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -68,13 +70,12 @@ type Field struct {
 	Name    string
 	Head    *lang.Head
 	Kind    *Kind // nil unless it is a character's
-	Slot    int   // counted from the character's Base, if it is a character's
+	Slot    int   // for a character's, what to give Character.Slot
 	Ruling  bool
 	Default *Function // of the character, if any; nil if there is no default
 	Domain
 
 	bounds []*Function
-	extent *Stretch // if it always holds a whole number in a fixed range
 }
 
 // A Domain is what a field or parameter may hold.
@@ -82,6 +83,8 @@ type Domain struct {
 	Type Type
 	// Bounded is set if there is a range or a list of choices to stay within.
 	Bounded bool
+	Range   value.Range   // of an amount
+	Choices []value.Value // if they are written out; none is among them if it is allowed
 
 	optional bool
 }
@@ -101,11 +104,12 @@ type Table struct {
 	// Dice are what the table is rolled on, or nil.
 	Dice *lang.Expr
 	// Totals has what the dice can come to, if that is simple to tell.
-	Totals []Stretch
+	Totals []num.Interval
 
-	all   *value.List
-	byKey map[string]*Column
-	hole  *lang.Error // a total with no row, where that matters only if the table is rolled
+	all    *value.List
+	lookUp *stdlib.Func // gives the row for a key
+	byKey  map[string]*Column
+	hole   *lang.Error // a total with no row, where that matters only if the table is rolled
 }
 
 // A Column is one column of a Table.
@@ -114,7 +118,8 @@ type Column struct {
 	Index int
 	Table *Table
 
-	fixed      Type // of the cells that are constants
+	fixed      Type        // of the cells that are constants
+	constants  value.Range // of the same
 	isText     bool
 	hasAmounts bool     // some cell is a number or dice, or starts like one
 	hasBlanks  bool     // it is a column of amounts, with none in some rows
@@ -125,11 +130,11 @@ type Column struct {
 
 // A Local is a name that is set once in each run of an action or a function.
 type Local struct {
-	Name string
-	Type Type
-	Line *lang.Line // the parameter or rule, if it is one
+	Name  string
+	Type  Type
+	Line  *lang.Line  // the parameter or rule, if it is one
+	Range value.Range // in every play
 
-	extent       *Stretch
 	isRolled     bool // a rule whose formula rolls
 	mayBeMissing bool // none stands for a result of a step that was refused
 }
@@ -144,9 +149,9 @@ type Function struct {
 	// Size counts the parts of Body and of all that it calls, up to a ceiling.
 	Size int
 
-	result   Type
-	extent   *Stretch
-	checking bool
+	result      Type
+	resultRange value.Range
+	checking    bool
 }
 
 // An Action is a checked action.
@@ -172,6 +177,7 @@ func (a *Action) Result(name string) *Local { return a.results[value.Fold(name)]
 type Param struct {
 	*Local
 	Default *Expr // nil if it must be given
+	Domain  Domain
 	Fit     *Expr // the Local, checked against its domain; nil if anything goes
 
 	bounds []*Expr

@@ -137,7 +137,7 @@ func (c *checker) checkListCall(call *lang.Expr) {
 		better := map[string]string{"highest": "max", "lowest": "min"}[f.Name]
 		c.errorf(second.Span, "In %s( ), `%s` is how many dice to keep.", f.Name, quote(second.Span)).
 			Try("To compare the two, write %s(%s, %s). If it is a number of dice, put the pool in brackets and this too.", better, list, second)
-	case f.Form == stdlib.Looping && second.Form == lang.Binary && rollKey(second.Args[0]) == rollKey(list) && !mentionsIt(second):
+	case f.Fold != nil && second.Form == lang.Binary && rollKey(second.Args[0]) == rollKey(list) && !mentionsIt(second):
 		c.errorf(second.Args[0].Span, "This is the whole of `%s`, and not each in turn.", quote(list.Span)).
 			Try("For each in turn, write `it`. For the whole, write sum(%s).", list)
 	}

@@ -237,7 +237,7 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 		it := &Local{Name: "it", Type: list.Type.summed()}
 		return with(item, func(item *Expr) *Expr {
 			isItem := operate("==", yesNo, syntax.Span, get(it, right.Span), item)
-			return loop("any", faces(list), it, isItem, yesNo, syntax.Span)
+			return loop(anyFunc, faces(list), it, isItem, yesNo, syntax.Span)
 		})
 	}
 	if list.Type.Base != List && !list.Type.vague() {

@@ -299,7 +299,7 @@ func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
 		each = each[1:]
 		return next
 	})
-	return p.sum(list, at)
+	return p.sum(sumFunc, list, at)
 }
 
 func (p *planner) names() []string {

@@ -13,7 +13,7 @@ import (
 func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
 	args := make([]*Expr, len(syntax.Args))
 	for i, arg := range syntax.Args {
-		args[i] = constant(value.Int(1), number, syntax.Span)
+		args[i] = integer(1, syntax.Span)
 		if arg != nil {
 			args[i] = c.plainNumber(arg, s)
 		}

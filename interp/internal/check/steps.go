@@ -53,7 +53,7 @@ func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope,
 		if loops == nil {
 			r.tries = loop.Tries
 		} else {
-			stmts = append(stmts, assign(loop.Tries, constant(value.Int(0), number, step.Span)))
+			stmts = append(stmts, assign(loop.Tries, integer(0, step.Span)))
 		}
 		body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
 		stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: loop, Body: body})

@@ -20,6 +20,7 @@ func (c *checker) table(d *lang.Decl) *Table {
 		rows[i] = row
 	}
 	t.all = value.NewList(rows)
+	t.lookUp = stdlib.RowOf(t.Table)
 	if len(rows) > stdlib.MaxElements {
 		c.errorf(d.Name.Span, "The table %s is past the limit of 100,000 rows.", d.Name)
 	}
@@ -169,7 +170,7 @@ func (c *checker) row(t *Table, key *Expr) *Expr {
 		return key
 	}
 	if key.Op != Const {
-		return apply(stdlib.RowOf(t.Table), rowOf(t), key.Span, key)
+		return apply(t.lookUp, rowOf(t), key.Span, key)
 	}
 	row, err := stdlib.FindRow(t.Table, key.Value)
 	if err != nil {

@@ -57,9 +57,9 @@ type Expr struct {
 	Shape         dice.Shape
 	Suffixes      []dice.Op
 	Before, After []*Stmt
+	Reads         *Column // of the row Args[0], if this reads a cell
 
-	reads     *Column // of the row Args[0], if this reads a cell
-	isOperand bool    // it must come to an amount; set only if some table has blanks
+	isOperand bool // it must come to an amount; set only if some table has blanks
 }
 
 // Walk visits e and its parts, but not the functions that they call. e may be nil.
@@ -200,6 +200,8 @@ func node(op Op, t Type, span lang.Span, args ...*Expr) *Expr {
 func constant(v value.Value, t Type, span lang.Span) *Expr {
 	return &Expr{Op: Const, Type: t, Span: span, Value: v}
 }
+
+func integer(n int64, at lang.Span) *Expr { return constant(value.Int(n), number, at) }
 
 func none() *Expr { return constant(value.None, Type{Base: Nothing}, lang.Span{}) }
 

@@ -27,7 +27,7 @@ func newFunction(name string, params []*Local, body *Expr) *Function {
 func (f *Function) finish(body *Expr) {
 	f.Body = body
 	f.result = body.Type
-	f.extent = extentOf(body)
+	f.resultRange = staticRange(body)
 	f.Size = 0
 	body.Walk(func(e *Expr) {
 		f.Size++

@@ -32,7 +32,7 @@ func (c *checker) wordsOf(e *Expr, s *scope) *Expr {
 	if e.Type.Base == List {
 		it := &Local{Name: "it", Type: e.Type.element()}
 		words := c.wordsOf(get(it, e.Span), s)
-		return loop("map", e, it, words, listOf(words.Type), e.Span)
+		return loop(mapFunc, e, it, words, listOf(words.Type), e.Span)
 	}
 	column := t.wordsColumn()
 	if column == nil {

@@ -7,7 +7,6 @@ import (
 
 // deadRules finds the rules, statements and branches that can never be reached.
 func (l *linter) deadRules() {
-	g := l.givens()
 	var functions []*check.Function
 	seen := map[*check.Function]bool{}
 	collect := func(e *check.Expr) {
@@ -17,11 +16,14 @@ func (l *linter) deadRules() {
 		}
 	}
 	for _, a := range l.rules.Actions {
-		w := walker{newReasoner(l, g), collect}
+		w := walker{newReasoner(l), collect}
+		for _, p := range a.Params {
+			w.params[p.Local] = declared(p.Domain, p.Line.Span)
+		}
 		w.block(a.Body)
 	}
 	for ; len(functions) > 0; functions = functions[1:] {
-		w := walker{newReasoner(l, g), collect}
+		w := walker{newReasoner(l), collect}
 		w.formula(functions[0].Body)
 	}
 }

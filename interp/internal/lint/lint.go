@@ -14,7 +14,10 @@ import (
 // Warnings returns the likely mistakes in a ruleset that checked without
 // errors, in reading order. All point into its own file, never into a parent.
 func Warnings(rules *check.Ruleset, verbs []string) lang.Errors {
-	l := &linter{rules: rules, verbs: verbs, choices: map[*lang.Expr]*lang.Expr{}}
+	l := &linter{
+		rules: rules, choices: map[*lang.Expr]*lang.Expr{},
+		columns: map[*check.Column]fact{}, values: map[*check.Function]fact{},
+	}
 	for _, d := range rules.File.Decls {
 		d.Formulas(l.noteChoices)
 		l.hiddenName(d)
@@ -33,6 +36,8 @@ type linter struct {
 	rules    *check.Ruleset
 	warnings lang.Errors
 	choices  map[*lang.Expr]*lang.Expr // each `A when C otherwise B`, by its condition
+	columns  map[*check.Column]fact
+	values   map[*check.Function]fact
 }
 
 // isOwn reports whether a span is in the file that the GM can change.

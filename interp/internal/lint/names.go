@@ -84,10 +84,10 @@ func (l *linter) unrolledRows(u uses) {
 			continue
 		}
 		dice := t.Decl.Header[0]
-		low := t.Totals[0].Low
-		high := t.Totals[len(t.Totals)-1].High
+		low := t.Totals[0].Low.At
+		high := t.Totals[len(t.Totals)-1].High.At
 		for _, row := range t.Decl.Rows {
-			if slices.ContainsFunc(row.Keys, func(key lang.Key) bool { return check.Covers(t.Totals, key) }) {
+			if check.Covers(t.Totals, row) {
 				continue
 			}
 			at := row.Cells[0].Span
@@ -95,7 +95,7 @@ func (l *linter) unrolledRows(u uses) {
 				at = dice.Span
 			}
 			l.warn(at, "The row %s of %s can never be rolled on %s.", row.Cells[0].Text, t.Name, dice.Text).
-				Try("Its totals run from %d to %d. Change the dice in the header, or renumber the row.", low, high)
+				Try("Its totals run from %s to %s. Change the dice in the header, or renumber the row.", low, high)
 		}
 	}
 }

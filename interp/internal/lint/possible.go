@@ -8,73 +8,31 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// Lists longer than this, and numbers larger, are not followed.
-const (
-	mostChoices = 32
-	mostBits    = 128
-)
+// Lists longer than this are not followed.
+const mostChoices = 32
 
-// A possible covers all that something can come to, and perhaps more. The zero
-// possible is anything.
+// A possible refines an interval with the few values that something is among, or is not.
+// The zero possible is anything.
 type possible struct {
-	choices   []value.Value // if not nil, it is one of these
-	never     []value.Value
-	low, high end  // where it lies, if it is a number or a percentage
-	isAmount  bool // it is one of those, and never none
-	isWhole   bool
+	num.Interval               // where it lies, if it is a number or a percentage
+	isAmount     bool          // it is one of those, and never none
+	choices      []value.Value // if not nil, it is one of these
+	never        []value.Value
 }
 
-// An end is one end of a range. The zero end is open.
-type end struct {
-	at       num.Num
-	isSet    bool
-	isStrict bool // at itself is left out
-}
-
-func endAt(n num.Num) end { return end{at: n, isSet: n.Bits() <= mostBits} }
-
-// The sides of a range, as the sign that leads outwards.
-const (
-	lower = -1
-	upper = 1
-)
-
-// admits reports whether n is on the inner side of the end.
-func (e end) admits(n num.Num, side int) bool {
-	beyond := n.Cmp(e.at) * side
-	return !e.isSet || beyond < 0 || beyond == 0 && !e.isStrict
-}
-
-func tighter(a, b end, side int) end {
-	if b.isSet && a.admits(b.at, side) {
-		return b
-	}
-	return a
-}
-
-func looser(a, b end, side int) end {
-	if !b.isSet || a.isSet && !a.admits(b.at, side) {
-		return end{at: b.at, isSet: b.isSet}
-	}
-	return a
-}
+func within(r value.Range) possible { return possible{Interval: r.Amount, isAmount: r.NeverNone} }
 
 func oneOf(choices ...value.Value) possible {
-	p, found := possible{isAmount: true, isWhole: true}, false
+	p := possible{Interval: num.Never, isAmount: true}
 	for _, choice := range choices {
-		n, _, ok := value.Amount(choice)
-		switch {
-		case !ok:
+		if n, _, ok := value.Amount(choice); ok {
+			p.Interval = p.Or(num.Exactly(n))
+		} else {
 			p.isAmount = false
-		case !found:
-			p.low = endAt(n)
-			p.high = endAt(n)
-			found = true
-		default:
-			p.low = looser(p.low, endAt(n), lower)
-			p.high = looser(p.high, endAt(n), upper)
 		}
-		p.isWhole = p.isWhole && n.IsWhole()
+	}
+	if p.IsEmpty() && !p.isAmount { // a sum with it is an error, and no reason for a warning
+		p.Interval = num.Interval{}
 	}
 	isLong := func(v value.Value) bool { return value.Bytes(v) > 1000 }
 	if len(choices) <= mostChoices && !slices.ContainsFunc(choices, isLong) {
@@ -95,14 +53,14 @@ func (p possible) allows(v value.Value) bool {
 	if !ok {
 		return !p.isAmount
 	}
-	return p.low.admits(n, lower) && p.high.admits(n, upper) && (!p.isWhole || n.IsWhole())
+	return p.Has(n)
 }
 
 func (p possible) isEmpty() bool {
 	if p.choices != nil {
 		return len(p.choices) == 0
 	}
-	return p.isAmount && p.low.isSet && p.high.isSet && (!p.high.admits(p.low.at, upper) || !p.low.admits(p.high.at, lower))
+	return p.isAmount && p.IsEmpty()
 }
 
 // and covers what is possible in both.
@@ -113,32 +71,19 @@ func (p possible) and(q possible) possible {
 	if p.choices != nil {
 		return oneOf(slices.DeleteFunc(slices.Clone(p.choices), func(v value.Value) bool { return !q.allows(v) })...)
 	}
-	both := possible{
-		low: tighter(p.low, q.low, lower), high: tighter(p.high, q.high, upper),
-		isAmount: p.isAmount || q.isAmount, isWhole: p.isWhole || q.isWhole,
-	}
+	both := possible{Interval: p.And(q.Interval), isAmount: p.isAmount || q.isAmount}
 	for _, v := range slices.Concat(p.never, q.never) {
 		if len(both.never) < mostChoices && !holds(both.never, v) {
 			both.never = append(both.never, v)
 		}
 	}
-	if both.isWhole {
-		both.low = both.wholeEnd(both.low, lower)
-		both.high = both.wholeEnd(both.high, upper)
+	for _, end := range []*num.End{&both.Low, &both.High} {
+		for both.IsWhole && end.IsSet && holds(both.never, value.Of(end.At)) {
+			end.IsStrict = true
+			both.Interval = both.And(num.Interval{})
+		}
 	}
 	return both
-}
-
-// wholeEnd moves an end inwards to the first whole number that is allowed.
-func (p possible) wholeEnd(e end, side int) end {
-	if !e.isSet {
-		return e
-	}
-	n := e.at.Round()
-	for !e.admits(n, side) || holds(p.never, value.Of(n)) {
-		n = n.Sub(num.Int(int64(side)))
-	}
-	return endAt(n)
 }
 
 // or covers what is possible in either.
@@ -146,15 +91,7 @@ func (p possible) or(q possible) possible {
 	if p.choices != nil && q.choices != nil {
 		return oneOf(slices.Concat(p.choices, q.choices)...)
 	}
-	return possible{
-		low: looser(p.low, q.low, lower), high: looser(p.high, q.high, upper),
-		isAmount: p.isAmount && q.isAmount, isWhole: p.isWhole && q.isWhole,
-	}
-}
-
-// amounts keeps only the range, for something that arithmetic has accepted.
-func (p possible) amounts() possible {
-	return possible{low: p.low, high: p.high, isAmount: true, isWhole: p.isWhole}
+	return possible{Interval: p.Or(q.Interval), isAmount: p.isAmount && q.isAmount}
 }
 
 // satisfying covers every x for which `x op p` can hold.
@@ -169,49 +106,11 @@ func (p possible) satisfying(op string) possible {
 		}
 		return possible{}
 	case "<", "<=":
-		x.high = p.high
-		x.high.isStrict = x.high.isStrict || op == "<"
+		x.High = p.High
+		x.High.IsStrict = x.High.IsStrict || op == "<"
 	default:
-		x.low = p.low
-		x.low.isStrict = x.low.isStrict || op == ">"
+		x.Low = p.Low
+		x.Low.IsStrict = x.Low.IsStrict || op == ">"
 	}
 	return x
-}
-
-func (p possible) negated() possible {
-	p = p.amounts()
-	p.low.at = p.low.at.Neg()
-	p.high.at = p.high.at.Neg()
-	p.low, p.high = p.high, p.low
-	return p
-}
-
-func (p possible) plus(q possible) possible {
-	add := func(a, b end) end {
-		if !a.isSet || !b.isSet {
-			return end{}
-		}
-		return endAt(a.at.Add(b.at))
-	}
-	return possible{low: add(p.low, q.low), high: add(p.high, q.high), isAmount: true, isWhole: p.isWhole && q.isWhole}
-}
-
-func (p possible) times(q possible) possible {
-	if !p.low.isSet || !p.high.isSet || !q.low.isSet || !q.high.isSet {
-		return possible{}
-	}
-	var corners []value.Value
-	for _, a := range []end{p.low, p.high} {
-		corners = append(corners, value.Of(a.at.Mul(q.low.at)), value.Of(a.at.Mul(q.high.at)))
-	}
-	product := oneOf(corners...).amounts()
-	product.isWhole = p.isWhole && q.isWhole
-	return product
-}
-
-// larger covers max(p, q).
-func (p possible) larger(q possible) possible {
-	most := p.or(q).amounts()
-	most.low = tighter(p.low, q.low, lower)
-	return most
 }

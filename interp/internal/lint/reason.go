@@ -31,7 +31,7 @@ type shape struct {
 // A reasoner follows one action or formula from the top, gathering what must hold.
 type reasoner struct {
 	*linter
-	givens      *givens
+	params      map[*check.Local]fact
 	definitions map[*check.Local]*check.Expr
 
 	terms   map[*check.Expr]term
@@ -56,9 +56,9 @@ type forgotten struct {
 	existed bool
 }
 
-func newReasoner(l *linter, g *givens) *reasoner {
+func newReasoner(l *linter) *reasoner {
 	return &reasoner{
-		linter: l, givens: g, definitions: map[*check.Local]*check.Expr{},
+		linter: l, params: map[*check.Local]fact{}, definitions: map[*check.Local]*check.Expr{},
 		terms: map[*check.Expr]term{}, shapes: map[shape]term{}, facts: map[term]fact{},
 	}
 }
@@ -195,7 +195,7 @@ func (r *reasoner) assume(e *check.Expr, outcome bool) bool {
 		return r.assumeMember(e.Args[0], e.Args[1], outcome)
 	}
 	op := e.Func.Name
-	if opposites[op] == "" || e.Func != stdlib.Operators[op] {
+	if opposites[op] == "" || !e.Func.Compares {
 		return true
 	}
 	if !outcome {

@@ -1,4 +1,4 @@
-// Package ranges finds how large a question's results can be, by interval analysis.
+// Package ranges finds how large a question's results can be, by range analysis.
 // No sample, and no tail that is followed only so far, can show that a huge prize
 // is not just out of sight; the rules can.
 //
@@ -14,8 +14,19 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/check"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
+
+// A Range holds all the amounts that a result can come to. Percentages are in points, and yes is 1.
+type Range struct{ Low, High float64 }
+
+// IsFinite reports whether there is a least and a greatest amount.
+func (r Range) IsFinite() bool { return !math.IsInf(r.Low, 0) && !math.IsInf(r.High, 0) }
+
+// Size is how far from 0 an amount can be.
+func (r Range) Size() float64 { return max(-r.Low, r.High, 0) }
 
 // A variable is something that holds values: exactly one of these.
 type variable struct {
@@ -29,7 +40,7 @@ type variable struct {
 type analysis struct {
 	plan      *check.Plan
 	meter     *budget.Meter
-	variables map[variable]summary
+	variables map[variable]value.Range
 	growth    int // how many times a variable has grown
 	isRunning map[variable]bool
 	recurses  map[variable]bool
@@ -41,23 +52,23 @@ type analysis struct {
 func Of(plan *check.Plan, state []value.Value, sweeps [][]value.Value, meter *budget.Meter) []Range {
 	a := &analysis{
 		plan: plan, meter: meter,
-		variables: map[variable]summary{}, isRunning: map[variable]bool{}, recurses: map[variable]bool{},
+		variables: map[variable]value.Range{}, isRunning: map[variable]bool{}, recurses: map[variable]bool{},
 	}
 	found := make([]Range, len(plan.Results))
 	for i := range found {
-		found[i] = anything
+		found[i] = Range{math.Inf(-1), math.Inf(1)}
 	}
 	_ = budget.Run(func() {
 		a.start(state)
 		for i, values := range sweeps {
-			for _, v := range values {
-				a.grow(variable{local: plan.Sweeps[i].Local}, summarise(v))
-			}
+			a.grow(variable{local: plan.Sweeps[i].Local}, value.RangeOf(values...))
 		}
 		a.block(plan.Setup)
 		a.block(plan.Body)
 		for i, r := range plan.Results {
-			found[i] = a.expr(r.Expr).amount
+			if all := a.expr(r.Expr).Amount; all.IsFinite() && !all.IsEmpty() {
+				found[i] = Range{all.Low.At.Float(), all.High.At.Float()}
+			}
 		}
 	})
 	return found
@@ -67,7 +78,7 @@ func (a *analysis) start(state []value.Value) {
 	rules := a.plan.Rules
 	load := func(fields []*check.Field, who *value.Character) {
 		for _, f := range fields {
-			a.grow(variable{field: f}, summarise(state[who.Slot(f.Slot)]))
+			a.grow(variable{field: f}, value.RangeOf(state[who.Slot(f.Slot)]))
 		}
 	}
 	load(rules.Rulings, nil)
@@ -77,23 +88,23 @@ func (a *analysis) start(state []value.Value) {
 	}
 }
 
-func (a *analysis) read(v variable) summary {
+func (a *analysis) read(v variable) value.Range {
 	if s, ok := a.variables[v]; ok {
 		return s
 	}
-	return nothing
+	return value.NoValue
 }
 
-func (a *analysis) grow(v variable, more summary) { a.growWithin(v, more, anything) }
+func (a *analysis) grow(v variable, more value.Range) { a.growWithin(v, more, num.Interval{}) }
 
-func (a *analysis) growWithin(v variable, more summary, allowed Range) {
+func (a *analysis) growWithin(v variable, more value.Range, allowed num.Interval) {
 	old := a.read(v)
-	grown := old.or(more)
+	grown := old.Or(more)
 	if a.widens {
-		grown = grown.widened(old)
+		grown = grown.Widened(old)
 	}
-	grown.amount = Range{max(grown.amount.Low, allowed.Low), min(grown.amount.High, allowed.High)}
-	grown = grown.or(old)
+	grown.Amount = grown.Amount.And(allowed)
+	grown = old.Or(grown)
 	if grown != old {
 		a.variables[v] = grown
 		a.growth++
@@ -101,11 +112,12 @@ func (a *analysis) growWithin(v variable, more summary, allowed Range) {
 }
 
 // repeat does something up to a number of times, or until it makes no difference.
-func (a *analysis) repeat(most float64, once func()) {
+func (a *analysis) repeat(limit num.End, once func()) {
 	const patience, longest = 4, 100_000
 	widens := a.widens
-	for n := 0.0; n < most; n++ {
-		a.widens = widens || n >= patience && most > longest
+	most := limit.At.Float()
+	for n := 0.0; n < most || !limit.IsSet; n++ {
+		a.widens = widens || n >= patience && (most > longest || !limit.IsSet)
 		before := a.growth
 		once()
 		if a.growth == before {
@@ -124,7 +136,7 @@ func (a *analysis) call(callee variable, once func()) {
 	a.isRunning[callee] = true
 	once()
 	if a.recurses[callee] {
-		a.repeat(math.Inf(1), once)
+		a.repeat(num.End{}, once)
 	}
 	a.isRunning[callee] = false
 }
@@ -136,7 +148,7 @@ func (a *analysis) block(stmts []*check.Stmt) {
 		case check.Assign:
 			a.grow(local, a.expr(s.Expr))
 		case check.Tally:
-			a.grow(local, amount(a.read(local).amount.plus(a.expr(s.Expr).amount)))
+			a.grow(local, value.Amounts(a.read(local).Amount.Add(a.expr(s.Expr).Amount)))
 		case check.Store:
 			a.store(s)
 		case check.If:
@@ -151,16 +163,9 @@ func (a *analysis) block(stmts []*check.Stmt) {
 }
 
 func (a *analysis) store(s *check.Stmt) {
-	allowed := anything
-	if ends := s.Field.Bounds(); len(ends) == 2 { // an open end is none
-		low := a.expr(ends[0]).amount
-		high := a.expr(ends[1]).amount
-		if !low.isNever() {
-			allowed.Low = low.Low
-		}
-		if !high.isNever() {
-			allowed.High = high.High
-		}
+	var allowed num.Interval
+	if ends := s.Field.Bounds(); len(ends) == 2 {
+		allowed = check.Allowed(a.expr(ends[0]), a.expr(ends[1]))
 	}
 	a.growWithin(variable{field: s.Field}, a.expr(s.Expr), allowed)
 }
@@ -187,15 +192,63 @@ func (a *analysis) step(step *check.Step) {
 
 func (a *analysis) loop(s *check.Stmt) {
 	loop := s.Loop
-	most := math.Inf(1)
+	tries := num.Natural
 	switch {
 	case loop.In != nil:
 		list := a.expr(loop.In)
-		most = list.length.High
-		a.grow(variable{local: loop.For}, list.element())
+		tries = list.Count()
+		a.grow(variable{local: loop.For}, list.Element())
 	case loop.Times != nil:
-		most = a.expr(loop.Times).amount.High
+		tries = a.expr(loop.Times).Amount.Or(num.Zero).And(tries)
 	}
-	a.grow(variable{local: loop.Tries}, amount(Range{0, max(most, 0)}))
-	a.repeat(most, func() { a.block(s.Body) })
+	a.grow(variable{local: loop.Tries}, value.Amounts(tries))
+	a.repeat(tries.High, func() { a.block(s.Body) })
+}
+
+// expr follows what e binds and reads, and leaves the rest to Expr.Range.
+func (a *analysis) expr(e *check.Expr) value.Range {
+	a.meter.Spend(10)
+	switch e.Op {
+	case check.Const:
+		a.meter.Spend(value.Bytes(e.Value) / 10)
+	case check.Get:
+		return a.read(variable{local: e.Local})
+	case check.Load:
+		return a.read(variable{field: e.Field})
+	case check.Call:
+		return a.function(e)
+	case check.Let:
+		a.grow(variable{local: e.Local}, a.expr(e.Args[0]))
+	case check.Each:
+		list := a.expr(e.Args[0])
+		a.grow(variable{local: e.Local}, list.Element())
+		return e.Range(func(part *check.Expr) value.Range {
+			if part == e.Args[0] {
+				return list
+			}
+			return a.expr(part)
+		})
+	case check.Hold:
+		for _, cell := range e.Args[1:] {
+			a.grow(variable{column: cell.Column}, a.expr(cell))
+		}
+	case check.Cell:
+		a.meter.Spend(5 * len(e.Args))
+		return e.Range(a.expr).Or(a.read(variable{column: e.Column}))
+	case check.Dice:
+		args := e.PartRanges(a.expr)
+		explosions := math.Ceil(40 / math.Log2(max(args[1].Amount.Low.At.Float(), 2))) // 2^-40 is under 1e-12
+		return stdlib.RollRange(e.Shape, e.Suffixes, args, num.Span(1, 1+int64(explosions)))
+	}
+	return e.Range(a.expr)
+}
+
+func (a *analysis) function(call *check.Expr) value.Range {
+	f := a.plan.Callee(call)
+	for i, arg := range call.Args {
+		a.grow(variable{local: f.Params[i]}, a.expr(arg))
+	}
+	result := variable{function: f}
+	a.call(result, func() { a.grow(result, a.expr(f.Body)) })
+	return a.read(result)
 }
