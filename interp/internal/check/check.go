@@ -32,7 +32,7 @@ type checker struct {
 	used                map[*Value]bool
 	isTable             map[string]bool      // by name, before the tables are declared
 	columns             map[string][]*Column // those with formulas, by key
-	unheld              map[*Local]map[*Column]*lang.Error
+	unfixable           map[*Local]map[*Column]*lang.Error
 	rollings            map[*lang.Expr]rolling
 	isGuarded           map[*lang.Expr]bool
 	hasKeptCells        bool
@@ -63,7 +63,7 @@ func (r *Ruleset) newChecker() *checker {
 		Ruleset:   r,
 		added:     map[instance]*Function{},
 		used:      map[*Value]bool{},
-		unheld:    map[*Local]map[*Column]*lang.Error{},
+		unfixable: map[*Local]map[*Column]*lang.Error{},
 		isGuarded: map[*lang.Expr]bool{},
 		rollings:  map[*lang.Expr]rolling{},
 	}

@@ -30,7 +30,7 @@ func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
 // noted has a play record what an expression comes to.
 func noted(e *Expr, syntax *lang.Expr) *Expr {
 	if e.Shown != nil && e.Shown != syntax { // as for a name in brackets, which is both
-		e = apply(stdlib.Same, e.Type.summed(), e.Span, e)
+		e = NewApply(stdlib.Same, e.Type.summed(), e.Span, e)
 	}
 	shown := *e
 	shown.Shown = syntax
@@ -110,7 +110,7 @@ func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 	if len(constants) == len(items) {
 		return constant(value.NewList(constants), listOf(elem), syntax.Span)
 	}
-	return apply(stdlib.MakeList, listOf(elem), syntax.Span, items...)
+	return NewApply(stdlib.MakeList, listOf(elem), syntax.Span, items...)
 }
 
 // merge widens a type to cover one more alternative.
@@ -118,7 +118,7 @@ func (c *checker) merge(t Type, e *Expr, what string) Type {
 	merged, ok := either(t, e.Type)
 	switch {
 	case t.isSpoiltAmount() && e.Type.isAmount():
-		c.blameCell(node(Get, t, e.Span))
+		c.blameCell(NewExpr(Get, t, e.Span))
 		return pending
 	case t.isAmount() && e.Type.isSpoiltAmount():
 		c.blameCell(e)
@@ -152,7 +152,7 @@ func (c *checker) choice(syntax *lang.Expr, want Type, s *scope) *Expr {
 	}
 	t := c.merge(chosen.Type, other, "This choice")
 	t.Pool = t.Pool || t.Base == Number && (chosen.Type.Pool && isZero(other.Value) || other.Type.Pool && isZero(chosen.Value))
-	return node(Choose, t, syntax.Span, condition, chosen, other)
+	return NewExpr(Choose, t, syntax.Span, condition, chosen, other)
 }
 
 // isZero spots the number that can stand for a pool of no dice.
@@ -221,7 +221,7 @@ func (c *checker) conform(e *Expr, want Type, name string) *Expr {
 	case want.Base == Row && (got.Base == Text || got.Base == Number && len(want.Table.Bands) > 0):
 		return c.row(want.Table, e)
 	case want.Base == Text && (got.Base == Row || got.Base == Character):
-		return apply(stdlib.NameOf, text, e.Span, e)
+		return NewApply(stdlib.NameOf, text, e.Span, e)
 	case want.Base == Text && e.Op == Const && got.Base == Text && want.Texts != nil:
 		key := value.RowKey(e.Value.String())
 		if !slices.ContainsFunc(want.Texts, func(choice string) bool { return value.RowKey(choice) == key }) {
@@ -278,7 +278,7 @@ func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 	case t.Base == Row:
 		return c.cellOf(owner, syntax, s)
 	case t.Base == Steps:
-		return c.resultOfRule(t.run, syntax, s)
+		return c.resultOfRule(t.steps, syntax, s)
 	case t.Base == List && t.Elem.Base == Row && t.Elem.Table.byKey[value.ColumnKey(syntax.Text)] != nil:
 		c.errorf(syntax.Span, "`%s` has many rows, and this does not say which.", quote(owner.Span)).
 			Try("Pick one, as in %s[key].%s or roll(%[1]s).%[2]s.", quote(owner.Span), quote(syntax.At))
@@ -300,7 +300,7 @@ func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Ex
 	case ok && asCall == nil:
 		return c.read(g, owner, syntax.Span, s)
 	case syntax.Text == "name":
-		return apply(stdlib.NameOf, text, syntax.Span, owner)
+		return NewApply(stdlib.NameOf, text, syntax.Span, owner)
 	case !c.File.Broken[syntax.Text]:
 		names := append(k.fieldNames(), namesOf(k.Values, func(v *Value) string { return v.Name })...)
 		c.errorf(syntax.At, "A %s has nothing called %s.", k.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "It has", names))
@@ -329,5 +329,5 @@ func (c *checker) index(list, key *Expr, at lang.Span) *Expr {
 		c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).Try("Brackets pick from a table or a list. For dice use highest, lowest or sort.")
 		return broken(at)
 	}
-	return apply(stdlib.Element, t.element(), at, list, key)
+	return NewApply(stdlib.Element, t.element(), at, list, key)
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A run is some checked steps. Reading their results adds to them.
-type run struct {
+// A stepList is some checked steps. Reading their results adds to them.
+type stepList struct {
 	start  *Stmt // sets what the steps keep count in
 	body   []*Stmt
 	steps  []*stepInfo
@@ -25,8 +25,8 @@ type stepInfo struct {
 	scope *scope
 }
 
-func (c *checker) steps(syntax []*lang.Step, s *scope) *run {
-	r := &run{start: block(syntax[0].Span), kept: map[string]*Expr{}}
+func (c *checker) steps(syntax []*lang.Step, s *scope) *stepList {
+	r := &stepList{start: block(syntax[0].Span), kept: map[string]*Expr{}}
 	// An until may total steps that come after it, so it is checked last.
 	var untils []func()
 	r.body = c.sequence(r, syntax, nil, s, &untils)
@@ -37,13 +37,13 @@ func (c *checker) steps(syntax []*lang.Step, s *scope) *run {
 }
 
 // counter returns a local that starts at a value before any step runs.
-func (r *run) counter(name string, t Type, start value.Value) *Local {
+func (r *stepList) counter(name string, t Type, start value.Value) *Local {
 	local := &Local{Name: name, Type: t}
-	r.start.Body = append(r.start.Body, assign(local, constant(start, t.summed(), lang.Span{})))
+	r.start.Body = append(r.start.Body, NewAssign(local, constant(start, t.summed(), lang.Span{})))
 	return local
 }
 
-func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope, untils *[]func()) (stmts []*Stmt) {
+func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *scope, untils *[]func()) (stmts []*Stmt) {
 	for _, step := range syntax {
 		if step.Times == nil && step.Until == nil && !step.UntilRefused && step.In == nil {
 			stmts = append(stmts, c.once(r, step, loops, s, untils)...)
@@ -53,7 +53,7 @@ func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope,
 		if loops == nil {
 			r.tries = loop.Tries
 		} else {
-			stmts = append(stmts, assign(loop.Tries, integer(0, step.Span)))
+			stmts = append(stmts, NewAssign(loop.Tries, integer(0, step.Span)))
 		}
 		body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
 		stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: loop, Body: body})
@@ -71,7 +71,7 @@ func (c *checker) sequence(r *run, syntax []*lang.Step, loops []*Loop, s *scope,
 }
 
 // once checks a step or a group, without its repetition.
-func (c *checker) once(r *run, step *lang.Step, loops []*Loop, s *scope, untils *[]func()) []*Stmt {
+func (c *checker) once(r *stepList, step *lang.Step, loops []*Loop, s *scope, untils *[]func()) []*Stmt {
 	if step.Group != nil {
 		return c.sequence(r, step.Group, loops, s, untils)
 	}
@@ -85,7 +85,7 @@ func (c *checker) once(r *run, step *lang.Step, loops []*Loop, s *scope, untils 
 	return []*Stmt{stmt}
 }
 
-func (c *checker) loop(r *run, step *lang.Step, s *scope) (*Loop, *scope) {
+func (c *checker) loop(r *stepList, step *lang.Step, s *scope) (*Loop, *scope) {
 	loop := &Loop{UntilRefused: step.UntilRefused, Tries: r.counter("tries", number, value.Int(0))}
 	if step.Times != nil {
 		loop.Times = c.conform(c.setting("times", step.Times, number, s), number, "A count")
@@ -93,7 +93,7 @@ func (c *checker) loop(r *run, step *lang.Step, s *scope) (*Loop, *scope) {
 	if step.In == nil {
 		return loop, s
 	}
-	loop.In = faces(c.argument(step.In, listOf(c.usedAs(step)), s))
+	loop.In = asList(c.argument(step.In, listOf(c.usedAs(step)), s))
 	if loop.In.Type.Base != List && !loop.In.Type.vague() {
 		c.errorf(step.In.Span, "`for` goes through a list, a range or a table, but `%s` is %s.", quote(step.In.Span), loop.In.Type).Try("Write it like: for n in 1..3")
 	}

@@ -187,9 +187,7 @@ type Loop struct {
 }
 
 // NewExpr returns an expression that rolls if any of its parts does.
-func NewExpr(op Op, t Type, span lang.Span, args ...*Expr) *Expr { return node(op, t, span, args...) }
-
-func node(op Op, t Type, span lang.Span, args ...*Expr) *Expr {
+func NewExpr(op Op, t Type, span lang.Span, args ...*Expr) *Expr {
 	e := &Expr{Op: op, Type: t, Span: span, Args: args}
 	for _, arg := range args {
 		e.Random = e.Random || arg != nil && arg.Random
@@ -207,22 +205,25 @@ func none() *Expr { return constant(value.None, Type{Base: Nothing}, lang.Span{}
 
 func truth(b value.Bool) *Expr { return constant(b, yesNo, lang.Span{}) }
 
-func get(local *Local, span lang.Span) *Expr {
+// NewGet reads a local.
+func NewGet(local *Local, span lang.Span) *Expr {
 	return &Expr{Op: Get, Type: local.Type, Span: span, Local: local}
 }
 
-func apply(f *stdlib.Func, t Type, span lang.Span, args ...*Expr) *Expr {
-	e := node(Apply, t, span, args...)
+// NewApply applies a function that rolls nothing itself.
+func NewApply(f *stdlib.Func, t Type, span lang.Span, args ...*Expr) *Expr {
+	e := NewExpr(Apply, t, span, args...)
 	e.Func = f
 	return e
 }
 
-func operate(op string, t Type, span lang.Span, a, b *Expr) *Expr {
-	return apply(stdlib.Operators[op], t, span, a, b)
+// NewOperation applies a binary operator.
+func NewOperation(op string, t Type, span lang.Span, a, b *Expr) *Expr {
+	return NewApply(stdlib.Operators[op], t, span, a, b)
 }
 
 func call(f *Function, span lang.Span, args ...*Expr) *Expr {
-	e := node(Call, f.result, span, args...)
+	e := NewExpr(Call, f.result, span, args...)
 	e.Function = f
 	e.Random = e.Random || f.Body == nil || f.Body.Random
 	return e
@@ -234,12 +235,13 @@ func with(v *Expr, body func(v *Expr) *Expr) *Expr {
 		return body(v)
 	}
 	local := &Local{Type: v.Type.summed()}
-	inner := body(get(local, v.Span))
-	e := node(Let, inner.Type, inner.Span, v, inner)
+	inner := body(NewGet(local, v.Span))
+	e := NewExpr(Let, inner.Type, inner.Span, v, inner)
 	e.Local = local
 	return e
 }
 
-func assign(local *Local, e *Expr) *Stmt {
+// NewAssign sets a local.
+func NewAssign(local *Local, e *Expr) *Stmt {
 	return &Stmt{Verb: Assign, Span: e.Span, Local: local, Expr: e}
 }

@@ -44,7 +44,7 @@ type Type struct {
 	blame      *place     // the cell that made a column text
 	ambiguous  *lang.Expr // a pool's dice with a plain !, whose faces cannot be used
 	ofYesNo    bool       // a pool whose faces are yes and no
-	run        *run       // of Steps
+	steps      *stepList  // of Steps
 }
 
 var (
@@ -177,7 +177,7 @@ func either(a, b Type) (t Type, ok bool) {
 			t.Table = a.Table
 		}
 		return t, ok
-	case a.Table != b.Table || a.Kind != b.Kind || a.run != b.run:
+	case a.Table != b.Table || a.Kind != b.Kind || a.steps != b.steps:
 		return unknown, true
 	}
 	t = a

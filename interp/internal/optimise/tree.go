@@ -12,32 +12,19 @@ import (
 var (
 	number = check.Type{Base: check.Number}
 	yesNo  = check.Type{Base: check.YesNo}
+
+	get     = check.NewGet
+	apply   = check.NewApply
+	operate = check.NewOperation
+	assign  = check.NewAssign
 )
 
 func integer(n int) *check.Expr {
 	return &check.Expr{Op: check.Const, Type: number, Value: value.Int(int64(n))}
 }
 
-func get(local *check.Local, at lang.Span) *check.Expr {
-	return &check.Expr{Op: check.Get, Type: local.Type, Span: at, Local: local}
-}
-
-func apply(f *stdlib.Func, t check.Type, at lang.Span, args ...*check.Expr) *check.Expr {
-	e := check.NewExpr(check.Apply, t, at, args...)
-	e.Func = f
-	return e
-}
-
-func operate(operator string, t check.Type, at lang.Span, a, b *check.Expr) *check.Expr {
-	return apply(stdlib.Operators[operator], t, at, a, b)
-}
-
 func oneIf(test *check.Expr) *check.Expr {
 	return check.NewExpr(check.Choose, number, test.Span, test, integer(1), integer(0))
-}
-
-func assign(local *check.Local, e *check.Expr) *check.Stmt {
-	return &check.Stmt{Verb: check.Assign, Span: e.Span, Local: local, Expr: e}
 }
 
 // calls reports whether e applies, or loops with, the function of this name.

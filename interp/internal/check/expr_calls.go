@@ -86,9 +86,9 @@ func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	switch f.Form {
 	case stdlib.Amounts:
 		args, t := c.amounts(syntax, s)
-		return apply(f, t, at, args...)
+		return NewApply(f, t, at, args...)
 	case stdlib.Parity:
-		return apply(f, yesNo, at, c.plainNumber(first, s))
+		return NewApply(f, yesNo, at, c.plainNumber(first, s))
 	case stdlib.Extreme:
 		return c.extreme(f, syntax, s)
 	case stdlib.Mapping, stdlib.Filtering, stdlib.Counting, stdlib.Finding, stdlib.Testing:
@@ -118,7 +118,7 @@ func (c *checker) amounts(syntax *lang.Expr, s *scope) (args []*Expr, t Type) {
 		if i == 0 {
 			t = Type{Base: e.Type.Base, percentile: e.Type.percentile}
 		} else {
-			t = c.alike(node(args[0].Op, t, args[0].Span), e, e.Span)
+			t = c.alike(NewExpr(args[0].Op, t, args[0].Span), e, e.Span)
 		}
 	}
 	return args, t
@@ -149,14 +149,14 @@ func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, from *Expr, s 
 	case stdlib.Adding:
 		return c.sum(f, from, at)
 	case stdlib.Sorting:
-		return apply(f, listOf(faces(from).Type.element()), at, faces(from))
+		return NewApply(f, listOf(asList(from).Type.element()), at, asList(from))
 	}
 	count := integer(1, at)
 	if len(syntax.Args) > 1 {
 		count = c.plainNumber(syntax.Args[1], s)
 	}
 	if !from.Type.Pool {
-		c.amount(node(Get, summand(from.Type.element()), from.Span))
+		c.amount(NewExpr(Get, summand(from.Type.element()), from.Span))
 	}
 	return keep(f.Keeps, asPool(from), count, at)
 }
@@ -174,21 +174,21 @@ func measure(f *stdlib.Func, t Type, from *Expr, at lang.Span) *Expr {
 	if f.Reading != nil && (from.Type.Pool || f.One == nil) {
 		return read(*f.Reading, t, at, asPool(from))
 	}
-	return apply(f, t, at, faces(from))
+	return NewApply(f, t, at, asList(from))
 }
 
 func (c *checker) sum(f *stdlib.Func, from *Expr, at lang.Span) *Expr {
 	if from.Type.Pool {
 		return measure(f, from.Type.summed(), from, at)
 	}
-	t := Type{Base: c.amount(node(Get, summand(from.Type.element()), from.Span)).Type.Base}
+	t := Type{Base: c.amount(NewExpr(Get, summand(from.Type.element()), from.Span)).Type.Base}
 	if from.Op == Each && from.Func.Form == stdlib.Mapping {
 		from.Args[1] = c.operand(from.Args[1])
 	}
 	if t.Base == Percent && f == sumFunc { // so that the sum of none of them is 0%, not 0
-		from = operate("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
+		from = NewOperation("+", from.Type, at, constant(value.NewList([]value.Value{t.Zero()}), from.Type, at), from)
 	}
-	return apply(f, t, at, from)
+	return NewApply(f, t, at, from)
 }
 
 func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
@@ -196,11 +196,11 @@ func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	if len(syntax.Args) > 1 {
 		args, t := c.amounts(syntax, s)
 		if f.Pairwise == nil {
-			return apply(f, t, at, apply(stdlib.MakeList, listOf(t), at, args...))
+			return NewApply(f, t, at, NewApply(stdlib.MakeList, listOf(t), at, args...))
 		}
 		best := args[0]
 		for _, arg := range args[1:] {
-			best = apply(f.Pairwise, t, at, best, arg)
+			best = NewApply(f.Pairwise, t, at, best, arg)
 		}
 		return best
 	}
@@ -208,11 +208,11 @@ func (c *checker) extreme(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	if from.Type.Pool && f.Keeps != "" {
 		return read(stdlib.ReadOnly, from.Type.summed(), at, keep(f.Keeps, from, integer(1, at), at))
 	}
-	elem := faces(from).Type.element()
+	elem := asList(from).Type.element()
 	if elem.Base != Nothing {
-		c.amount(node(Get, elem, from.Span))
+		c.amount(NewExpr(Get, elem, from.Span))
 	}
-	return apply(f, elem, at, faces(from))
+	return NewApply(f, elem, at, asList(from))
 }
 
 // The functions that other constructs are written in terms of.
@@ -223,7 +223,7 @@ var (
 )
 
 func loop(f *stdlib.Func, list *Expr, it *Local, formula *Expr, t Type, at lang.Span) *Expr {
-	e := node(Each, t, at, list, formula)
+	e := NewExpr(Each, t, at, list, formula)
 	e.Func = f
 	e.Local = it
 	return e
@@ -231,7 +231,7 @@ func loop(f *stdlib.Func, list *Expr, it *Local, formula *Expr, t Type, at lang.
 
 func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	from := c.collection(f, syntax.Args[0], s)
-	it := &Local{Name: "it", Type: faces(from).Type.element()}
+	it := &Local{Name: "it", Type: asList(from).Type.element()}
 	inner := s.binding("it", it)
 	inner.bound.element = true
 	var formula *Expr
@@ -241,7 +241,7 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	case len(syntax.Args) > 1:
 		formula = c.condition(syntax.Args[1], inner)
 	case it.Type.Base == YesNo:
-		formula = get(it, from.Span)
+		formula = NewGet(it, from.Span)
 	case f.Form == stdlib.Finding:
 		formula = truth(value.Yes)
 	default:
@@ -252,5 +252,5 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 		stdlib.Mapping: listOf(formula.Type), stdlib.Filtering: listOf(it.Type),
 		stdlib.Counting: number, stdlib.Finding: it.Type, stdlib.Testing: yesNo,
 	}
-	return loop(f, faces(from), it, formula, types[f.Form], syntax.Span)
+	return loop(f, asList(from), it, formula, types[f.Form], syntax.Span)
 }

@@ -36,7 +36,7 @@ func (p *planner) question(cmd *lang.Command) {
 		exprs = p.given(s.steps)
 	}
 	if tries := s.steps; !p.asks && tries != nil && tries.tries != nil {
-		p.plan.Results = []Result{{Text: "tries", Expr: get(tries.tries, cmd.Span)}}
+		p.plan.Results = []Result{{Text: "tries", Expr: NewGet(tries.tries, cmd.Span)}}
 	}
 	for _, syntax := range exprs {
 		p.plan.Results = append(p.plan.Results, p.asked(syntax, cmd, s))
@@ -65,7 +65,7 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 		p.blameCell(r.Expr)
 	}
 	if !p.asks {
-		r.Expr, _ = p.hold(r.Expr, s)
+		r.Expr, _ = p.fixCells(r.Expr, s)
 	}
 	r.Expr = attempt(r.Expr)
 	if cmd.Given == nil {
@@ -76,7 +76,7 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	inner.strict = true
 	r.Given = truth(value.Yes)
 	for _, condition := range slices.Backward(cmd.Given) {
-		r.Given = node(Choose, yesNo, condition.Span, p.condition(condition, inner), r.Given, truth(value.No))
+		r.Given = NewExpr(Choose, yesNo, condition.Span, p.condition(condition, inner), r.Given, truth(value.No))
 	}
 	r.Given = attempt(r.Given)
 	if inner.bound.used {
@@ -97,7 +97,7 @@ func (p *planner) rolledIfTable(syntax *lang.Expr, s *scope) *Expr {
 }
 
 // checkFollowsSteps objects to asking, after some steps, about what they cannot affect.
-func (p *planner) checkFollowsSteps(r Result, steps *run, shared map[string]*Local) {
+func (p *planner) checkFollowsSteps(r Result, steps *stepList, shared map[string]*Local) {
 	follows := steps.broken
 	exprs := []*Expr{r.Expr}
 	for _, s := range p.plan.Body {
@@ -129,7 +129,7 @@ func (p *planner) checkFollowsSteps(r Result, steps *run, shared map[string]*Loc
 func NoResult(like Result) Result { return Result{Expr: none(), Given: like.Given, It: like.It} }
 
 // given lists what the steps' actions give, as expressions: totals where they repeat.
-func (p *planner) given(r *run) (exprs []*lang.Expr) {
+func (p *planner) given(r *stepList) (exprs []*lang.Expr) {
 	var asked []string
 	for _, info := range r.steps {
 		for _, local := range info.stmt.Step.Action.Gives {

@@ -170,7 +170,7 @@ func (c *checker) row(t *Table, key *Expr) *Expr {
 		return key
 	}
 	if key.Op != Const {
-		return apply(t.lookUp, rowOf(t), key.Span, key)
+		return NewApply(t.lookUp, rowOf(t), key.Span, key)
 	}
 	row, err := stdlib.FindRow(t.Table, key.Value)
 	if err != nil {

@@ -15,7 +15,7 @@ func (c *checker) scopeOf(k *Kind) (*scope, []*Local) {
 		return &scope{}, nil
 	}
 	self := &Local{Name: "self", Type: characterOf(k)}
-	return &scope{kind: k, self: get(self, lang.Span{})}, []*Local{self}
+	return &scope{kind: k, self: NewGet(self, lang.Span{})}, []*Local{self}
 }
 
 func (c *checker) ruling(f *Field, d *lang.Decl) {
@@ -95,7 +95,7 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 		initial = c.initial(line, &d, s)
 		if per != nil && initial.Op != Const {
 			rows := constant(per.all, listOf(each.Type), initial.Span)
-			initial = apply(stdlib.PerRow(per.Table), unknown, initial.Span, loop(mapFunc, rows, each, initial, listOf(d.Type), line.Span))
+			initial = NewApply(stdlib.PerRow(per.Table), unknown, initial.Span, loop(mapFunc, rows, each, initial, listOf(d.Type), line.Span))
 		}
 	}
 	leaf := d.Type
@@ -246,7 +246,7 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 		}
 	}
 	if len(constants) < len(bounds) {
-		return apply(runtime.Fit(), d.Type, v.Span, append([]*Expr{v}, bounds...)...), false
+		return NewApply(runtime.Fit(), d.Type, v.Span, append([]*Expr{v}, bounds...)...), false
 	}
 	check := runtime.FitWithin(constants)
 	if isSmallConstant(v) && runtime.Per == nil && (len(bounds) != 1 || isSmallConstant(bounds[0])) {
@@ -258,7 +258,7 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 		got.Base == want.Base && got.Base > Nothing && !got.held && d.optional {
 		return v, true
 	}
-	return apply(check, d.Type, v.Span, v), len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
+	return NewApply(check, d.Type, v.Span, v), len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
 }
 
 // isSmallConstant picks what is cheap to check at once, however often it comes up.
@@ -321,7 +321,7 @@ func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {
 			return broken(at)
 		}
 	}
-	e := node(Load, f.Type, at, ownerArgs(owner)...)
+	e := NewExpr(Load, f.Type, at, ownerArgs(owner)...)
 	e.Field = f
 	return e
 }

@@ -63,7 +63,7 @@ func (c *checker) parameters(a *Action) {
 		local.Type = domain.Type
 		local.Range = domain.Range
 		p := &Param{Local: local, Default: initial, Domain: domain, bounds: bounds}
-		given := get(local, local.Line.Span)
+		given := NewGet(local, local.Line.Span)
 		given.Type = unknown
 		if domain.Type.Base != Unknown || domain.Bounded {
 			p.Fit, _ = domain.fit(local.Name, false, given, bounds)
@@ -103,7 +103,7 @@ func (c *checker) rules(a *Action) {
 func (c *checker) rule(local *Local, s *scope) []*Stmt {
 	line := local.Line
 	if line.Expr != nil {
-		e, missed := c.hold(c.expr(line.Expr, unknown, s), s)
+		e, missed := c.fixCells(c.expr(line.Expr, unknown, s), s)
 		local.Type = e.Type
 		if line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
 			local.Type.Texts = nil
@@ -111,7 +111,7 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 		local.isRolled = e.Random && e.Type.isAmount()
 		local.Range = staticRange(e)
 		if len(missed) > 0 {
-			c.unheld[local] = missed
+			c.unfixable[local] = missed
 		}
 		return []*Stmt{{Verb: Assign, Span: line.Span, Local: local, Expr: e, Rule: line}}
 	}
@@ -121,17 +121,17 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 	}
 	if line.Steps != nil {
 		r := c.steps(line.Steps, s)
-		local.Type = Type{Base: Steps, run: r}
-		done := append([]*Stmt{assign(local, truth(value.Yes))}, r.body...)
-		r.start.Body = append(r.start.Body, assign(local, none()))
+		local.Type = Type{Base: Steps, steps: r}
+		done := append([]*Stmt{NewAssign(local, truth(value.Yes))}, r.body...)
+		r.start.Body = append(r.start.Body, NewAssign(local, none()))
 		return []*Stmt{r.start, {Verb: If, Span: line.Span, Expr: condition, Body: done, Rule: line}}
 	}
 	local.Type = yesNo
-	body := []*Stmt{assign(local, truth(value.Yes))}
+	body := []*Stmt{NewAssign(local, truth(value.Yes))}
 	for _, statement := range line.Statements {
 		body = append(body, c.statement(statement, s))
 	}
-	return []*Stmt{assign(local, truth(value.No)), {Verb: If, Span: line.Span, Expr: condition, Body: body, Rule: line}}
+	return []*Stmt{NewAssign(local, truth(value.No)), {Verb: If, Span: line.Span, Expr: condition, Body: body, Rule: line}}
 }
 
 func block(at lang.Span, body ...*Stmt) *Stmt {
@@ -173,8 +173,8 @@ func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
 			return e
 		}
 		local := &Local{Type: e.Type.summed()}
-		stmts = append(stmts, assign(local, e))
-		return get(local, e.Span)
+		stmts = append(stmts, NewAssign(local, e))
+		return NewGet(local, e.Span)
 	}
 	target := syntax.Target.Bare()
 	var keys []*lang.Expr
@@ -202,7 +202,7 @@ func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
 	}
 	v := c.newValue(syntax, path[len(path)-1], field.Field, len(keys) == 0, s)
 	for _, element := range slices.Backward(path[1:]) {
-		v = apply(stdlib.WithElement, element.Args[0].Type, syntax.Span, element.Args[0], element.Args[1], v)
+		v = NewApply(stdlib.WithElement, element.Args[0].Type, syntax.Span, element.Args[0], element.Args[1], v)
 	}
 	return append(stmts, store(field.Field, owner, v))
 }

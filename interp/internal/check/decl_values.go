@@ -37,12 +37,12 @@ func (f *Function) finish(body *Expr) {
 	})
 }
 
-// A mark is a point in the checking to go back to.
-type mark struct{ errs, functions int }
+// A checkpoint is a point in the checking to go back to.
+type checkpoint struct{ errs, functions int }
 
-func (c *checker) mark() mark { return mark{len(c.errs), len(c.order)} }
+func (c *checker) checkpoint() checkpoint { return checkpoint{len(c.errs), len(c.order)} }
 
-func (c *checker) backTo(m mark) {
+func (c *checker) rollBack(m checkpoint) {
 	for _, key := range c.order[m.functions:] {
 		delete(c.added, key)
 	}
@@ -73,7 +73,7 @@ func (c *checker) function(key instance, name string, args []*Expr, at lang.Span
 	c.added[key] = f
 	c.order = append(c.order, key)
 	c.enter(at)
-	start := c.mark()
+	start := c.checkpoint()
 	body := define(f.Params)
 	if f.Recursive {
 		// The first pass found the type from the branches that do not recurse.
@@ -81,7 +81,7 @@ func (c *checker) function(key instance, name string, args []*Expr, at lang.Span
 		if f.result.Base == Pending && len(c.errs) == start.errs {
 			f.result = unknown
 		}
-		c.backTo(start)
+		c.rollBack(start)
 		body = define(f.Params)
 	}
 	c.calls--
@@ -119,7 +119,7 @@ func (c *checker) callValue(v *Value, owner *Expr, args []*Expr, at lang.Span) *
 		s := &scope{kind: v.Kind}
 		if v.Kind != nil {
 			params[0].Name = "self"
-			s.self = get(params[0], at)
+			s.self = NewGet(params[0], at)
 			params = params[1:]
 		}
 		for i, name := range v.Decl.Params {

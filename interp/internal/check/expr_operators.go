@@ -9,7 +9,7 @@ import (
 
 func (c *checker) unary(syntax *lang.Expr, s *scope) *Expr {
 	if syntax.Text == "not" {
-		return apply(stdlib.Not, yesNo, syntax.Span, c.condition(syntax.Args[0], s))
+		return NewApply(stdlib.Not, yesNo, syntax.Span, c.condition(syntax.Args[0], s))
 	}
 	e := c.amount(c.expr(syntax.Args[0], unknown, s))
 	if syntax.Text == "+" {
@@ -18,25 +18,25 @@ func (c *checker) unary(syntax *lang.Expr, s *scope) *Expr {
 	if n, isPercent, ok := value.Amount(syntax.Args[0].Value); ok { // the sign is part of the literal
 		return constant(value.OfAmount(n.Neg(), isPercent), e.Type, syntax.Span)
 	}
-	return apply(stdlib.Negate, Type{Base: e.Type.Base}, syntax.Span, e)
+	return NewApply(stdlib.Negate, Type{Base: e.Type.Base}, syntax.Span, e)
 }
 
 func (c *checker) binary(syntax *lang.Expr, want Type, s *scope) *Expr {
 	left, right := syntax.Args[0], syntax.Args[1]
 	switch syntax.Text {
 	case "and":
-		return node(Choose, yesNo, syntax.Span, c.condition(left, s), c.asYesNo(right, s), truth(value.No))
+		return NewExpr(Choose, yesNo, syntax.Span, c.condition(left, s), c.asYesNo(right, s), truth(value.No))
 	case "or":
-		return node(Choose, yesNo, syntax.Span, c.condition(left, s), truth(value.Yes), c.asYesNo(right, s))
+		return NewExpr(Choose, yesNo, syntax.Span, c.condition(left, s), truth(value.Yes), c.asYesNo(right, s))
 	case "==", "!=":
 		return c.equality(syntax, s)
 	case "in":
 		return c.membership(syntax, s)
 	case "not in":
-		return apply(stdlib.Not, yesNo, syntax.Span, c.membership(syntax, s))
+		return NewApply(stdlib.Not, yesNo, syntax.Span, c.membership(syntax, s))
 	case "<", "<=", ">", ">=":
 		a, b := c.comparable(c.amount(c.expr(left, unknown, s)), c.amount(c.expr(right, unknown, s)), syntax.At)
-		return operate(syntax.Text, yesNo, syntax.Span, a, b)
+		return NewOperation(syntax.Text, yesNo, syntax.Span, a, b)
 	}
 	if want.Base != List {
 		want = unknown
@@ -54,7 +54,7 @@ func (c *checker) asYesNo(syntax *lang.Expr, s *scope) *Expr {
 	if form := syntax.Bare().Form; form == lang.Binary || form == lang.Unary {
 		return e
 	}
-	return node(Choose, yesNo, e.Span, e, truth(value.Yes), truth(value.No))
+	return NewExpr(Choose, yesNo, e.Span, e, truth(value.Yes), truth(value.No))
 }
 
 func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
@@ -63,12 +63,12 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	case adds && (a.Type.Base == List || a.Type.vague() && b.Type.Base == List):
 		return c.listArithmetic(op, a, b, at)
 	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && a.Type.blame == nil:
-		return operate(op, text, at, a, b)
+		return NewOperation(op, text, at, a, b)
 	case op == "+" && a.Type.Pool && b.Type.Pool && a.Type.Base == Number && b.Type.Base == Number:
 		t, _ := either(a.Type, b.Type)
-		return node(Join, t, at, c.operand(a), c.operand(b))
+		return NewExpr(Join, t, at, c.operand(a), c.operand(b))
 	case op == "+" && (a.Type.vague() && b.Type.Base == Text || a.Type.Base == Text && b.Type.vague()):
-		return operate(op, text, at, a, b)
+		return NewOperation(op, text, at, a, b)
 	}
 	a = c.amount(a)
 	b = c.amount(b)
@@ -86,7 +86,7 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	case op == "*" && (x == Percent || y == Percent), op == "of" && y == Percent, op == "^" && x == Percent, op == "/" && x == Percent && y == Number:
 		t = percent
 	}
-	return operate(op, t, at, a, b)
+	return NewOperation(op, t, at, a, b)
 }
 
 // alike checks two amounts that must be both numbers or both percentages.
@@ -142,7 +142,7 @@ func percentHint(e *Expr, wantPercent bool) string {
 
 // comparable lets a d100 meet a percentage by points.
 func (c *checker) comparable(a, b *Expr, at lang.Span) (*Expr, *Expr) {
-	inPoints := func(e *Expr) *Expr { return apply(stdlib.Points, number, e.Span, e) }
+	inPoints := func(e *Expr) *Expr { return NewApply(stdlib.Points, number, e.Span, e) }
 	switch {
 	case a.Type.percentile && (b.Type.Base == Percent || b.Type.Base == Unknown):
 		return a, inPoints(b)
@@ -165,7 +165,7 @@ func (c *checker) listArithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 		t = c.merge(t, b, "This list")
 		t.Table = nil
 	}
-	return operate(op, t, at, a, b)
+	return NewOperation(op, t, at, a, b)
 }
 
 func isNone(syntax *lang.Expr) bool { return syntax.Bare().Value == value.None }
@@ -189,7 +189,7 @@ func (c *checker) equality(syntax *lang.Expr, s *scope) *Expr {
 	a, b = c.comparable(a, b, syntax.At)
 	c.canMeet(a, b)
 	c.canMeet(b, a)
-	return operate(syntax.Text, yesNo, syntax.Span, a, b)
+	return NewOperation(syntax.Text, yesNo, syntax.Span, a, b)
 }
 
 // canMeet reports a comparison that could never be equal, blaming b.
@@ -236,8 +236,8 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 		c.faceUse(list)
 		it := &Local{Name: "it", Type: list.Type.summed()}
 		return with(item, func(item *Expr) *Expr {
-			isItem := operate("==", yesNo, syntax.Span, get(it, right.Span), item)
-			return loop(anyFunc, faces(list), it, isItem, yesNo, syntax.Span)
+			isItem := NewOperation("==", yesNo, syntax.Span, NewGet(it, right.Span), item)
+			return loop(anyFunc, asList(list), it, isItem, yesNo, syntax.Span)
 		})
 	}
 	if list.Type.Base != List && !list.Type.vague() {
@@ -245,7 +245,7 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 			Try("A range has two dots, as in 1..5, and a list has brackets, as in [1, 5].")
 		return broken(syntax.Span)
 	}
-	element := node(Get, list.Type.element(), list.Span)
+	element := NewExpr(Get, list.Type.element(), list.Span)
 	if element.Type.Base == Percent && item.Type.Base == Number || element.Type.Base == Number && item.Type.Base == Percent {
 		c.mixture(item, element, syntax.At)
 	}
@@ -257,7 +257,7 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 	} else if item.Op != Const {
 		c.canMeet(item, element)
 	}
-	return operate("in", yesNo, syntax.Span, item, list)
+	return NewOperation("in", yesNo, syntax.Span, item, list)
 }
 
 func (c *checker) inRange(item *Expr, span, syntax *lang.Expr, s *scope) *Expr {
@@ -266,11 +266,11 @@ func (c *checker) inRange(item *Expr, span, syntax *lang.Expr, s *scope) *Expr {
 	_, high = c.comparable(item, high, syntax.At)
 	switch {
 	case span.Args[1] == nil:
-		return apply(stdlib.AtLeast, yesNo, syntax.Span, item, low)
+		return NewApply(stdlib.AtLeast, yesNo, syntax.Span, item, low)
 	case span.Args[0] == nil:
-		return apply(stdlib.AtMost, yesNo, syntax.Span, item, high)
+		return NewApply(stdlib.AtMost, yesNo, syntax.Span, item, high)
 	}
-	return apply(stdlib.Between, yesNo, syntax.Span, item, low, high)
+	return NewApply(stdlib.Between, yesNo, syntax.Span, item, low, high)
 }
 
 // ends checks a range. An open end is none.
@@ -296,5 +296,5 @@ func (c *checker) rangeList(syntax *lang.Expr, s *scope) *Expr {
 	} else if t.Base == Percent {
 		c.errorf(syntax.Span, "A range holds whole numbers, not percentages.").Try("List them, as in [5%%, 10%%], or write map(1..10, it * 5%%).")
 	}
-	return operate("..", listOf(number), syntax.Span, low, high)
+	return NewOperation("..", listOf(number), syntax.Span, low, high)
 }

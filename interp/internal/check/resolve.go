@@ -24,7 +24,7 @@ type scope struct {
 	typed  bool // names may be characters', and bare words may be rows or texts
 	actors []*Expr
 
-	steps  *run      // whose results are visible
+	steps  *stepList // whose results are visible
 	within *Loop     // only those of this loop's current repetition
 	only   *stepInfo // only this step's, under total or last
 	// strict makes reading none end the enclosing Attempt, as in given and until.
@@ -143,7 +143,7 @@ func (c *checker) name(key string, at lang.Span, s *scope) *Expr {
 	case key == "self" && s.kind != nil:
 		return c.actor(s, at)
 	case key == "name" && s.kind != nil:
-		return apply(stdlib.NameOf, text, at, c.actor(s, at))
+		return NewApply(stdlib.NameOf, text, at, c.actor(s, at))
 	case s.typed:
 		return c.command.name(key, at, s)
 	}
@@ -160,9 +160,9 @@ func (c *checker) nearby(key string, at lang.Span, s *scope) *Expr {
 		c.errorf(at, "%s could be this action's rule, or the result of the step.", quote(at)).Try("Rename one of them.")
 	}
 	if key == "it" && !s.inListFunction() {
-		return c.present(get(local, at), s)
+		return c.present(NewGet(local, at), s)
 	}
-	return get(local, at)
+	return NewGet(local, at)
 }
 
 // read reads a field, or a value that takes no arguments.

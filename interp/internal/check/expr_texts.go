@@ -11,7 +11,7 @@ func (c *checker) template(syntax *lang.Expr, s *scope) *Expr {
 	for i, piece := range syntax.Args {
 		pieces[i] = c.inWords(piece, s)
 	}
-	return apply(stdlib.Concatenate, text, syntax.Span, pieces...)
+	return NewApply(stdlib.Concatenate, text, syntax.Span, pieces...)
 }
 
 // inWords checks something that is to be read out. There a table of numbered
@@ -31,7 +31,7 @@ func (c *checker) wordsOf(e *Expr, s *scope) *Expr {
 	}
 	if e.Type.Base == List {
 		it := &Local{Name: "it", Type: e.Type.element()}
-		words := c.wordsOf(get(it, e.Span), s)
+		words := c.wordsOf(NewGet(it, e.Span), s)
 		return loop(mapFunc, e, it, words, listOf(words.Type), e.Span)
 	}
 	column := t.wordsColumn()
@@ -44,7 +44,7 @@ func (c *checker) wordsOf(e *Expr, s *scope) *Expr {
 	// A row may be none, which has no cells.
 	return with(e, func(row *Expr) *Expr {
 		words := c.readCell(column, row, e.Span, s)
-		return node(Choose, words.Type.summed(), e.Span, operate("==", yesNo, e.Span, row, none()), none(), words)
+		return NewExpr(Choose, words.Type.summed(), e.Span, NewOperation("==", yesNo, e.Span, row, none()), none(), words)
 	})
 }
 

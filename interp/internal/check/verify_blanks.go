@@ -35,7 +35,7 @@ func (c *checker) operand(e *Expr) *Expr {
 				at, position.File, position.Line, blankHint)
 		})
 		row := e.Args[0]
-		marked.Args = slices.Concat([]*Expr{apply(filled, row.Type, e.Span, row)}, e.Args[1:])
+		marked.Args = slices.Concat([]*Expr{NewApply(filled, row.Type, e.Span, row)}, e.Args[1:])
 	}
 	return &marked
 }
@@ -49,19 +49,19 @@ const (
 	byDice
 )
 
-// A guess is what something comes to in a trial.
-type guess struct {
+// A partial is what something comes to in a evaluator.
+type partial struct {
 	value value.Value // nil if it is not known
 	doubt doubt
 	blank *place // the cell that gave this none
 }
 
-// A trial runs rules for one row.
-type trial struct {
+// A evaluator runs rules for one row.
+type evaluator struct {
 	*checker
 	table         *Table
 	row           *value.Row
-	locals        map[*Local]guess
+	locals        map[*Local]partial
 	fieldsHoldRow bool // any field for a row of the table may hold this one
 	isUnsure      bool // it has passed a condition that may hang on the key of a row
 	depth         int
@@ -78,47 +78,47 @@ func (c *checker) reportBlanks() {
 		for _, row := range t.Rows {
 			isBlank := func(col *Column) bool { return row.Cells[col.Index] == value.None }
 			if fuel > 0 && slices.ContainsFunc(columns, isBlank) {
-				trial{checker: c, table: t, row: row, fuel: &fuel}.all()
+				evaluator{checker: c, table: t, row: row, fuel: &fuel}.all()
 			}
 		}
 	}
 }
 
-func (t trial) all() {
-	*t.fuel -= len(t.order) + len(t.Actions)
-	for _, key := range t.order {
+func (ev evaluator) all() {
+	*ev.fuel -= len(ev.order) + len(ev.Actions)
+	for _, key := range ev.order {
 		// Other values may be used only under a guard.
 		if v := key.value; v != nil && v.Kind == nil && v.Decl.Params == nil {
-			t.locals = map[*Local]guess{}
-			t.eval(t.added[key].Body)
+			ev.locals = map[*Local]partial{}
+			ev.eval(ev.added[key].Body)
 		}
 	}
-	for _, a := range t.Actions {
-		t.locals = map[*Local]guess{}
-		t.isUnsure = false
-		t.fieldsHoldRow = true
+	for _, a := range ev.Actions {
+		ev.locals = map[*Local]partial{}
+		ev.isUnsure = false
+		ev.fieldsHoldRow = true
 		for _, p := range a.Params {
-			if p.Type.Base == Row && p.Type.Table == t.table && (p.Line.In == nil || p.Line.In.Form == lang.Word) {
-				t.locals[p.Local] = guess{value: t.row}
+			if p.Type.Base == Row && p.Type.Table == ev.table && (p.Line.In == nil || p.Line.In.Form == lang.Word) {
+				ev.locals[p.Local] = partial{value: ev.row}
 			}
 		}
-		t.run(a.Body)
+		ev.exec(a.Body)
 	}
 }
 
-// run reports whether the statements after these are known to be reached.
-func (t *trial) run(body []*Stmt) bool {
+// exec reports whether the statements after these are known to be reached.
+func (ev *evaluator) exec(body []*Stmt) bool {
 	for _, s := range body {
 		switch s.Verb {
 		case Assign:
-			t.locals[s.Local] = t.eval(s.Expr)
+			ev.locals[s.Local] = ev.eval(s.Expr)
 		case Say:
-			t.eval(s.Expr)
+			ev.eval(s.Expr)
 		case Store:
-			t.eval(s.Expr)
-			t.fieldsHoldRow = t.fieldsHoldRow && s.Field.Type.Table != t.table
+			ev.eval(s.Expr)
+			ev.fieldsHoldRow = ev.fieldsHoldRow && s.Field.Type.Table != ev.table
 		case If:
-			if !t.runIf(s) {
+			if !ev.execIf(s) {
 				return false
 			}
 		case Refuse, Stop, Do, Repeat: // another action may refuse the row
@@ -128,180 +128,180 @@ func (t *trial) run(body []*Stmt) bool {
 	return true
 }
 
-func (t *trial) runIf(s *Stmt) bool {
-	condition := t.eval(s.Expr)
+func (ev *evaluator) execIf(s *Stmt) bool {
+	condition := ev.eval(s.Expr)
 	if condition.value != nil {
-		return condition.value != value.Yes || t.run(s.Body)
+		return condition.value != value.Yes || ev.exec(s.Body)
 	}
-	t.isUnsure = true
+	ev.isUnsure = true
 	if condition.doubt == byDice {
-		t.run(s.Body)
+		ev.exec(s.Body)
 	}
 	for _, inner := range s.Body {
 		if inner.Verb == Assign {
-			t.locals[inner.Local] = guess{doubt: condition.doubt}
+			ev.locals[inner.Local] = partial{doubt: condition.doubt}
 		}
 	}
 	return condition.doubt != byRules
 }
 
-func (t *trial) eval(e *Expr) guess {
-	const deepestTrial = 200
-	*t.fuel--
-	if e == nil || *t.fuel < 0 || t.depth > deepestTrial {
-		return guess{doubt: byRules}
+func (ev *evaluator) eval(e *Expr) partial {
+	const deepestEval = 200
+	*ev.fuel--
+	if e == nil || *ev.fuel < 0 || ev.depth > deepestEval {
+		return partial{doubt: byRules}
 	}
-	t.depth++
-	g := t.evalOp(e)
-	t.depth--
+	ev.depth++
+	g := ev.evalOp(e)
+	ev.depth--
 	if e.isOperand && g.blank != nil {
-		t.errorf(g.blank.cell().Span, "%s is blank, but a rule needs it as a number.", g.blank).
+		ev.errorf(g.blank.cell().Span, "%s is blank, but a rule needs it as a number.", g.blank).
 			Try("%s", blankHint).Note(e.Span, "It is needed here.")
 	}
 	return g
 }
 
-func (t *trial) evalOp(e *Expr) guess {
+func (ev *evaluator) evalOp(e *Expr) partial {
 	switch e.Op {
 	case Const:
-		return guess{value: e.Value}
+		return partial{value: e.Value}
 	case Get:
-		return t.locals[e.Local]
+		return ev.locals[e.Local]
 	case Load:
-		if t.fieldsHoldRow && e.Type.Base == Row && e.Type.Table == t.table && !e.Field.Bounded {
-			return guess{value: t.row}
+		if ev.fieldsHoldRow && e.Type.Base == Row && e.Type.Table == ev.table && !e.Field.Bounded {
+			return partial{value: ev.row}
 		}
-		return guess{}
+		return partial{}
 	case Let:
-		t.locals[e.Local] = t.eval(e.Args[0])
-		return t.eval(e.Args[1])
+		ev.locals[e.Local] = ev.eval(e.Args[0])
+		return ev.eval(e.Args[1])
 	case Hold:
-		return t.eval(e.Args[0])
+		return ev.eval(e.Args[0])
 	case Choose:
-		return t.choose(e)
+		return ev.choose(e)
 	case Call:
-		return t.call(e)
+		return ev.call(e)
 	case Apply:
-		return t.apply(e)
+		return ev.apply(e)
 	case Dice, Join:
-		t.evalAll(e.Args)
+		ev.evalAll(e.Args)
 	case Rolls:
-		if count, _ := value.Whole(t.eval(e.Args[0]).value); count > 0 {
-			t.eval(e.Args[1])
+		if count, _ := value.Whole(ev.eval(e.Args[0]).value); count > 0 {
+			ev.eval(e.Args[1])
 		}
 	case Each:
-		if e.Args[0].Value == t.table.all && !e.Func.MayEndEarly() {
-			t.locals[e.Local] = guess{value: t.row}
-			t.eval(e.Args[1])
+		if e.Args[0].Value == ev.table.all && !e.Func.MayEndEarly() {
+			ev.locals[e.Local] = partial{value: ev.row}
+			ev.eval(e.Args[1])
 		}
 	}
 	if e.Random {
-		return guess{doubt: byDice}
+		return partial{doubt: byDice}
 	}
-	return guess{doubt: byRules}
+	return partial{doubt: byRules}
 }
 
 // evalAll also returns the greatest doubt, which is byRules if there is none.
-func (t *trial) evalAll(args []*Expr) (guesses []guess, greatest doubt) {
+func (ev *evaluator) evalAll(args []*Expr) (partials []partial, greatest doubt) {
 	isKnown := true
 	for _, arg := range args {
-		g := t.eval(arg)
-		guesses = append(guesses, g)
+		g := ev.eval(arg)
+		partials = append(partials, g)
 		if g.value == nil {
 			isKnown = false
 			greatest = max(greatest, g.doubt)
 		}
 	}
 	if isKnown {
-		return guesses, byRules
+		return partials, byRules
 	}
-	return guesses, greatest
+	return partials, greatest
 }
 
-func (t *trial) choose(e *Expr) guess {
-	condition := t.eval(e.Args[0])
+func (ev *evaluator) choose(e *Expr) partial {
+	condition := ev.eval(e.Args[0])
 	switch {
 	case condition.value == value.Yes:
-		return t.eval(e.Args[1])
+		return ev.eval(e.Args[1])
 	case condition.value != nil:
-		return t.eval(e.Args[2])
+		return ev.eval(e.Args[2])
 	}
-	t.isUnsure = true
+	ev.isUnsure = true
 	if condition.doubt != byDice && e.Type.Base != YesNo || condition.doubt == byRules {
-		return guess{doubt: condition.doubt}
+		return partial{doubt: condition.doubt}
 	}
 	// Under the GM's condition, the sides of an and or an or are worked out only for their values.
-	errs := t.errs
-	sides, greatest := t.evalAll(e.Args[1:])
+	errs := ev.errs
+	sides, greatest := ev.evalAll(e.Args[1:])
 	if condition.doubt != byDice {
-		t.errs = errs
+		ev.errs = errs
 	}
 	switch {
 	case sides[0].blank != nil || sides[1].blank != nil:
-		return guess{value: value.None, blank: cmp.Or(sides[0].blank, sides[1].blank)}
+		return partial{value: value.None, blank: cmp.Or(sides[0].blank, sides[1].blank)}
 	case sides[0].value == nil || sides[1].value == nil:
-		return guess{doubt: max(condition.doubt, greatest)}
+		return partial{doubt: max(condition.doubt, greatest)}
 	case value.Same(sides[0].value, sides[1].value):
 		return sides[0]
 	}
-	return guess{doubt: condition.doubt}
+	return partial{doubt: condition.doubt}
 }
 
-func (t *trial) call(e *Expr) guess {
-	args, greatest := t.evalAll(e.Args)
+func (ev *evaluator) call(e *Expr) partial {
+	args, greatest := ev.evalAll(e.Args)
 	if e.Reads != nil {
-		return t.cell(e, args[0])
+		return ev.cell(e, args[0])
 	}
 	if e.Function.Recursive || e.Function.Body == nil {
-		return guess{doubt: max(greatest, byRules)}
+		return partial{doubt: max(greatest, byRules)}
 	}
-	if e.Function.Value == nil && e.Type.Base == Row && e.Type.Table == t.table && t.covers(t.table.Totals...) {
-		return guess{value: t.row} // a roll on the table
+	if e.Function.Value == nil && e.Type.Base == Row && e.Type.Table == ev.table && ev.covers(ev.table.Totals...) {
+		return partial{value: ev.row} // a roll on the table
 	}
 	for i, param := range e.Function.Params {
-		t.locals[param] = args[i]
+		ev.locals[param] = args[i]
 	}
-	return t.eval(e.Function.Body)
+	return ev.eval(e.Function.Body)
 }
 
-func (t *trial) cell(e *Expr, of guess) guess {
+func (ev *evaluator) cell(e *Expr, of partial) partial {
 	row, isKnown := of.value.(*value.Row)
 	switch {
 	case !isKnown:
-		return guess{doubt: of.doubt}
+		return partial{doubt: of.doubt}
 	case row.Cells[e.Reads.Index] == value.None:
-		return guess{value: value.None, blank: &place{e.Reads, row.Index}}
+		return partial{value: value.None, blank: &place{e.Reads, row.Index}}
 	case e.Random:
-		return guess{value: row.Cells[e.Reads.Index], doubt: byDice}
+		return partial{value: row.Cells[e.Reads.Index], doubt: byDice}
 	}
-	return guess{value: row.Cells[e.Reads.Index], doubt: byRules}
+	return partial{value: row.Cells[e.Reads.Index], doubt: byRules}
 }
 
 // covers reports whether one of some totals leads to the row.
-func (t *trial) covers(totals ...num.Interval) bool {
-	return Covers(totals, t.table.Decl.Rows[t.row.Index])
+func (ev *evaluator) covers(totals ...num.Interval) bool {
+	return Covers(totals, ev.table.Decl.Rows[ev.row.Index])
 }
 
-func (t *trial) apply(e *Expr) guess {
-	args, greatest := t.evalAll(e.Args)
+func (ev *evaluator) apply(e *Expr) partial {
+	args, greatest := ev.evalAll(e.Args)
 	switch {
 	case e.Reads != nil:
-		return t.cell(e, args[0])
+		return ev.cell(e, args[0])
 	case e.Func == stdlib.Same || e.Func.IsCheck && e.Type.Base == Row:
 		return args[0]
-	case e.Func == t.table.lookUp && !t.isUnsure:
-		if keys := staticRange(e.Args[0]); keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && t.covers(keys.Amount) {
-			return guess{value: t.row}
+	case e.Func == ev.table.lookUp && !ev.isUnsure:
+		if keys := staticRange(e.Args[0]); keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && ev.covers(keys.Amount) {
+			return partial{value: ev.row}
 		}
-	case slices.ContainsFunc(args, func(arg guess) bool { return arg.value == nil }):
+	case slices.ContainsFunc(args, func(arg partial) bool { return arg.value == nil }):
 	case e.Func == stdlib.Not || e.Func == stdlib.NameOf:
 		if v, err := e.Func.One(args[0].value); err == nil {
-			return guess{value: v}
+			return partial{value: v}
 		}
 	case e.Func.Compares || e.Func == stdlib.Operators["in"]:
 		if v, err := e.Func.Two(args[0].value, args[1].value); err == nil {
-			return guess{value: v}
+			return partial{value: v}
 		}
 	}
-	return guess{doubt: greatest}
+	return partial{doubt: greatest}
 }

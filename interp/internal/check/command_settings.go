@@ -79,9 +79,9 @@ func (p *planner) variable(set *setting, s *scope) *scope {
 	reads := false
 	e.Walk(func(e *Expr) { reads = reads || e.Op == Load || e.Op == Call })
 	if reads {
-		p.afterMaking = append(p.afterMaking, assign(local, e))
+		p.afterInitialising = append(p.afterInitialising, NewAssign(local, e))
 	} else {
-		p.plan.Setup = append(p.plan.Setup, assign(local, e))
+		p.plan.Setup = append(p.plan.Setup, NewAssign(local, e))
 	}
 	s = s.binding(set.arg.Name.Key, local)
 	set.variable = s.bound
@@ -138,7 +138,7 @@ func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
 	case f.Kind == nil && p.State[f.Slot] == nil || f.Kind != nil && owner.Value == f.Kind.StandIn:
 		p.overrides[f] = e
 	default:
-		p.afterMaking = append(p.afterMaking, store(f, owner, e))
+		p.afterInitialising = append(p.afterInitialising, store(f, owner, e))
 		p.noteDerived(f, owner)
 	}
 }
@@ -218,7 +218,7 @@ func (p *planner) sweep(name string, list *Expr, want Type) *Expr {
 	}
 	at, _ := slices.BinarySearchFunc(p.plan.Sweeps, list.Span.Start, func(s Sweep, start int) int { return s.List.Span.Start - start })
 	p.plan.Sweeps = slices.Insert(p.plan.Sweeps, at, Sweep{name, local, list})
-	return get(local, list.Span)
+	return NewGet(local, list.Span)
 }
 
 // reportUnused sorts the settings into those to show and those that did nothing.

@@ -8,8 +8,8 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// makeMissing makes the rulings, the world and the stand-ins that a plan needs.
-func (p *planner) makeMissing() {
+// initialiseMissing makes the rulings, the world and the stand-ins that a plan needs.
+func (p *planner) initialiseMissing() {
 	var rulings []*Stmt
 	for _, f := range p.Rulings {
 		if p.State[f.Slot] == nil {
@@ -43,7 +43,7 @@ func (p *planner) makeMissing() {
 			p.plan.Setup = append(p.plan.Setup, p.initialise(f, self, e)...)
 		}
 	}
-	p.plan.Setup = append(p.plan.Setup, p.afterMaking...)
+	p.plan.Setup = append(p.plan.Setup, p.afterInitialising...)
 }
 
 // initialise gives a new field a value, or else its default.

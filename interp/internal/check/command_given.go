@@ -66,14 +66,14 @@ func (p *planner) share(part *lang.Expr, places []*lang.Expr, s *scope) bool {
 		p.errorf(part.Span, "%s is rolled more than once in what is asked, so this could be any of those rolls, or another.", quote(part.Span)).
 			Try("Write `it` for the whole of what is asked. To tell rolls apart, give each a rule in an action. For another roll, write rolls(1, %s).", quote(part.Span))
 	}
-	e, _ = p.hold(e, s)
+	e, _ = p.fixCells(e, s)
 	mayBeMissing := false
 	e.Walk(func(e *Expr) { mayBeMissing = mayBeMissing || e.Op == Require })
 	if mayBeMissing {
 		e = attempt(e)
 	}
 	s.shared[key] = &Local{Name: quote(part.Span), Type: e.Type, mayBeMissing: mayBeMissing}
-	p.plan.Body = append(p.plan.Body, assign(s.shared[key], e))
+	p.plan.Body = append(p.plan.Body, NewAssign(s.shared[key], e))
 	return true
 }
 
@@ -87,5 +87,5 @@ func (c *checker) sharedRoll(syntax *lang.Expr, s *scope) *Expr {
 		return true
 	})
 	local := s.shared[rollKey(syntax)]
-	return c.present(get(local, syntax.Span), &scope{strict: s.strict || local.mayBeMissing})
+	return c.present(NewGet(local, syntax.Span), &scope{strict: s.strict || local.mayBeMissing})
 }

@@ -358,7 +358,7 @@ func (c *checker) rollable(row, cell *Expr, syntax *lang.Expr, s *scope) *Expr {
 	switch {
 	case !cell.Random || cell.Op != Call || !cell.Function.rolls():
 	case s.repeated != nil && c.rollsIn(s.repeated) == nil:
-		return apply(stdlib.Unfixed, rowOf(row.Type.Table), row.Span, row)
+		return NewApply(stdlib.Unfixed, rowOf(row.Type.Table), row.Span, row)
 	case s.repeated != nil && row.Type.held:
 		c.errorf(syntax.Span, "`%s` has been rolled already. It could be rolled afresh with these other dice, or stay as it is.", quote(syntax.Span)).
 			Try("To roll it afresh, write rolls(1, %s). To keep it, give it a rule of its own.", quote(syntax.Span))

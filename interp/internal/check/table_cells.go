@@ -127,7 +127,7 @@ func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 	col := t.byKey[value.ColumnKey(syntax.Text)]
 	switch {
 	case col == nil && syntax.Text == "name":
-		return apply(stdlib.NameOf, text, syntax.Span, row)
+		return NewApply(stdlib.NameOf, text, syntax.Span, row)
 	case col == nil:
 		if !c.File.Broken[t.Decl.Name.Key] {
 			columns := namesOf(t.Columns, (*Column).asWord)
@@ -159,7 +159,7 @@ func (c *checker) readCell(col *Column, row *Expr, at lang.Span, s *scope) *Expr
 	if known, ok := row.Value.(*value.Row); ok && e.Type.blame != nil && isTextCell(col.cell(known.Index).Expr) {
 		e.Type.blame = &place{col, known.Index}
 	}
-	if missed := c.unheld[row.Local][col]; row.Op == Get && missed != nil && e.Random {
+	if missed := c.unfixable[row.Local][col]; row.Op == Get && missed != nil && e.Random {
 		c.errs.Add(missed).Note(row.Local.Line.Name.Span, "A rule that holds a row has its cells rolled there, so the names must be known by this line.")
 	}
 	return e
@@ -167,7 +167,7 @@ func (c *checker) readCell(col *Column, row *Expr, at lang.Span, s *scope) *Expr
 
 func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Expr {
 	if !col.dynamic {
-		return apply(stdlib.CellOf(col.Name, col.Index), col.fixed, at, row)
+		return NewApply(stdlib.CellOf(col.Name, col.Index), col.fixed, at, row)
 	}
 	c.count(3, at)
 	plainRow := *row
@@ -190,12 +190,12 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 		for i, param := range params[1:] {
 			param.Name = names[i+1]
 			if param.Name == "self" {
-				inner.self = get(param, at)
+				inner.self = NewGet(param, at)
 			} else {
 				inner = inner.binding(param.Name, param)
 			}
 		}
-		return c.cells(col, get(params[0], at), inner)
+		return c.cells(col, NewGet(params[0], at), inner)
 	})
 	e := call(f, at, args...)
 	e.Column = col
@@ -224,7 +224,7 @@ func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 			e = c.expr(cell.Expr, unknown, s)
 		}
 		if isText && e.Type.Base != Text {
-			e = apply(stdlib.Concatenate, text, e.Span, e)
+			e = NewApply(stdlib.Concatenate, text, e.Span, e)
 		}
 		merged, ok := either(t, e.Type)
 		if !ok {
@@ -234,14 +234,14 @@ func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 		t = merged
 	}
 	t.blame = col.fixed.blame
-	e := node(Cell, t, row.Span, args...)
+	e := NewExpr(Cell, t, row.Span, args...)
 	e.Column = col
 	return e
 }
 
-// hold fixes the cells of a row that a rule holds. It also returns why any
+// fixCells rolls and fixes the cells of a row that a rule holds. It also returns why any
 // column cannot be worked out there, which matters only if that one is read.
-func (c *checker) hold(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
+func (c *checker) fixCells(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
 	if row.Type.Base != Row {
 		return row, nil
 	}
@@ -253,20 +253,20 @@ func (c *checker) hold(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error) {
 			continue
 		}
 		// Errors already found must not hide the same ones here.
-		outer, start := c.errs, mark{0, len(c.order)}
+		outer, start := c.errs, checkpoint{0, len(c.order)}
 		c.errs = nil
-		if e := c.readColumn(col, get(local, row.Span), row.Span, s); len(c.errs) == 0 {
+		if e := c.readColumn(col, NewGet(local, row.Span), row.Span, s); len(c.errs) == 0 {
 			args = append(args, e)
 		} else {
 			missed[col] = c.errs[0]
-			c.backTo(start)
+			c.rollBack(start)
 		}
 		c.errs = outer
 	}
 	if len(args) == 1 {
 		return row, missed
 	}
-	e := node(Hold, row.Type, row.Span, args...)
+	e := NewExpr(Hold, row.Type, row.Span, args...)
 	e.Local = local
 	e.Type.held = true
 	return e, missed

@@ -180,7 +180,7 @@ func (c *checker) draw(t *Table, at lang.Span) *Expr {
 	switch {
 	case t.IsRolled():
 		return call(c.function(instance{table: t}, t.Name, nil, at, func([]*Local) *Expr {
-			return apply(t.lookUp, rowOf(t), t.Decl.Header[0].Span, c.expr(t.Dice, number, &scope{}))
+			return NewApply(t.lookUp, rowOf(t), t.Decl.Header[0].Span, c.expr(t.Dice, number, &scope{}))
 		}), at)
 	case len(t.Rows) == 0 || c.File.Broken[t.Decl.Name.Key]:
 	case t.hole != nil:

@@ -104,13 +104,13 @@ type planner struct {
 	Stage
 	plan *Plan
 
-	asks          bool // it is a question
-	takesSettings bool
-	afresh        bool // stand-ins are made again
-	standIns      []*Kind
-	settings      []*setting
-	overrides     map[*Field]*Expr // of the world and the stand-ins, used when they are made
-	afterMaking   []*Stmt
+	asks              bool // it is a question
+	takesSettings     bool
+	afresh            bool // stand-ins are made again
+	standIns          []*Kind
+	settings          []*setting
+	overrides         map[*Field]*Expr // of the world and the stand-ins, used when they are made
+	afterInitialising []*Stmt
 }
 
 func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, error) {
@@ -124,7 +124,7 @@ func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, 
 	}
 	c.guard(func() {
 		build(p)
-		p.makeMissing()
+		p.initialiseMissing()
 	})
 	if len(c.errs) > 0 {
 		return nil, c.errs[:1] // in one line, later errors mostly follow from the first

@@ -8,20 +8,20 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func attempt(e *Expr) *Expr { return node(Attempt, e.Type.summed(), e.Span, e) }
+func attempt(e *Expr) *Expr { return NewExpr(Attempt, e.Type.summed(), e.Span, e) }
 
-func require(condition, e *Expr) *Expr { return node(Require, e.Type, e.Span, condition, e) }
+func require(condition, e *Expr) *Expr { return NewExpr(Require, e.Type, e.Span, condition, e) }
 
 // present makes reading none end a given or an until, which is then not met.
 func (c *checker) present(e *Expr, s *scope) *Expr {
 	if !s.strict || e.Type.Pool {
 		return e
 	}
-	return with(e, func(e *Expr) *Expr { return require(operate("!=", yesNo, e.Span, e, none()), e) })
+	return with(e, func(e *Expr) *Expr { return require(NewOperation("!=", yesNo, e.Span, e, none()), e) })
 }
 
 // having returns the steps in view whose actions have a rule, or a parameter, of this name.
-func (r *run) having(key string, s *scope, keyword lang.Keyword) (steps []*stepInfo) {
+func (r *stepList) having(key string, s *scope, keyword lang.Keyword) (steps []*stepInfo) {
 	for _, info := range r.steps {
 		local := info.stmt.Step.Action.results[key]
 		inView := info == s.only || s.only == nil && (s.within == nil || slices.Contains(info.loops, s.within))
@@ -32,7 +32,7 @@ func (r *run) having(key string, s *scope, keyword lang.Keyword) (steps []*stepI
 	return steps
 }
 
-func (r *run) resultNames() (names []string) {
+func (r *stepList) resultNames() (names []string) {
 	for _, info := range r.steps {
 		names = append(names, namesOf(info.stmt.Step.Action.Results, func(l *Local) string { return l.Name })...)
 	}
@@ -40,7 +40,7 @@ func (r *run) resultNames() (names []string) {
 }
 
 // mainResults is resultNames, with what the actions give first.
-func (r *run) mainResults() (names []string) {
+func (r *stepList) mainResults() (names []string) {
 	for _, info := range r.steps {
 		names = append(names, namesOf(info.stmt.Step.Action.Gives, func(l *Local) string { return l.Name })...)
 	}
@@ -54,7 +54,7 @@ func (r *run) mainResults() (names []string) {
 }
 
 // output returns where the caller has one of a step's results.
-func (r *run) output(info *stepInfo, key string) *Local {
+func (r *stepList) output(info *stepInfo, key string) *Local {
 	step := info.stmt.Step
 	from := step.Action.results[key]
 	for _, o := range step.Outputs {
@@ -81,9 +81,9 @@ func (c *checker) result(key string, at lang.Span, s *scope) *Expr {
 	}
 	switch {
 	case s.within != nil:
-		return get(s.within.Tries, at)
+		return NewGet(s.within.Tries, at)
 	case s.steps.tries != nil:
-		return get(s.steps.tries, at)
+		return NewGet(s.steps.tries, at)
 	}
 	return nil
 }
@@ -110,15 +110,15 @@ func (c *checker) resultAmong(steps []*stepInfo, key string, at lang.Span, s *sc
 			Try("Write total(%s) to add them up (yes counts as 1), or last(%[1]s) for the last one.", quote(at))
 		return broken(at)
 	}
-	e := c.present(get(s.steps.output(info, key), at), s)
+	e := c.present(NewGet(s.steps.output(info, key), at), s)
 	if s.only != nil || s.asking || !s.typed {
 		return e
 	}
-	return require(get(info.stmt.Step.Ran, at), e)
+	return require(NewGet(info.stmt.Step.Ran, at), e)
 }
 
 // resultOfRule checks NAME.x, where NAME is a rule that does steps.
-func (c *checker) resultOfRule(r *run, syntax *lang.Expr, s *scope) *Expr {
+func (c *checker) resultOfRule(r *stepList, syntax *lang.Expr, s *scope) *Expr {
 	view := scope{steps: r}
 	if s.steps == r {
 		view.only = s.only
@@ -138,12 +138,12 @@ func (c *checker) resultOfRule(r *run, syntax *lang.Expr, s *scope) *Expr {
 }
 
 // mentioned finds which steps total(…) or last(…) is about, and the results that it names.
-func (c *checker) mentioned(formula *lang.Expr, s *scope) (r *run, rule *Local, names []string) {
+func (c *checker) mentioned(formula *lang.Expr, s *scope) (r *stepList, rule *Local, names []string) {
 	r = s.steps
 	formula.Walk(func(e *lang.Expr) bool {
 		if e.Form == lang.Member && e.Args[0].Form == lang.Word {
 			if local := s.local(e.Args[0].Text); local != nil && local.Type.Base == Steps {
-				r = local.Type.run
+				r = local.Type.steps
 				rule = local
 				names = append(names, e.Text)
 			}
@@ -188,7 +188,7 @@ func (c *checker) overSteps(syntax *lang.Expr, s *scope) *Expr {
 	return c.present(&e, s)
 }
 
-func (c *checker) keepCount(r *run, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
+func (c *checker) keepCount(r *stepList, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
 	kept := &Local{Name: syntax.String(), Type: Type{Base: Nothing}}
 	found := false
 	for _, info := range r.steps {
@@ -209,10 +209,10 @@ func (c *checker) keepCount(r *run, rule *Local, names []string, syntax *lang.Ex
 			each.self = actor
 			each.actors = nil
 		}
-		stmt := assign(kept, attempt(c.expr(syntax.Args[0], unknown, &each)))
+		stmt := NewAssign(kept, attempt(c.expr(syntax.Args[0], unknown, &each)))
 		if syntax.Text == "total" {
 			stmt.Verb = Tally
-			stmt.Expr.Type = Type{Base: c.amount(node(Get, summand(stmt.Expr.Type), stmt.Span)).Type.Base}
+			stmt.Expr.Type = Type{Base: c.amount(NewExpr(Get, summand(stmt.Expr.Type), stmt.Span)).Type.Base}
 		}
 		info.stmt.Body = append(info.stmt.Body, stmt)
 		found = true
@@ -226,6 +226,6 @@ func (c *checker) keepCount(r *run, rule *Local, names []string, syntax *lang.Ex
 	if syntax.Text == "total" {
 		start = constant(kept.Type.Zero(), kept.Type, syntax.Span)
 	}
-	r.start.Body = append(r.start.Body, assign(kept, start))
-	return get(kept, syntax.Span)
+	r.start.Body = append(r.start.Body, NewAssign(kept, start))
+	return NewGet(kept, syntax.Span)
 }

@@ -22,7 +22,7 @@ func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
 		c.checkRoll(spec, syntax.Span)
 	}
 	sides, _ := value.Whole(args[1].Value)
-	e := node(Dice, Type{Base: Number, Pool: true, percentile: sides == 100}, syntax.Span, args...)
+	e := NewExpr(Dice, Type{Base: Number, Pool: true, percentile: sides == 100}, syntax.Span, args...)
 	e.Shape = syntax.Shape
 	e.Suffixes = syntax.Suffixes
 	e.Random = true
@@ -67,23 +67,23 @@ func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
 	if each.Type.isAmount() {
 		each = c.operand(each)
 	}
-	e := node(Rolls, t, syntax.Span, count, each)
+	e := NewExpr(Rolls, t, syntax.Span, count, each)
 	e.Type.Pool = true
 	if t.isAmount() || t.vague() {
 		e.Type.ofYesNo = each.Type.Base == YesNo
 		return e
 	}
-	return faces(e) // rows and texts have no sum
+	return asList(e) // rows and texts have no sum
 }
 
 func read(reading stdlib.Reading, t Type, at lang.Span, args ...*Expr) *Expr {
-	e := node(Read, t, at, args...)
+	e := NewExpr(Read, t, at, args...)
 	e.Reading = reading
 	return e
 }
 
-// faces returns a pool as a list, and a list as it is.
-func faces(from *Expr) *Expr {
+// asList returns the faces of a pool as a list, and a list as it is.
+func asList(from *Expr) *Expr {
 	if !from.Type.Pool {
 		return from
 	}
@@ -100,11 +100,11 @@ func asPool(from *Expr) *Expr {
 	}
 	t := summand(from.Type.element())
 	t.Pool = true
-	return node(AsPool, t, from.Span, from)
+	return NewExpr(AsPool, t, from.Span, from)
 }
 
 func keep(op dice.Op, pool, count *Expr, at lang.Span) *Expr {
-	e := node(Keep, pool.Type, at, pool, count)
+	e := NewExpr(Keep, pool.Type, at, pool, count)
 	e.Suffixes = []dice.Op{op}
 	return e
 }
