@@ -15,7 +15,7 @@ import (
 // errors, in reading order. All point into its own file, never into a parent.
 func Warnings(rules *check.Ruleset, verbs []string) lang.Errors {
 	l := &linter{
-		rules: rules, choices: map[*lang.Expr]*lang.Expr{},
+		rules: rules, verbs: verbs, choices: map[*lang.Expr]*lang.Expr{},
 		columns: map[*check.Column]fact{}, values: map[*check.Function]fact{},
 	}
 	for _, d := range rules.File.Decls {
