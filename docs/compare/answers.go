@@ -4,12 +4,13 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
-	"time"
+
+	"github.com/houserule/houserule/repl/render"
 )
 
 // Sampled figures may differ by this many standard errors.
@@ -50,30 +51,40 @@ func readOurs(output []byte) (a ourAnswer, err error) {
 	return a, err
 }
 
-// readPeer returns a peer's answer, and the median of its own timings.
-func readPeer(all readings) (a peerAnswer, took time.Duration, err error) {
-	timed := slices.Clone(all)
-	for i, r := range all {
-		if err := json.Unmarshal(lastLine(r.Output), &a); err != nil {
-			return a, 0, err
-		}
-		timed[i].CPU = time.Duration(a.Seconds * float64(time.Second))
-	}
-	return a, timed.cpu(), nil
+func readPeer(output []byte) (a peerAnswer, err error) {
+	err = json.Unmarshal(lastLine(output), &a)
+	return a, err
 }
 
 // readDicelab reads lines of a value and its chance.
-func readDicelab(output []byte) (map[string]float64, error) {
+func (q question) readDicelab(output []byte) (peerAnswer, error) {
 	chances := map[string]float64{}
 	for line := range strings.Lines(string(output)) {
 		var value string
 		var chance float64
 		if _, err := fmt.Sscan(line, &value, &chance); err != nil {
-			return nil, fmt.Errorf("dicelab printed %q: %w", line, err)
+			return peerAnswer{}, fmt.Errorf("dicelab printed %q: %w", line, err)
 		}
 		chances[value] = chance
 	}
-	return chances, nil
+	return peerAnswer{Odds: odds{q.name: chances}}, nil
+}
+
+// check compares a peer's answer with houserule's, and says if ours is an estimate that was to be exact.
+func (b bench) check(r row, printed []byte) (estimated bool, err error) {
+	if r.read == nil {
+		return false, nil
+	}
+	got, runErr := b.once(r.asked.fromShell(render.JSON))
+	ours, ourErr := readOurs(got.Output)
+	want, theirErr := r.read(printed)
+	if err := cmp.Or(runErr, ourErr, theirErr); err != nil {
+		return false, err
+	}
+	if want.Odds != nil {
+		return false, ours.checkOdds(want.Odds, r.asked.samples)
+	}
+	return ours.checkMeans(want.Means)
 }
 
 // checkMeans compares the mean of each case, in order. The question has one result.
@@ -116,7 +127,8 @@ func (a ourAnswer) checkOdds(want odds, samples int) error {
 				slack += standardErrors * math.Sqrt((pair[0]+pair[1])/float64(samples))
 			}
 			if math.Abs(pair[0]-pair[1]) > slack {
-				return fmt.Errorf("that %s is %s, houserule has a chance of %v and the peer %v", name, value, pair[0], pair[1])
+				const differ = "that %s is %s, houserule has a chance of %v and the peer %v"
+				return fmt.Errorf(differ, name, value, pair[0], pair[1])
 			}
 		}
 	}

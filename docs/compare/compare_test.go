@@ -3,7 +3,7 @@
 package main
 
 import (
-	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -14,7 +14,8 @@ import (
 
 func TestMain(m *testing.M) {
 	if os.Getenv(workerSwitch) != "" {
-		os.Exit(work())
+		main()
+		return
 	}
 	os.Exit(m.Run())
 }
@@ -62,45 +63,38 @@ func TestOddsMustAgree(t *testing.T) {
 		{"1 0.5\n", 0, false},
 		{"1 0.5\n2 0.5\n3 0.1\n", 0, false},
 	} {
-		chances, err := readDicelab([]byte(c.printed))
+		peer, err := question{name: "d2"}.readDicelab([]byte(c.printed))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := answer.checkOdds(odds{"d2": chances}, c.samples); (err == nil) != c.agree {
+		if err := answer.checkOdds(peer.Odds, c.samples); (err == nil) != c.agree {
 			t.Errorf("%q from %d samples: %v", c.printed, c.samples, err)
 		}
 	}
 }
 
 func TestReport(t *testing.T) {
-	gives := func(r result, err error) func(bench) (result, error) {
-		return func(bench) (result, error) { return r, err }
-	}
-	quick := gives(result{ours: time.Millisecond, theirs: 4 * time.Millisecond}, nil)
+	quick, slow := program("quick"), program("slow")
+	b := bench{taken: map[string][]reading{
+		fmt.Sprint(quick): {{CPU: time.Millisecond, Peak: 20e6}},
+		fmt.Sprint(slow):  {{CPU: 4 * time.Millisecond}},
+	}}
+	timed := column{clock: cpu}
+	rows := []row{{name: "quick", ours: quick, theirs: slow}}
 	all := []group{
-		{name: "floor", rows: []row{
-			{"quick", 4, quick},
-			{"slow", 5, quick},
-			{"heavy", 1, gives(result{time.Second, time.Second, 201e6, true}, nil)},
-		}},
-		{name: "ceiling", ceiling: true, rows: []row{{"under", 10, quick}, {"over", 0.2, quick}}},
-		{name: "absent", peer: onPath("no-such-dice-tool"), rows: []row{{"never", 1, nil}}},
-		{name: "broken", rows: []row{{"wrong", 1, gives(result{}, errors.New("they differ"))}}},
+		{ours: timed, theirs: timed, rows: rows},
+		{ours: timed, theirs: timed, rows: rows, isCost: true},
+		{theirs: column{heading: "absent", probe: []string{"no-such-dice-tool"}}, rows: rows},
+		{name: "broken", rows: []row{{name: "wrong", ours: program("false"), theirs: slow}}},
 	}
 	var out strings.Builder
-	if !(bench{}).report(all[:3], &out) {
-		t.Error("a missed target or a missing peer failed the run")
+	if err := b.report(all[:3], &out); err != nil {
+		t.Errorf("a missing peer failed the run: %v", err)
 	}
-	if (bench{}).report(all[3:], &out) {
-		t.Error("a wrong answer passed")
+	if err := b.report(all[3:], &out); !strings.HasPrefix(fmt.Sprint(err), "Failed: broken/wrong") {
+		t.Errorf("a program that fails gave %v", err)
 	}
-	for _, want := range []string{
-		"| quick | 1.00 ms | 4.00 ms | 4.00× | ≥ 4× |  | met |",
-		"| 201 MB | **missed**: an estimate, too much memory |",
-		"Skipped: no-such-dice-tool is not installed.",
-		"Targets missed: floor/slow, floor/heavy, ceiling/over.",
-		"Failed: broken/wrong: they differ",
-	} {
+	for _, want := range []string{"| quick | 1.00 ms | 4.00 ms | 4.00× | 20 MB |", "| 0.25× |", "Skipped: absent is not installed."} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in:\n%s", want, &out)
 		}
@@ -127,16 +121,15 @@ func TestChoose(t *testing.T) {
 }
 
 func TestEveryQuestionHasItsPeerAndRuns(t *testing.T) {
-	modules := map[string][]question{"wide": wideQuestions}
-	for _, w := range workloads {
-		modules["workloads"] = append(modules["workloads"], w.question)
-	}
-	for module, questions := range modules {
+	for module, count := range map[string]int{"workloads": 8, "wide": 30} {
+		if got := len(questions(module)); got != count {
+			t.Errorf("%s has %d questions, want %d", module, got, count)
+		}
 		script, err := files.ReadFile("files/" + module + ".py")
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, q := range questions {
+		for _, q := range questions(module) {
 			if !strings.Contains(string(script), "\ndef "+q.name+"(") {
 				t.Errorf("%s.py has no function %s", module, q.name)
 			}

@@ -3,219 +3,111 @@
 package main
 
 import (
-	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render"
 )
 
-// A peer is another tool, which the user has installed or not.
-type peer struct {
-	name      string
-	installed func(bench) bool
+// A question is put to houserule, and to a peer's program.
+type question struct {
+	name    string
+	ruleset string // a bundled one, a file in files/, or none
+	command string // any commands before the last ; set the scene
+	samples int    // 0 if it is to be exact
+}
+
+// questions reads those that a Python module in files/ has a function for.
+func questions(module string) (all []question) {
+	text, _ := files.ReadFile("files/" + module + ".txt") // it is compiled in
+	for line := range strings.Lines(string(text)) {
+		if parts := lang.Each(strings.Split(line, "|"), strings.TrimSpace); len(parts) == 3 && line[0] != '#' {
+			all = append(all, question{name: parts[0], ruleset: parts[1], command: parts[2]})
+		}
+	}
+	return all
 }
 
 var (
-	icepool = &peer{"icepool", func(b bench) bool {
-		_, err := b.once(job{Program: []string{"python3", "-c", "import icepool"}})
-		return err == nil
-	}}
-	dicelab = onPath("dicelab")
-	webppl  = onPath("webppl")
+	bigSum    = question{"1000d6", "", "odds 1000d6", 0}
+	abilities = question{"4d6kh3", "", "odds 4d6kh3", 2_000_000}
+	cast      = question{"cast", "risky-magic", "odds cast fireball level=5 int=16", 200_000}
 )
 
-func onPath(name string) *peer {
-	return &peer{name, func(bench) bool {
-		_, err := exec.LookPath(name)
-		return err == nil
-	}}
-}
-
-var (
-	bigSum    = question{"1000d6", "", "odds 1000d6"}
-	abilities = question{"4d6kh3", "", "odds 4d6kh3"}
-	cast      = question{"cast", "risky-magic", "odds cast fireball level=5 int=16"}
-)
-
-const (
-	diceSamples = 2_000_000
-	castSamples = 200_000
-)
-
+// groups are the tables. Their jobs run in the bench's folder.
 func groups() []group {
-	var whole, inside, printing, wide []row
-	for _, w := range workloads {
-		whole = append(whole, row{w.name, w.whole, w.againstIcepool("workloads")})
-		inside = append(inside, row{w.name, w.inside, w.inProcess})
+	workloads := questions("workloads")
+	sweep := workloads[slices.IndexFunc(workloads, func(q question) bool { return q.name == "sweep" })]
+	var whole, inside, printing, startUp, wide []row
+	for _, q := range workloads {
+		whole = append(whole, row{q.name, q.fromShell(render.JSON), q.icepool("workloads"), q, readPeer})
+		inside = append(inside, row{q.name, q.inProcess(), q.icepool("workloads"), q, readPeer})
+	}
+	for _, q := range questions("wide") {
+		wide = append(wide, row{q.name, q.fromShell(render.JSON), q.icepool("wide"), q, readPeer})
 	}
 	for _, q := range []question{sweep, bigSum} {
 		for _, format := range []render.Format{render.Text, render.JSON, render.CSV, render.Markdown} {
-			printing = append(printing, row{q.name + "_" + string(format), 10, q.printed(format)})
+			printed := q.inProcess()
+			printed.Format = format
+			printing = append(printing, row{name: q.name + "_" + string(format), ours: printed, theirs: printed})
 		}
 	}
-	for _, q := range wideQuestions {
-		wide = append(wide, row{q.name, 1, q.againstIcepool("wide")})
+	for _, ruleset := range []string{"spell-points", "risky-magic"} {
+		one := question{ruleset: ruleset, command: "1"}
+		startUp = append(startUp, row{name: ruleset, ours: one.fromShell(render.Text), theirs: program("./empty")})
 	}
+	calculate := program("dicelab", "--calc")
+	calculate.Input = "sum(1000#d6)"
+	sample := program("dicelab", "--eval", "-n", strconv.Itoa(abilities.samples))
+	sample.Input = "sum(high 3 4#d6)"
+	dice := []row{
+		{bigSum.name, bigSum.fromShell(render.Text), calculate, bigSum, bigSum.readDicelab},
+		{"1000d6_every_row", bigSum.fromShell(render.CSV), calculate, bigSum, bigSum.readDicelab},
+		{abilities.name, abilities.fromShell(render.Text).on(1), sample, abilities, abilities.readDicelab},
+	}
+	model := program("webppl", "cast.wppl", "--", "--samples", strconv.Itoa(cast.samples))
+	casts := []row{{cast.name, cast.inProcess().on(1), model, cast, readPeer}}
+	cores := []row{{name: "two_cores", ours: cast.inProcess().on(2), theirs: cast.inProcess().on(1)}}
+
+	us := column{"houserule", cpu, nil}
+	icepool := column{"icepool", cpu, []string{"python3", "-c", "import icepool"}}
+	icepoolInside := column{"icepool", own, icepool.probe}
+	dicelab := column{"dicelab", cpu, []string{"sh", "-c", "command -v dicelab"}}
+	webppl := column{"webppl", own, []string{"sh", "-c", "command -v webppl"}}
+	twoCores, oneCore := column{"Two cores", wall, nil}, column{"One core", wall, nil}
+	writing, computing := column{"Printing", printingTime, nil}, column{"Computing", cpu, nil}
 	return []group{
-		{"whole", "The eight workloads, whole process", "houserule", "icepool", icepool, false, whole},
-		{"inside", "The eight workloads, in process", "houserule", "icepool", icepool, false, inside},
-		{"dicelab", "1000d6 exactly, and 2,000,000 samples of 4d6kh3 on one core", "houserule", "dicelab", dicelab, false, []row{
-			{bigSum.name, 5, calculated(render.Text)},
-			{"1000d6_every_row", 0, calculated(render.CSV)},
-			{abilities.name, 2, sampledDice},
-		}},
-		{"webppl", "200,000 samples of a cast on one core", "houserule", "webppl", webppl, false, []row{{cast.name, 2, sampledCast}}},
-		{"cores", "200,000 samples of a cast, by the clock", "Two cores", "One core", nil, false, []row{{"two_cores", 1.8, twoCores}}},
-		{"printing", "Printing against computing", "Printing", "Computing", nil, true, printing},
-		{"startup", "Start-up", "houserule", "Empty Go program", nil, true, []row{
-			{"spell-points", 10, startUp("spell-points")},
-			{"risky-magic", 10, startUp("risky-magic")},
-		}},
-		{"wide", "Thirty more questions, whole process", "houserule", "icepool", icepool, false, wide},
+		{"whole", "The eight workloads, whole process", us, icepool, false, whole},
+		{"inside", "The eight workloads, in process", us, icepoolInside, false, inside},
+		{"dicelab", "1000d6 exactly, and 2,000,000 samples of 4d6kh3 on one core", us, dicelab, false, dice},
+		{"webppl", "200,000 samples of a cast on one core", us, webppl, false, casts},
+		{"cores", "200,000 samples of a cast, by the clock", twoCores, oneCore, false, cores},
+		{"printing", "Printing against computing", writing, computing, true, printing},
+		{"startup", "Start-up", us, column{"Empty Go program", cpu, nil}, true, startUp},
+		{"wide", "Thirty more questions, whole process", us, icepool, false, wide},
 	}
 }
 
-// houserule is the job of asking a question from the shell.
-func (b bench) houserule(q question, format render.Format, flags ...string) job {
-	program := append([]string{b.path("houserule"), "--format", string(format)}, flags...)
-	if strings.HasSuffix(q.ruleset, ".rules") {
-		program = append(program, b.path(q.ruleset))
-	} else if q.ruleset != "" {
-		program = append(program, q.ruleset)
-	}
-	return job{Program: append(program, q.command)}
+func program(words ...string) job { return job{Program: words} }
+
+func (j job) on(cores int) job {
+	j.Cores = cores
+	return j
 }
 
-func (b bench) icepool(module string, q question) job {
-	return job{Program: []string{"python3", b.path("ask.py"), module, q.name}}
+func (q question) fromShell(format render.Format) job {
+	words := []string{"./houserule", "--format", string(format)}
+	if q.samples > 0 {
+		words = append(words, "--samples", strconv.Itoa(q.samples))
+	}
+	return program(slices.Concat(words, strings.Fields(q.ruleset), []string{q.command})...)
 }
 
-// ask is houserule's answer, untimed.
-func (b bench) ask(q question, samples int) (ourAnswer, error) {
-	var flags []string
-	if samples > 0 {
-		flags = []string{"--samples", strconv.Itoa(samples)}
-	}
-	got, err := b.once(b.houserule(q, render.JSON, flags...))
-	if err != nil {
-		return ourAnswer{}, err
-	}
-	return readOurs(got.Output)
+func (q question) inProcess() job {
+	return job{Ruleset: q.ruleset, Command: q.command, Samples: q.samples}
 }
 
-func (q question) againstIcepool(module string) func(bench) (result, error) {
-	return func(b bench) (result, error) {
-		ours, theirs, err := b.repeat(b.houserule(q, render.JSON), b.icepool(module, q))
-		if err != nil {
-			return result{}, err
-		}
-		answer, err := readOurs(ours[0].Output)
-		if err != nil {
-			return result{}, err
-		}
-		want, _, err := readPeer(theirs)
-		if err != nil {
-			return result{}, err
-		}
-		got := ours.beside(theirs.cpu())
-		got.estimated, err = answer.checkMeans(want.Means)
-		return got, err
-	}
-}
-
-func (q question) inProcess(b bench) (result, error) {
-	got, answer, want, err := b.selfTimed(job{Ruleset: q.ruleset, Command: q.command}, b.icepool("workloads", q))
-	if err != nil {
-		return got, err
-	}
-	got.estimated, err = answer.checkMeans(want.Means)
-	return got, err
-}
-
-func sampledCast(b bench) (result, error) {
-	got, answer, want, err := b.selfTimed(
-		job{Ruleset: cast.ruleset, Command: cast.command, Samples: castSamples, Cores: 1},
-		job{Program: []string{"webppl", b.path("cast.wppl"), "--", "--samples", strconv.Itoa(castSamples)}})
-	if err != nil {
-		return got, err
-	}
-	return got, answer.checkOdds(want.Odds, castSamples)
-}
-
-// selfTimed sets the Go API beside a peer that times itself, and returns both answers.
-func (b bench) selfTimed(api, other job) (got result, answer ourAnswer, want peerAnswer, err error) {
-	ours, theirs, err := b.repeat(api, other)
-	if err != nil {
-		return got, answer, want, err
-	}
-	want, took, err := readPeer(theirs)
-	if err != nil {
-		return got, answer, want, err
-	}
-	answer, err = b.ask(question{ruleset: api.Ruleset, command: api.Command}, api.Samples)
-	return ours.beside(took), answer, want, err
-}
-
-func calculated(format render.Format) func(bench) (result, error) {
-	return func(b bench) (result, error) {
-		return b.againstDicelab(bigSum, 0, b.houserule(bigSum, format),
-			job{Program: []string{"dicelab", "--calc"}, Input: "sum(1000#d6)"})
-	}
-}
-
-func sampledDice(b bench) (result, error) {
-	samples := strconv.Itoa(diceSamples)
-	ours := b.houserule(abilities, render.Text, "--samples", samples)
-	ours.Cores = 1
-	return b.againstDicelab(abilities, diceSamples, ours,
-		job{Program: []string{"dicelab", "--eval", "-n", samples}, Input: "sum(high 3 4#d6)"})
-}
-
-func (b bench) againstDicelab(q question, samples int, shell, other job) (result, error) {
-	ours, theirs, err := b.repeat(shell, other)
-	if err != nil {
-		return result{}, err
-	}
-	chances, err := readDicelab(theirs[0].Output)
-	if err != nil {
-		return result{}, err
-	}
-	answer, err := b.ask(q, samples)
-	if err != nil {
-		return result{}, err
-	}
-	return ours.beside(theirs.cpu()), answer.checkOdds(odds{q.name: chances}, samples)
-}
-
-func twoCores(b bench) (result, error) {
-	on := func(cores int) job {
-		return job{Ruleset: cast.ruleset, Command: cast.command, Samples: castSamples, Cores: cores}
-	}
-	two, one, err := b.repeat(on(2), on(1))
-	if err != nil {
-		return result{}, err
-	}
-	return result{ours: two.wall(), theirs: one.wall()}, nil
-}
-
-func (q question) printed(format render.Format) func(bench) (result, error) {
-	return func(b bench) (result, error) {
-		all, err := b.runs(job{Ruleset: q.ruleset, Command: q.command, Format: format})
-		if err != nil {
-			return result{}, err
-		}
-		return result{ours: all.median(func(r reading) time.Duration { return r.Printing }), theirs: all.cpu()}, nil
-	}
-}
-
-func startUp(ruleset string) func(bench) (result, error) {
-	return func(b bench) (result, error) {
-		ours, empty, err := b.repeat(b.houserule(question{ruleset: ruleset, command: "1"}, render.Text), job{Program: []string{b.path("empty")}})
-		if err != nil {
-			return result{}, err
-		}
-		return ours.beside(empty.cpu()), nil
-	}
-}
+func (q question) icepool(module string) job { return program("python3", "ask.py", module, q.name) }

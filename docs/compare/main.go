@@ -6,13 +6,12 @@
 //	go run ./docs/compare [GROUP or NAME…]
 //
 // A peer that is not installed is skipped. The exit status is 1 if answers
-// differ or a program fails, and 2 for an unknown name. See docs/speed.md.
+// differ, a program fails or a name is unknown. See docs/speed.md.
 package main
 
 import (
 	"embed"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -21,37 +20,35 @@ import (
 	"strings"
 )
 
-//go:embed files/*.py files/*.wppl files/*.rules
+//go:embed files/*.py files/*.wppl files/*.rules files/*.txt
 var files embed.FS
 
 func main() {
+	do := compare
 	if os.Getenv(workerSwitch) != "" {
-		os.Exit(work())
+		do = answerJob
 	}
-	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+	if err := do(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
 }
 
-func run(names []string, out, problems io.Writer) int {
-	chosen, err := choose(groups(), names)
+func compare() error {
+	chosen, err := choose(groups(), os.Args[1:])
 	if err != nil {
-		fmt.Fprintln(problems, err)
-		return 2
+		return err
 	}
 	dir, err := os.MkdirTemp("", "compare")
 	if err != nil {
-		fmt.Fprintln(problems, err)
-		return 1
+		return err
 	}
 	defer os.RemoveAll(dir)
-	b := bench{dir, map[string]readings{}}
+	b := bench{dir, map[string][]reading{}}
 	if err := b.setUp(); err != nil {
-		fmt.Fprintln(problems, err)
-		return 1
+		return err
 	}
-	if !b.report(chosen, out) {
-		return 1
-	}
-	return 0
+	return b.report(chosen, os.Stdout)
 }
 
 // choose keeps the groups and rows that are named, or everything if none is.
@@ -83,17 +80,14 @@ func choose(all []group, names []string) ([]group, error) {
 // A bench holds the programs, and what has been measured so far.
 type bench struct {
 	dir   string
-	taken map[string]readings
+	taken map[string][]reading
 }
 
 func (b bench) path(name string) string { return filepath.Join(b.dir, name) }
 
 // setUp writes out the peers' programs, and builds houserule and an empty Go program.
 func (b bench) setUp() error {
-	inner, err := fs.Sub(files, "files")
-	if err != nil {
-		return err
-	}
+	inner, _ := fs.Sub(files, "files") // it is compiled in
 	if err := os.CopyFS(b.dir, inner); err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/houserule/houserule/lang"
 )
 
 // A job is run this many times, or until it has taken this long.
@@ -33,8 +35,9 @@ func (b bench) once(j job) (got reading, err error) {
 	cmd := exec.Command(self)
 	cmd.Stdin = bytes.NewReader(order)
 	cmd.Stderr = &said
+	cmd.Dir = b.dir
 	// Python keeps its bytecode, as for an installed package, but not in the peer's own folder.
-	cmd.Env = append(os.Environ(), workerSwitch+"=1", "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX="+b.path("bytecode"))
+	cmd.Env = append(os.Environ(), workerSwitch+"=1", "PYTHONDONTWRITEBYTECODE=", "PYTHONPYCACHEPREFIX=bytecode")
 	if j.Cores != 0 {
 		cmd.Env = append(cmd.Env, "GOMAXPROCS="+strconv.Itoa(j.Cores))
 	}
@@ -46,21 +49,8 @@ func (b bench) once(j job) (got reading, err error) {
 	return got, err
 }
 
-// readings are several runs of one job.
-type readings []reading
-
-// repeat runs each job in turn, several times.
-func (b bench) repeat(first, second job) (_, _ readings, err error) {
-	firsts, err := b.runs(first)
-	if err != nil {
-		return nil, nil, err
-	}
-	seconds, err := b.runs(second)
-	return firsts, seconds, err
-}
-
 // runs does not measure a job again for a second table: one takes icepool many seconds.
-func (b bench) runs(j job) (readings, error) {
+func (b bench) runs(j job) ([]reading, error) {
 	key := fmt.Sprint(j)
 	all, done := b.taken[key]
 	if done {
@@ -77,28 +67,22 @@ func (b bench) runs(j job) (readings, error) {
 	return all, nil
 }
 
-func (all readings) median(of func(reading) time.Duration) time.Duration {
-	times := make([]time.Duration, len(all))
-	for i, r := range all {
-		times[i] = of(r)
-	}
+// A clock is one of the times that a run took.
+type clock func(reading) time.Duration
+
+func cpu(r reading) time.Duration          { return r.CPU }
+func wall(r reading) time.Duration         { return r.Wall }
+func printingTime(r reading) time.Duration { return r.Printing }
+
+// own is a peer's timing of itself.
+func own(r reading) time.Duration {
+	a, _ := readPeer(r.Output) // checking its answer reports the error
+	return time.Duration(a.Seconds * float64(time.Second))
+}
+
+// median is in milliseconds.
+func median(all []reading, of clock) float64 {
+	times := lang.Each(all, of)
 	slices.Sort(times)
-	return (times[len(times)/2] + times[(len(times)-1)/2]) / 2
-}
-
-func (all readings) cpu() time.Duration {
-	return all.median(func(r reading) time.Duration { return r.CPU })
-}
-
-func (all readings) wall() time.Duration {
-	return all.median(func(r reading) time.Duration { return r.Wall })
-}
-
-// beside sets houserule's runs beside another time.
-func (all readings) beside(theirs time.Duration) result {
-	got := result{ours: all.cpu(), theirs: theirs}
-	for _, r := range all {
-		got.peak = max(got.peak, r.Peak)
-	}
-	return got
+	return 1000 * (times[len(times)/2] + times[(len(times)-1)/2]).Seconds() / 2
 }

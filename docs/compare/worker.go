@@ -41,14 +41,6 @@ type reading struct {
 	Output              []byte
 }
 
-func work() int {
-	if err := answerJob(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	return 0
-}
-
 func answerJob() error {
 	var j job
 	if err := json.NewDecoder(os.Stdin).Decode(&j); err != nil {
@@ -97,7 +89,8 @@ func (j job) inProcess() (got reading, err error) {
 	session := interp.NewSession(rules, interp.Options{Samples: j.Samples})
 	runtime.GC()
 
-	began, before := time.Now(), cpuSoFar()
+	began := time.Now()
+	before := cpuSoFar()
 	answer, err := session.Exec(ctx, j.Command)
 	got.CPU = cpuSoFar() - before
 	got.Wall = time.Since(began)
