@@ -1,4 +1,4 @@
-package main
+package repl
 
 import (
 	"bytes"
@@ -10,41 +10,39 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/plot"
+	"github.com/houserule/houserule/repl/internal/plot"
 )
 
-// A picture is the file that --plot names. It holds the latest question's odds.
-type picture struct {
+// A Picture is a file that holds the latest question's odds.
+type Picture struct {
 	path   string
 	format plot.Format
-	drawn  bool
+	Drawn  bool
 }
 
-// newPicture finds what is wrong with the path before a long question is asked.
-func newPicture(path string) (*picture, error) {
+// NewPicture fails if the path does not end as a picture does.
+func NewPicture(path string) (*Picture, error) {
 	format, err := plot.FormatOf(path)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	p := &picture{path: path, format: format}
-	return p, p.checkReplaceable()
+	return &Picture{path: path, format: format}, err
 }
 
-func (p *picture) draw(a *answer.Answer) error {
+func (p *Picture) draw(a *answer.Answer) error {
 	data, err := plot.Render(a.Odds, a.Typed, p.format)
 	if err == nil {
-		err = p.checkReplaceable()
+		err = p.Check()
 	}
 	if err != nil {
 		return err
 	}
-	p.drawn = true
+	p.Drawn = true
 	return disk.Export(p.path, data)
 }
 
-func (p *picture) checkReplaceable() error {
+// Check finds what is wrong with the file, before a long question is asked.
+func (p *Picture) Check() error {
 	info, err := os.Stat(p.path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && info.Mode().IsRegular() && (info.Size() == 0 || isPicture(p.path)) {
+	isFile := err == nil && info.Mode().IsRegular()
+	if errors.Is(err, fs.ErrNotExist) || isFile && (info.Size() == 0 || isPicture(p.path)) {
 		return disk.CheckExport(p.path)
 	}
 	return lang.Errorf("%s is not a picture, so it will not be overwritten.", p.path).Try("Choose another name.")
@@ -57,6 +55,6 @@ func isPicture(path string) bool {
 	}
 	defer file.Close()
 	start, _ := io.ReadAll(io.LimitReader(file, 1024))
-	isSVG := bytes.HasPrefix(start, []byte("<svg")) || bytes.HasPrefix(start, []byte("<?xml")) && bytes.Contains(start, []byte("<svg"))
-	return isSVG || bytes.HasPrefix(start, []byte("\x89PNG"))
+	begins := func(text string) bool { return bytes.HasPrefix(start, []byte(text)) }
+	return begins("\x89PNG") || begins("<svg") || begins("<?xml") && bytes.Contains(start, []byte("<svg"))
 }

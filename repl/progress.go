@@ -62,5 +62,6 @@ func progressLine(method answer.Method, done float64) string {
 	}
 	done = min(max(done, 0), 1)
 	full := int(done * cells)
-	return fmt.Sprintf("%s %3d%% %s%s  Ctrl-C stops", doing, int(done*100), strings.Repeat("█", full), strings.Repeat("░", cells-full))
+	bar := strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+	return fmt.Sprintf("%s %3d%% %s  Ctrl-C stops", doing, int(done*100), bar)
 }

@@ -36,7 +36,7 @@ func (p *Prompt) Run(ctx context.Context, session *interp.Session) (err error) {
 
 	p.session = session
 	p.home = findHome()
-	p.editor, err = newEditor(ctx, func(line string) answer.Completion { return session.Complete(line) })
+	p.editor, err = newEditor(ctx, session.Complete)
 	if err != nil {
 		return err
 	}
@@ -84,7 +84,8 @@ func (p *Prompt) carryOut(ctx context.Context, line string) (quit bool) {
 	defer func() {
 		// A fault in the program is no reason to lose the evening's game.
 		if recover() != nil {
-			p.Screen.Report(lang.Errorf("houserule has hit a fault of its own.").Try("The game is as it was. Please report the command and the ruleset."))
+			p.Screen.Report(lang.Errorf("houserule has hit a fault of its own.").
+				Try("The game is as it was. Please report the command and the ruleset."))
 		}
 	}()
 	for _, command := range interp.Commands(line) {
@@ -128,13 +129,12 @@ func (p *Prompt) leave() (leaves bool, err error) {
 	default:
 		return true, nil
 	}
-	switch reply, err := p.editor.reply("Leave without saving? (y/n)"); {
-	case errors.Is(err, errHungUp) || errors.Is(err, io.EOF): // not an answer, so nothing is thrown away
+	reply, err := p.editor.reply("Leave without saving? (y/n)")
+	if errors.Is(err, errHungUp) || errors.Is(err, io.EOF) { // not an answer, so nothing is thrown away
 		return true, p.keepUnsaved()
-	default:
-		word := value.Fold(strings.TrimSpace(reply))
-		return word == "y" || word == "yes", nil
 	}
+	word := value.Fold(strings.TrimSpace(reply))
+	return word == "y" || word == "yes", nil
 }
 
 func (p *Prompt) keepUnsaved() error {
@@ -150,9 +150,9 @@ func (p *Prompt) offerRecovery(lead, path string) {
 	if strings.ContainsAny(path, " ;#") {
 		path = `"` + path + `"`
 	}
-	p.Screen.Aside(&answer.Answer{Page: answer.Page{{Text: lead + " To carry on from there, type:", Code: []string{"open " + path}}}})
+	p.say(lead+" To carry on from there, type:", "open "+path)
 }
 
-func (p *Prompt) say(text string) {
-	p.Screen.Aside(&answer.Answer{Page: answer.Page{{Text: text}}})
+func (p *Prompt) say(text string, code ...string) {
+	p.Screen.Aside(&answer.Answer{Page: answer.Page{{Text: text, Code: code}}})
 }

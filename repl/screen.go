@@ -19,8 +19,8 @@ var ErrPipeClosed = errors.New("the output's pipe is closed")
 // A Screen is where answers, errors and progress go, at the prompt or not.
 type Screen struct {
 	Format render.Format
-	// Draw, if set, is also given each answer that has odds.
-	Draw func(*answer.Answer) error
+	// Picture, if set, is also given each answer that has odds.
+	Picture *Picture
 	// Elsewhere, if set, takes the answers in place of standard output. Errors stay.
 	Elsewhere *render.Printer
 
@@ -61,10 +61,10 @@ func (s *Screen) Exec(ctx context.Context, session *interp.Session, command stri
 	if a.Command == "quit" && a.Play == nil {
 		return true, nil
 	}
-	if err := s.Printer().Answer(a); err != nil || a.Odds == nil || s.Draw == nil {
+	if err := s.Printer().Answer(a); err != nil || a.Odds == nil || s.Picture == nil {
 		return false, err
 	}
-	return false, s.Draw(a)
+	return false, s.Picture.draw(a)
 }
 
 func printer(file *os.File, format render.Format) render.Printer {

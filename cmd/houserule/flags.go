@@ -26,8 +26,8 @@ type app struct {
 	flags   *pflag.FlagSet
 	tool    *tool // nil when playing
 
-	format, campaign, picture, output string
-	wantsHelp, wantsVersion           bool
+	format, campaign, picture, output, parent string
+	wantsHelp, wantsVersion, asHTML           bool
 }
 
 func newApp() *app {

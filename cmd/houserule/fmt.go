@@ -3,12 +3,10 @@ package main
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/houserule/houserule/interp"
@@ -24,7 +22,8 @@ func formatFiles(_ context.Context, a *app, names []string) error {
 			return err
 		}
 		if path == "" {
-			return lang.Errorf("%s is a bundled ruleset, not a file.", name).Try("For a file of that name, write %s.rules.", name)
+			return lang.Errorf("%s is a bundled ruleset, not a file.", name).
+				Try("For a file of that name, write %s.rules.", name)
 		}
 		if _, err := interp.Load(path); err != nil {
 			return err
@@ -33,9 +32,10 @@ func formatFiles(_ context.Context, a *app, names []string) error {
 		if err != nil {
 			return err
 		}
-		switch changed, ok := rewrite(path, tidy); {
-		case !ok:
-			return lang.Errorf("%s cannot be rewritten, and is as it was.", path).Try("Check that you may write to the file and its folder, and that the disk is not full.")
+		switch changed, err := rewrite(path, tidy); {
+		case err != nil:
+			return lang.Errorf("%s cannot be rewritten, and is as it was.", path).
+				Try("Check that you may write to the file and its folder, and that the disk is not full.")
 		case changed:
 			return a.note("%s: tidied.", path)
 		}
@@ -43,31 +43,25 @@ func formatFiles(_ context.Context, a *app, names []string) error {
 	})
 }
 
-// rewrite replaces a file's text all at once, unless it is the same or the file is read-only.
-func rewrite(path, text string) (changed, ok bool) {
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return false, false
-	}
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return false, false
+// rewrite replaces a file's text all at once, unless it is the same.
+func rewrite(path, text string) (changed bool, err error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false, fs.ErrInvalid
 	}
 	old, err := os.ReadFile(path)
 	if err != nil {
-		return false, false
+		return false, err
 	}
 	data, err := savedLike(old, text)
 	if err != nil || bytes.Equal(data, old) {
-		return false, err == nil
+		return false, err
 	}
-	const ownerMayWrite = 0o200
-	return true, info.Mode()&ownerMayWrite != 0 && atomic.WriteFile(path, bytes.NewReader(data)) == nil
+	return true, disk.Rewrite(path, data)
 }
 
 // savedLike gives text the encoding and line endings of the file that it replaces.
 func savedLike(old []byte, text string) ([]byte, error) {
-	var saved encoding.Encoding
+	saved := unicode.UTF8
 	switch {
 	case bytes.HasPrefix(old, []byte("\xff\xfe")):
 		saved = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
@@ -75,8 +69,6 @@ func savedLike(old []byte, text string) ([]byte, error) {
 		saved = unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
 	case bytes.HasPrefix(old, []byte("\xef\xbb\xbf")):
 		saved = unicode.UTF8BOM
-	default:
-		saved = unicode.UTF8
 	}
 	old, err := saved.NewDecoder().Bytes(old)
 	if err != nil {

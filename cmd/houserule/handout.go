@@ -3,17 +3,11 @@ package main
 import (
 	"context"
 
-	"github.com/spf13/pflag"
-
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/handout"
 )
-
-func handoutFlags(flags *pflag.FlagSet) {
-	flags.Bool("html", false, "write one offline web page instead of Markdown")
-}
 
 // handoutRules loads the ruleset that is named, or the campaign's, with the campaign's rulings.
 func (a *app) handoutRules(ctx context.Context, names []string) (*interp.Ruleset, error) {
@@ -50,7 +44,7 @@ func writeHandout(ctx context.Context, a *app, names []string) error {
 	if err != nil {
 		return err
 	}
-	if asHTML, _ := a.flags.GetBool("html"); asHTML {
+	if a.asHTML {
 		return reference.HTML(a.screen.Printer().Out)
 	}
 	return reference.Markdown(a.screen.Printer().Out)

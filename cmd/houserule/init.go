@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -10,17 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
 )
-
-func initFlags(flags *pflag.FlagSet) {
-	flags.String("extends", "", "start a variant of `RULESET`, a bundled one or a file in the same folder")
-}
 
 func initRuleset(_ context.Context, a *app, args []string) error {
 	if len(args) != 1 {
@@ -32,18 +25,22 @@ func initRuleset(_ context.Context, a *app, args []string) error {
 	}
 	name := lang.Stem(path)
 	if !isRulesetName(name) {
-		return usageError{lang.Errorf("A ruleset cannot be called %q.", name).Try("Use letters, digits and hyphens, as in my-magic.")}
+		return usageError{lang.Errorf("A ruleset cannot be called %q.", name).
+			Try("Use letters, digits and hyphens, as in my-magic.")}
 	}
 	text := interp.Starter(name)
-	if parent, _ := a.flags.GetString("extends"); a.flags.Changed("extends") {
-		rules, err := loadParent(parent, path)
+	if a.flags.Changed("extends") {
+		rules, err := loadParent(a.parent, path)
 		if err != nil {
 			return err
 		}
-		text = rules.VariantStarter(name, lang.Stem(parent))
+		text = rules.VariantStarter(name, lang.Stem(a.parent))
 	}
-	if err := create(path, text); err != nil {
-		return err
+	if err := disk.Create(path, []byte(text), 0o666); errors.Is(err, fs.ErrExist) {
+		return lang.Errorf("%s already exists, and is left as it is.", path).Try("Choose another name.")
+	} else if err != nil {
+		return lang.Errorf("%s cannot be written.", path).
+			Try("Check that its folder exists, that you may write there, and that the disk is not full.")
 	}
 	return a.note("Wrote %s. Open it in any text editor.", path)
 }
@@ -59,37 +56,22 @@ func loadParent(parent, child string) (*interp.Ruleset, error) {
 	beside := interp.Find(disk.Storage{}, filepath.Join(filepath.Dir(child), name+".rules"))
 	switch given := interp.Find(disk.Storage{}, parent); {
 	case !isRulesetName(name):
-		return nil, usageError{lang.Errorf("`extends` cannot name %q.", parent).Try("Give a bundled ruleset, or a file named with letters, digits and hyphens.")}
+		return nil, usageError{lang.Errorf("`extends` cannot name %q.", parent).
+			Try("Give a bundled ruleset, or a file named with letters, digits and hyphens.")}
 	case given != "" && parent != name && !isSameFile(given, beside):
-		return nil, lang.Errorf("A variant can extend only a .rules file in its own folder.").Try("Put %s.rules beside %s.", name, child)
+		return nil, lang.Errorf("A variant can extend only a .rules file in its own folder.").
+			Try("Put %s.rules beside %s.", name, child)
 	case beside != "":
 		return interp.Load(beside)
 	case given != "" && !rulesets.Has(name):
-		return nil, lang.Errorf("There is no %s.rules beside %s.", name, child).Try("Keep a variant in the same folder as the file that it extends.")
+		return nil, lang.Errorf("There is no %s.rules beside %s.", name, child).
+			Try("Keep a variant in the same folder as the file that it extends.")
 	}
 	return interp.Load(parent)
 }
 
 func isSameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-func create(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		return lang.Errorf("%s already exists, and is left as it is.", path).Try("Choose another name.")
-	}
-	if err == nil {
-		_, err = file.WriteString(text)
-		err = cmp.Or(err, file.Close())
-		if err != nil {
-			_ = os.Remove(path) // half a file would be in the way of the next try
-		}
-	}
-	if err != nil {
-		return lang.Errorf("%s cannot be written.", path).Try("Check that its folder exists, that you may write there, and that the disk is not full.")
-	}
-	return nil
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }

@@ -33,8 +33,7 @@ func (a *app) redirect(print func() error) error {
 	a.screen.Elsewhere = &render.Printer{Out: &printed, Format: format}
 	err = print()
 	a.screen.Elsewhere = nil
-	isWhole := err == nil || errors.Is(err, errTestsFailed)
-	if isWhole {
+	if err == nil || errors.Is(err, errTestsFailed) { // what was printed is whole
 		writeErr := a.writeOutput(printed.Bytes(), format)
 		if writeErr == nil {
 			return err

@@ -22,13 +22,14 @@ import (
 
 // play runs the words as a command or, with none, the prompt or a script.
 func (a *app) play(ctx context.Context, words []string) (err error) {
-	var chart *picture
 	if a.flags.Changed("plot") {
-		chart, err = newPicture(a.picture)
+		a.screen.Picture, err = repl.NewPicture(a.picture)
 		if err != nil {
+			return usageError{err}
+		}
+		if err := a.screen.Picture.Check(); err != nil {
 			return err
 		}
-		a.screen.Draw = chart.draw
 	}
 	var rules *interp.Ruleset
 	typed := words
@@ -73,10 +74,10 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 	if saved != "" {
 		a.screen.Aside(&answer.Answer{Notes: []string{"Saved " + saved + "."}})
 	}
-	if err != nil && rules != nil && len(words) == 1 && slices.ContainsFunc(tools(), func(t tool) bool { return t.name == words[0] }) {
+	if err != nil && rules != nil && len(words) == 1 && slices.Contains(toolNames(), words[0]) {
 		return suggestOrder(typed, err)
 	}
-	if err == nil && chart != nil && !chart.drawn {
+	if err == nil && a.screen.Picture != nil && !a.screen.Picture.Drawn {
 		return lang.Errorf("There were no odds to draw in %s.", a.picture).Try("Ask a question, as in: odds 3d6")
 	}
 	return err
@@ -116,7 +117,8 @@ func looksLikeName(word string) bool {
 	}
 	first, _, _ := strings.Cut(word, "-")
 	isDice := first == "df" || len(word) > 1 && word[0] == 'd' && unicode.IsDigit(rune(word[1]))
-	return !isDice && !slices.Contains([]string{"yes", "no", "none", "true", "false", "not"}, word) && stdlib.Lookup(word) == nil
+	isKeyword := slices.Contains([]string{"yes", "no", "none", "true", "false", "not"}, word)
+	return !isDice && !isKeyword && stdlib.Lookup(word) == nil
 }
 
 // suggestOrder improves the hint for a tool that was named after its ruleset.
@@ -132,10 +134,7 @@ func suggestTool(word string, err error) error {
 	if rulesetExists(word) {
 		return err
 	}
-	known := slices.Concat(rulesets.Names(), interp.Verbs())
-	for _, t := range tools() {
-		known = append(known, t.name)
-	}
+	known := slices.Concat(rulesets.Names(), interp.Verbs(), toolNames())
 	if nearest := spelling.Nearest(word, known); nearest != "" && filepath.Ext(word) == "" {
 		return lang.ErrorsOf(err)[0].Try("Did you mean %s?", nearest)
 	}

@@ -16,8 +16,6 @@ type tool struct {
 	name, arguments, summary string
 	// run is given the words after the name.
 	run func(ctx context.Context, a *app, args []string) error
-	// flags, if set, declares the tool's own, which run reads from a.flags.
-	flags func(*pflag.FlagSet)
 	// uses names the flags that mean something to it, besides those that suit every tool.
 	uses string
 	// format is set if it can write only one, and then endings are those that suit its --output.
@@ -31,7 +29,7 @@ func tools() []tool {
 		{name: "list", summary: "List the bundled rulesets.", run: list},
 		{
 			name: "init", arguments: "NAME", summary: "Start a ruleset, or with --extends a variant.",
-			run: initRuleset, flags: initFlags, uses: "extends",
+			run: initRuleset, uses: "extends",
 		},
 		{name: "check", arguments: "RULESET...", summary: "Report errors, and mistakes that still load.", run: checkRulesets},
 		{
@@ -46,11 +44,13 @@ func tools() []tool {
 		},
 		{
 			name: "handout", arguments: "RULESET", summary: "Print a players' reference, in Markdown or --html.",
-			run: writeHandout, flags: handoutFlags, uses: "html campaign seed samples budget",
+			run: writeHandout, uses: "html campaign seed samples budget",
 			format: render.Markdown, endings: []string{".md", ".html", ".txt"},
 		},
 	}
 }
+
+func toolNames() []string { return lang.Each(tools(), func(t tool) string { return t.name }) }
 
 func (t *tool) call() string { return strings.TrimSpace(t.name + " " + t.arguments) }
 
@@ -67,22 +67,24 @@ func (a *app) checkToolFlags() (err error) {
 				Try("Leave it out. To see the flags that it takes: houserule %s --help", t.name)}
 		}
 	})
-	asHTML, _ := a.flags.GetBool("html")
-	if a.flags.Changed("format") && t.format != "" && (a.screen.Format != t.format || asHTML) {
+	if a.flags.Changed("format") && t.format != "" && (a.screen.Format != t.format || a.asHTML) {
 		return usageError{lang.Errorf("`%s` cannot write %s here.", t.name, a.screen.Format).Try("Leave out --format.")}
 	}
 	return err
 }
 
-// choose takes up the tool with this name, if there is one.
+// choose takes up the tool with this name, if there is one, and declares the flags that only it has.
 func (a *app) choose(name string) {
-	for _, t := range tools() {
-		if t.name != name {
-			continue
-		}
-		a.tool = &t
-		if t.flags != nil {
-			t.flags(a.flags)
-		}
+	at := slices.Index(toolNames(), name)
+	if at < 0 {
+		return
+	}
+	a.tool = &tools()[at]
+	if a.tool.takes("extends") {
+		const help = "start a variant of `RULESET`, a bundled one or a file in the same folder"
+		a.flags.StringVar(&a.parent, "extends", "", help)
+	}
+	if a.tool.takes("html") {
+		a.flags.BoolVar(&a.asHTML, "html", false, "write one offline web page instead of Markdown")
 	}
 }

@@ -1,17 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/rulesets"
 )
 
 // note tells the user what a tool did.
 func (a *app) note(format string, args ...any) error {
-	return a.screen.Printer().Answer(&answer.Answer{Command: a.tool.name, Page: answer.Page{{Text: fmt.Sprintf(format, args...)}}})
+	return a.show(answer.Page{{Text: fmt.Sprintf(format, args...)}})
+}
+
+func (a *app) show(page answer.Page) error {
+	return a.screen.Printer().Answer(&answer.Answer{Command: a.tool.name, Page: page})
 }
 
 // forEach goes on past the names that fail.
@@ -67,7 +74,7 @@ func diff(_ context.Context, a *app, names []string) error {
 		return a.note("%s and %s have the same rules.", names[0], names[1])
 	}
 	page := answer.Page{{Text: fmt.Sprintf("From %s (-) to %s (+):", names[0], names[1])}}
-	return a.screen.Printer().Answer(&answer.Answer{Command: "diff", Page: append(page, differences...)})
+	return a.show(append(page, differences...))
 }
 
 func flatten(_ context.Context, a *app, names []string) error {
@@ -76,4 +83,37 @@ func flatten(_ context.Context, a *app, names []string) error {
 		_, err = io.WriteString(a.screen.Printer().Out, loaded[0].Flatten())
 	}
 	return err
+}
+
+func list(_ context.Context, a *app, args []string) error {
+	if len(args) > 0 {
+		return usagef("`list` takes nothing more.")
+	}
+	return a.show(interp.Bundled())
+}
+
+// test goes on past a ruleset that is broken or fails.
+func test(ctx context.Context, a *app, names []string) (outcome error) {
+	if len(names) == 0 {
+		names = rulesets.Names()
+	}
+	for _, name := range names {
+		rules, err := interp.Load(name)
+		if err != nil {
+			a.screen.Report(err)
+			outcome = errReported
+			continue
+		}
+		results, err := rules.Test(ctx, a.options.Budget)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(results, func(t answer.Test) bool { return t.Failure != nil }) {
+			outcome = cmp.Or(outcome, errTestsFailed)
+		}
+		if err := a.screen.Printer().Tests(rules.Name(), results); err != nil {
+			return err
+		}
+	}
+	return outcome
 }

@@ -8,47 +8,30 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"testing/fstest"
 	"time"
 )
 
-// A file is one entry of an archive. Its mode is given rather than read, so
-// that an archive made on Windows still has a program that runs on Linux.
-type file struct {
-	name    string
-	mode    fs.FileMode
-	content []byte
+// An archive is the files to pack, by path.
+type archive fstest.MapFS
+
+// add dates every file and folder alike, so that the same source gives the same checksums. The mode is
+// given rather than read, so that an archive made on Windows still has a program that runs on Linux.
+func (a archive) add(name string, mode fs.FileMode, content []byte) {
+	stamp := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	a[name] = &fstest.MapFile{Data: content, Mode: mode, ModTime: stamp}
+	if folder := path.Dir(name); folder != "." {
+		a.add(folder, fs.ModeDir|0o755, nil)
+	}
 }
 
-// stamp dates every entry alike, so that the same source gives the same checksums.
-var stamp = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
-
-func packTar(out io.Writer, folder string, files []file) error {
+func (a archive) tar(out io.Writer) error {
 	compressed := gzip.NewWriter(out)
-	archive := tar.NewWriter(compressed)
-	for _, f := range files {
-		header := tar.Header{Name: path.Join(folder, f.name), Mode: int64(f.mode), Size: int64(len(f.content)), ModTime: stamp}
-		if err := archive.WriteHeader(&header); err != nil {
-			return err
-		}
-		if _, err := archive.Write(f.content); err != nil {
-			return err
-		}
-	}
-	return errors.Join(archive.Close(), compressed.Close())
+	packed := tar.NewWriter(compressed)
+	return errors.Join(packed.AddFS(fstest.MapFS(a)), packed.Close(), compressed.Close())
 }
 
-func packZip(out io.Writer, folder string, files []file) error {
-	archive := zip.NewWriter(out)
-	for _, f := range files {
-		header := zip.FileHeader{Name: path.Join(folder, f.name), Method: zip.Deflate, Modified: stamp}
-		header.SetMode(f.mode)
-		entry, err := archive.CreateHeader(&header)
-		if err != nil {
-			return err
-		}
-		if _, err := entry.Write(f.content); err != nil {
-			return err
-		}
-	}
-	return archive.Close()
+func (a archive) zip(out io.Writer) error {
+	packed := zip.NewWriter(out)
+	return errors.Join(packed.AddFS(fstest.MapFS(a)), packed.Close())
 }

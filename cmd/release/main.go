@@ -81,28 +81,27 @@ func save(path string, content []byte) error {
 	return os.WriteFile(path, content, 0o644)
 }
 
-func (r release) manual() ([]file, error) {
+func (r release) manual() (map[string][]byte, error) {
 	if _, err := fs.Stat(r.source, "LICENSE"); err != nil {
 		return nil, errors.New("there is no LICENSE here: run this from the top of the repository")
 	}
-	var files []file
+	files := map[string][]byte{}
 	for _, pattern := range shipped {
 		names, err := fs.Glob(r.source, pattern)
 		if err != nil {
 			return nil, err
 		}
 		for _, name := range names {
-			content, err := fs.ReadFile(r.source, name)
+			files[name], err = fs.ReadFile(r.source, name)
 			if err != nil {
 				return nil, err
 			}
-			files = append(files, file{name, 0o644, content})
 		}
 	}
 	return files, nil
 }
 
-func (r release) archive(t target, manual []file) (name string, archive []byte, err error) {
+func (r release) archive(t target, manual map[string][]byte) (name string, data []byte, err error) {
 	binary, err := r.compile(t, r.version)
 	if err != nil {
 		return "", nil, err
@@ -111,18 +110,21 @@ func (r release) archive(t target, manual []file) (name string, archive []byte, 
 	if err != nil {
 		return "", nil, err
 	}
-	program := "houserule"
-	ending := ".tar.gz"
-	pack := packTar
-	if t.system == "windows" {
-		program = "houserule.exe"
-		ending = ".zip"
-		pack = packZip
-	}
 	folder := fmt.Sprintf("houserule_%s_%s_%s", r.version, t.system, t.processor)
+	files := archive{}
+	files.add(folder+"/"+noticesFile, 0o644, licences)
+	for name, content := range manual {
+		files.add(folder+"/"+name, 0o644, content)
+	}
 	var packed bytes.Buffer
-	err = pack(&packed, folder, append([]file{{program, 0o755, binary}, {noticesFile, 0o644, licences}}, manual...))
-	return folder + ending, packed.Bytes(), err
+	if t.system == "windows" {
+		files.add(folder+"/houserule.exe", 0o755, binary)
+		err = files.zip(&packed)
+		return folder + ".zip", packed.Bytes(), err
+	}
+	files.add(folder+"/houserule", 0o755, binary)
+	err = files.tar(&packed)
+	return folder + ".tar.gz", packed.Bytes(), err
 }
 
 func compile(t target, version string) ([]byte, error) {

@@ -47,10 +47,10 @@ func TestEachArchiveHasItsProgramTheManualAndAChecksum(t *testing.T) {
 		if line := fmt.Sprintf("%x  %s\n", sha256.Sum256(archive), name); !strings.Contains(string(sums), line) {
 			t.Errorf("the checksums lack %s", line)
 		}
-		want := map[string]entry{folder + program: {0o755, platform + " 1.2.3"}}
-		want[folder+"/NOTICES.txt"] = entry{0o644, platform}
+		want := map[string]packedFile{folder + program: {0o755, platform + " 1.2.3"}}
+		want[folder+"/NOTICES.txt"] = packedFile{0o644, platform}
 		for _, name := range strings.Fields("LICENSE README.md docs/language.md rulesets/duel.rules") {
-			want[folder+"/"+name] = entry{0o644, "text"}
+			want[folder+"/"+name] = packedFile{0o644, "text"}
 		}
 		if got := unpack(t, archive); !maps.Equal(got, want) {
 			t.Errorf("%s:\n got %v\nwant %v", name, got, want)
@@ -102,35 +102,42 @@ func TestVersions(t *testing.T) {
 	}
 }
 
-type entry struct {
+type packedFile struct {
 	mode    fs.FileMode
 	content string
 }
 
-func unpackTar(t *testing.T, packed []byte) map[string]entry {
+func unpackTar(t *testing.T, packed []byte) map[string]packedFile {
 	plain, err := gzip.NewReader(bytes.NewReader(packed))
 	must(t, err)
-	entries, archive := map[string]entry{}, tar.NewReader(plain)
+	entries := map[string]packedFile{}
+	archive := tar.NewReader(plain)
 	for {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return entries
 		}
 		must(t, err)
+		if header.FileInfo().IsDir() {
+			continue
+		}
 		content, err := io.ReadAll(archive)
 		must(t, err)
-		entries[header.Name] = entry{header.FileInfo().Mode(), string(content)}
+		entries[header.Name] = packedFile{header.FileInfo().Mode(), string(content)}
 	}
 }
 
-func unpackZip(t *testing.T, packed []byte) map[string]entry {
+func unpackZip(t *testing.T, packed []byte) map[string]packedFile {
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	must(t, err)
-	entries := map[string]entry{}
+	entries := map[string]packedFile{}
 	for _, f := range archive.File {
+		if f.Mode().IsDir() {
+			continue
+		}
 		content, err := fs.ReadFile(archive, f.Name)
 		must(t, err)
-		entries[f.Name] = entry{f.Mode(), string(content)}
+		entries[f.Name] = packedFile{f.Mode(), string(content)}
 	}
 	return entries
 }

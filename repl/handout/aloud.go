@@ -1,6 +1,7 @@
 package handout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,14 +24,15 @@ type usage struct {
 
 var functionWords = map[usage]string{
 	{"floor", 1}: "%s, rounded down", {"ceil", 1}: "%s, rounded up", {"round", 1}: "%s, rounded",
-	{"abs", 1}: "%s without its sign", {"mod", 2}: "the remainder of dividing %s by %s", {"clamp", 3}: "%s, kept between %s and %s",
-	{"odd", 1}: "%s is odd", {"even", 1}: "%s is even",
-	{"min", 1}: "the lowest of %s", {"max", 1}: "the highest of %s", {"min", 2}: "the lower of %s and %s", {"max", 2}: "the higher of %s and %s",
+	{"abs", 1}: "%s without its sign", {"odd", 1}: "%s is odd", {"even", 1}: "%s is even",
+	{"mod", 2}: "the remainder of dividing %s by %s", {"clamp", 3}: "%s, kept between %s and %s",
+	{"min", 1}: "the lowest of %s", {"min", 2}: "the lower of %s and %s",
+	{"max", 1}: "the highest of %s", {"max", 2}: "the higher of %s and %s",
+	{"lowest", 1}: "the lowest of %s", {"lowest", 2}: "the lowest %[2]s of %[1]s",
+	{"highest", 1}: "the highest of %s", {"highest", 2}: "the highest %[2]s of %[1]s",
 	{"len", 1}: "the number of %s", {"sum", 1}: "the sum of %s", {"sort", 1}: "%s in rising order",
-	{"highest", 1}: "the highest of %s", {"lowest", 1}: "the lowest of %s",
-	{"highest", 2}: "the highest %[2]s of %[1]s", {"lowest", 2}: "the lowest %[2]s of %[1]s",
-	{"largest_set", 1}: "the size of the largest matching set in %s",
-	{"map", 2}:         "for each of %s, %s", {"filter", 2}: "each of %s where %s", {"count", 2}: "how many of %s there are where %s",
+	{"largest_set", 1}: "the size of the largest matching set in %s", {"map", 2}: "for each of %s, %s",
+	{"filter", 2}: "each of %s where %s", {"count", 2}: "how many of %s there are where %s",
 	{"first", 2}: "the first of %s where %s", {"any", 2}: "for any of %s, %s", {"all", 2}: "for all of %s, %s",
 	{"rolls", 2}: "%s separate rolls of %s", {"roll", 1}: "a roll on the %s table",
 	{"total", 1}: "the total of %s", {"last", 1}: "the last of %s",
@@ -41,7 +43,7 @@ func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
 // sentence leaves dice at the start as they are written.
 func sentence(text string) string {
 	if len(text) < 2 || text[0] != 'd' || !strings.ContainsAny(text[1:2], "0123456789%F(") {
-		text = capital(text)
+		text = spelling.Capital(text)
 	}
 	if strings.HasSuffix(text, ".”") || strings.HasSuffix(text, "!”") || strings.HasSuffix(text, "?”") {
 		return text
@@ -54,8 +56,8 @@ func aloud(e *lang.Expr) string { return e.Print(inWords) }
 
 // operand reads part of a larger formula, in brackets if its words could run into their neighbours.
 func operand(e *lang.Expr) string {
-	isPhrase := e.Form == lang.Call && functionWords[usage{e.Text, len(e.Args)}] != "" && e.Text != "odd" && e.Text != "even"
-	if isPhrase || e.Form == lang.When {
+	isPhrase := e.Form == lang.Call && functionWords[usage{e.Text, len(e.Args)}] != ""
+	if isPhrase && e.Text != "odd" && e.Text != "even" || e.Form == lang.When {
 		return "(" + aloud(e) + ")"
 	}
 	return aloud(e)
@@ -118,10 +120,7 @@ func binaryAloud(e *lang.Expr) string {
 }
 
 func rightSideAloud(e *lang.Expr) string {
-	word, ok := operatorWords[e.Text]
-	if !ok {
-		word = e.Text
-	}
+	word := cmp.Or(operatorWords[e.Text], e.Text)
 	right := e.Args[1].Bare()
 	if strings.HasSuffix(word, "among") && (right.Form == lang.Range || right.Form == lang.List) {
 		return strings.TrimSuffix(word, "among") + allowed(right)
@@ -146,7 +145,7 @@ func callAloud(e *lang.Expr) (string, bool) {
 	if words == "" {
 		return "", false
 	}
-	return fmt.Sprintf(words, each(e.Args, func(arg *lang.Expr) any {
+	return fmt.Sprintf(words, lang.Each(e.Args, func(arg *lang.Expr) any {
 		// A sum needs brackets among other arguments, but a closing condition reads on.
 		if len(e.Args) > 1 && arg.Form == lang.Binary && strings.ContainsAny(arg.Text, "+-*/") {
 			return "(" + aloud(arg) + ")"
@@ -160,7 +159,7 @@ func allowed(e *lang.Expr) string {
 	e = e.Bare()
 	switch {
 	case e.Form == lang.List && len(e.Args) > 0:
-		return spelling.Join(each(e.Args, operand), "or")
+		return spelling.Join(lang.Each(e.Args, operand), "or")
 	case e.Form != lang.Range:
 		return "any from " + aloud(e)
 	case e.Args[0] == nil:
@@ -173,7 +172,7 @@ func allowed(e *lang.Expr) string {
 
 // filledIn writes a text with its formulas in square brackets, like blanks in a form.
 func filledIn(template *lang.Expr) string {
-	return strings.Join(each(template.Args, func(piece *lang.Expr) string {
+	return strings.Join(lang.Each(template.Args, func(piece *lang.Expr) string {
 		if piece.Form == lang.Literal {
 			return piece.Value.String()
 		}
@@ -240,18 +239,18 @@ func statementAloud(s *lang.Statement) string {
 }
 
 func stepsAloud(steps []*lang.Step) string {
-	return "do " + strings.Join(each(steps, stepAloud), ", then ")
+	return "do " + strings.Join(lang.Each(steps, stepAloud), ", then ")
 }
 
 func stepAloud(step *lang.Step) string {
-	text := strings.Join(each(step.Args, func(arg *lang.Arg) string {
+	text := strings.Join(lang.Each(step.Args, func(arg *lang.Arg) string {
 		if arg.Name.Key != "" {
 			return spaced(arg.Name.String()) + " = " + aloud(arg.Value)
 		}
 		return aloud(arg.Value)
 	}), " ")
 	if step.Group != nil {
-		text = strings.Join(each(step.Group, stepAloud), ", then ")
+		text = strings.Join(lang.Each(step.Group, stepAloud), ", then ")
 	}
 	text = "‘" + text + "’"
 	if step.Times != nil {

@@ -2,11 +2,14 @@ package handout
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -18,10 +21,10 @@ const (
 	onAverage = " on average"
 )
 
-// A Chart is a caption over some bars.
+// A Chart has one series, and is drawn as bars.
 type Chart struct {
-	Caption string
-	Bars    []Bar
+	figure.Chart
+	full float64 // the value that fills a bar
 }
 
 // A Bar is a figure, and its length from 0 to 100.
@@ -29,6 +32,19 @@ type Bar struct {
 	Label, Figure string
 	Length        float64
 }
+
+// Bars returns one for each label.
+func (c Chart) Bars() (bars []Bar) {
+	for i, f := range c.Figures() {
+		bars = append(bars, Bar{Label: c.Labels[i], Figure: f.String()})
+		if f.Known() && c.full > 0 {
+			bars[i].Length = math.Abs(f.Value) * (100 / c.full)
+		}
+	}
+	return bars
+}
+
+func chances(title string) Chart { return Chart{figure.Chart{Shape: figure.Bars, Title: title}, 100} }
 
 // chartsOf draws each result that tells a player something.
 func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
@@ -48,7 +64,8 @@ func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
 		return nil, []string{"At the start it cannot be done, so there are none to show: “" + reason + "”"}
 	}
 	if refused != nil {
-		notes = append(notes, "Left out, as they cannot be done at the start: "+strings.Join(refused, ", ")+" (for the first, “"+reason+"”).")
+		const leftOut = "Left out, as they cannot be done at the start: %s (for the first, “%s”)."
+		notes = append(notes, fmt.Sprintf(leftOut, strings.Join(refused, ", "), reason))
 	}
 	for i, name := range odds.Results {
 		switch {
@@ -60,12 +77,12 @@ func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
 		}
 	}
 	for _, mishap := range figure.Mishaps(&odds) {
-		charts = append(charts, byCase(capital(mishap.Name), &odds, mishap))
+		charts = append(charts, byCase(spelling.Capital(mishap.Name), &odds, mishap))
 	}
 	if charts == nil {
 		return nil, append(notes, "Its results then leave nothing to chance.")
 	}
-	if slices.ContainsFunc(charts, func(c Chart) bool { return strings.Contains(c.Caption, onAverage) }) {
+	if slices.ContainsFunc(charts, func(c Chart) bool { return strings.Contains(c.Title, onAverage) }) {
 		notes = append(notes, "Averages count every outcome, failures too.")
 	}
 	return charts, append(notes, sentence(strings.Join(figure.Terms(&odds), ", ")))
@@ -81,30 +98,26 @@ func isFixed(odds *answer.Odds, result int) bool {
 }
 
 func caseLabel(c answer.Case) string {
-	return strings.Join(each(c.With, value.Value.String), " / ")
+	return strings.Join(lang.Each(c.With, value.Value.String), " / ")
 }
 
-func chanceBar(label string, f figure.Figure) Bar { return Bar{label, f.String(), f.Value} }
-
 func distribution(name string, d *answer.Distribution, method answer.Method) Chart {
-	chart, bins := Chart{Caption: name}, figure.Labels(d, mostBars)
-	if sort := d.Sort(); sort == answer.Numbers || sort == answer.Percentages {
-		chart.Caption += ": " + figure.Mean(d, method).String() + onAverage
-		bins = figure.Bins(d, method, mostBars)
+	chart, _ := figure.Histogram(d, method, mostBars, mostBars)
+	chart.Title = name
+	if d.Sort() >= answer.Numbers {
+		chart.Title += ": " + figure.Mean(d, method).String() + onAverage
 		if !figure.None(d).IsZero() {
-			chart.Caption += " when there is any"
+			chart.Title += " when there is any"
 		}
 	}
-	for _, bin := range bins {
-		chart.Bars = append(chart.Bars, chanceBar(bin.Label, figure.Chance(bin.Chance, method)))
-	}
-	return chart
+	return Chart{chart, 100}
 }
 
 // swept draws one result for every case: a chance or a mean as one chart, and
 // labels as a chart for each group of cases that are alike.
 func swept(odds *answer.Odds, result int) (charts []Chart) {
-	name, measures := odds.Results[result], figure.Measures(odds, result, mostLabels)
+	name := odds.Results[result]
+	measures := figure.Measures(odds, result, mostLabels)
 	switch figure.SortOf(odds, result) {
 	case answer.YesNo:
 		return []Chart{byCase("Chance of “"+spaced(name)+"”", odds, measures[0])}
@@ -116,9 +129,9 @@ func swept(odds *answer.Odds, result int) (charts []Chart) {
 		return []Chart{byCase(caption, odds, measures[0])}
 	}
 	for _, g := range alike(odds, measures...) {
-		chart := Chart{Caption: title(name) + ": " + g.label()}
+		chart := chances(title(name) + ": " + g.label())
 		for _, m := range measures {
-			chart.Bars = append(chart.Bars, chanceBar(m.Label, m.Figures[g.first]))
+			chart.Add(m.Label, m.Figures[g.first])
 		}
 		charts = append(charts, chart)
 	}
@@ -126,15 +139,16 @@ func swept(odds *answer.Odds, result int) (charts []Chart) {
 }
 
 func byCase(caption string, odds *answer.Odds, m figure.Measure) Chart {
-	chart, full := Chart{Caption: caption}, 100.0
+	chart := chances(caption)
 	if m.Figures[0].Unit != figure.Probability {
 		low, high := figure.Span(m.Figures)
-		full = max(-low, high)
+		chart.full = max(-low, high)
 	}
 	groups := alike(odds, m)
 	// A long list of those that come to nothing is better left unsaid.
 	const fewest = 4
-	if at := slices.IndexFunc(groups, func(g group) bool { return m.Figures[g.first].String() == "0" }); at >= 0 && len(groups[at].cases) >= fewest {
+	isZero := func(g group) bool { return m.Figures[g.first].String() == "0" }
+	if at := slices.IndexFunc(groups, isZero); at >= 0 && len(groups[at].cases) >= fewest {
 		others := group{groups[at].first, []string{"All the others"}}
 		groups = append(slices.Delete(groups, at, at+1), others)
 	}
@@ -142,12 +156,7 @@ func byCase(caption string, odds *answer.Odds, m figure.Measure) Chart {
 		groups[0].cases = []string{"In every case"}
 	}
 	for _, g := range groups {
-		f := m.Figures[g.first]
-		bar := Bar{Label: g.label(), Figure: f.String()}
-		if f.Known() && full > 0 {
-			bar.Length = 100 * math.Abs(f.Value) / full
-		}
-		chart.Bars = append(chart.Bars, bar)
+		chart.Add(g.label(), m.Figures[g.first])
 	}
 	return chart
 }
@@ -163,7 +172,7 @@ func (g group) label() string { return strings.Join(g.cases, ", ") }
 func alike(odds *answer.Odds, measures ...figure.Measure) (groups []group) {
 	found := map[string]int{}
 	for i, c := range odds.Cases {
-		key := strings.Join(each(measures, func(m figure.Measure) string { return m.Figures[i].String() }), "\n")
+		key := strings.Join(lang.Each(measures, func(m figure.Measure) string { return m.Figures[i].String() }), "\n")
 		if _, ok := found[key]; !ok {
 			found[key] = len(groups)
 			groups = append(groups, group{first: i})

@@ -7,8 +7,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
@@ -42,11 +40,11 @@ type Section struct {
 // A List explains some names of one sort, such as "Rule".
 type List struct {
 	Title, Sort string
-	Entries     []Entry
+	Terms       []Term
 }
 
-// An Entry is a name, what its comment says, and its definition read aloud.
-type Entry struct {
+// A Term is a name, what its comment says, and its definition read aloud.
+type Term struct {
 	Name, Help string
 	Reading    []string
 }
@@ -64,20 +62,20 @@ func New(ctx context.Context, rules *interp.Ruleset, options Options) (*Handout,
 		Title:    title(render.Safe(strings.ReplaceAll(rules.Name(), "-", " "))),
 		Subtitle: file.Title, Help: file.Help, Credits: file.Credits,
 	}
-	kinds := each(append(declared(file, lang.Kind), declared(file, lang.World)...), func(d *lang.Decl) Section {
+	kinds := lang.Each(append(declared(file, lang.Kind), declared(file, lang.World)...), func(d *lang.Decl) Section {
 		return kindSection(d, file)
 	})
 	asker := newOracle(rules, options.Options)
-	actions := each(declared(file, lang.Action), func(d *lang.Decl) Section {
+	actions := lang.Each(declared(file, lang.Action), func(d *lang.Decl) Section {
 		section := actionSection(d)
 		section.OddsNotes, section.Charts = asker.odds(ctx, d)
 		return section
 	})
-	tables := each(declared(file, lang.Table), tableSection)
+	tables := lang.Each(declared(file, lang.Table), tableSection)
 	h.add("Rulings", rulings(rules, options.ForCampaign))
 	h.add("Characters", kinds)
 	h.add("Actions", actions)
-	h.add("Values", values(file))
+	h.add("Values", listSection("", "Value", lang.Each(valuesOf(file, ""), definition)))
 	h.add("Tables", tables)
 	return h, ctx.Err()
 }
@@ -88,21 +86,13 @@ func (h *Handout) add(title string, sections []Section) {
 	}
 }
 
-func (s *Section) add(title, sort string, entries []Entry) {
-	if len(entries) > 0 {
-		s.Lists = append(s.Lists, List{title, sort, entries})
+func (s *Section) add(title, sort string, terms []Term) {
+	if len(terms) > 0 {
+		s.Lists = append(s.Lists, List{title, sort, terms})
 	}
 }
 
-func capital(text string) string {
-	if text == "" {
-		return ""
-	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToTitle(first)) + text[size:]
-}
-
-func title(name string) string { return capital(spaced(name)) }
+func title(name string) string { return spelling.Capital(spaced(name)) }
 
 func declared(file *lang.File, keyword lang.Keyword) []*lang.Decl {
 	return slices.DeleteFunc(slices.Clone(file.Decls), func(d *lang.Decl) bool { return d.Keyword != keyword })
@@ -117,61 +107,45 @@ func linesOf(d *lang.Decl, keyword lang.Keyword) []*lang.Line {
 	return slices.DeleteFunc(slices.Clone(d.Lines), func(l *lang.Line) bool { return l.Keyword != keyword })
 }
 
-func listSection(help, sort string, entries []Entry) []Section {
-	if len(entries) == 0 {
+func listSection(help, sort string, terms []Term) []Section {
+	if len(terms) == 0 {
 		return nil
 	}
-	return []Section{{Help: help, Lists: []List{{Sort: sort, Entries: entries}}}}
-}
-
-func values(file *lang.File) []Section {
-	return listSection("", "Value", each(valuesOf(file, ""), definition))
+	return []Section{{Help: help, Lists: []List{{Sort: sort, Terms: terms}}}}
 }
 
 func rulings(rules *interp.Ruleset, forCampaign bool) []Section {
-	inForce := map[string]string{}
-	for i, v := range rules.Rulings() {
-		inForce[declared(rules.Syntax(), lang.Ruling)[i].Name.Key] = v.String()
-	}
-	entries := each(declared(rules.Syntax(), lang.Ruling), func(d *lang.Decl) Entry {
-		e := definition(d)
-		e.Reading[0] = sentence("Unless the GM says otherwise, " + aloud(d.Expr))
+	var terms []Term
+	for i, d := range declared(rules.Syntax(), lang.Ruling) {
+		terms = append(terms, definition(d))
+		terms[i].Reading[0] = sentence("Unless the GM says otherwise, " + aloud(d.Expr))
 		if forCampaign {
-			e.Reading[0] = sentence("In this campaign, “" + inForce[d.Name.Key] + "”")
+			terms[i].Reading[0] = sentence("In this campaign, “" + rules.Rulings()[i].String() + "”")
 		}
-		return e
-	})
-	return listSection("Where the rules can be read in more than one way, the GM chooses.", "Ruling", entries)
+	}
+	return listSection("Where the rules can be read in more than one way, the GM chooses.", "Ruling", terms)
 }
 
-func definition(d *lang.Decl) Entry {
-	e := Entry{title(d.Name.String()), d.Help, []string{formulaAloud(d.Expr)}}
+func definition(d *lang.Decl) Term {
+	e := Term{title(d.Name.String()), d.Help, []string{formulaAloud(d.Expr)}}
 	if d.Choices != nil {
 		e.Reading = append(e.Reading, sentence("It can be "+allowed(d.Choices)))
 	}
 	if d.Params != nil {
-		e.Name += "(" + strings.Join(each(d.Params, func(n lang.Name) string { return spaced(n.String()) }), ", ") + ")"
+		e.Name += "(" + spaced(strings.Join(lang.Each(d.Params, lang.Name.String), ", ")) + ")"
 	}
 	return e
 }
 
-func each[T, U any](items []T, change func(T) U) []U {
-	changed := make([]U, len(items))
-	for i, item := range items {
-		changed[i] = change(item)
-	}
-	return changed
-}
-
 func kindSection(k *lang.Decl, file *lang.File) Section {
 	s := Section{Title: title(k.Name.String()), Help: k.Help}
-	s.add("What is kept track of", "Field", each(k.Lines, func(line *lang.Line) Entry { return stored(line, "Starts as ") }))
-	s.add("What follows from that", "Value", each(valuesOf(file, k.Name.Key), definition))
+	s.add("What is kept track of", "Field", lang.Each(k.Lines, stored))
+	s.add("What follows from that", "Value", lang.Each(valuesOf(file, k.Name.Key), definition))
 	return s
 }
 
 // stored explains a field or a parameter.
-func stored(line *lang.Line, beforeDefault string) Entry {
+func stored(line *lang.Line) Term {
 	var parts []string
 	if line.Of.Key != "" {
 		parts = append(parts, "A list of "+strings.TrimSuffix(spaced(line.Of.String()), "s")+"s")
@@ -182,10 +156,12 @@ func stored(line *lang.Line, beforeDefault string) Entry {
 	if line.Per.Key != "" {
 		parts = append(parts, "One for each of the "+spaced(line.Per.String()))
 	}
-	if line.Expr != nil {
-		parts = append(parts, beforeDefault+aloud(line.Expr))
+	if line.Expr != nil && line.Keyword == lang.Takes {
+		parts = append(parts, "Unless you say otherwise, "+aloud(line.Expr))
+	} else if line.Expr != nil {
+		parts = append(parts, "Starts as "+aloud(line.Expr))
 	}
-	return Entry{title(line.Name.String()), line.Help, []string{strings.Join(each(parts, sentence), " ")}}
+	return Term{title(line.Name.String()), line.Help, []string{strings.Join(lang.Each(parts, sentence), " ")}}
 }
 
 func actionSection(a *lang.Decl) Section {
@@ -194,12 +170,12 @@ func actionSection(a *lang.Decl) Section {
 		s.Title += " (" + spaced(a.Owner.String()) + ")"
 	}
 	if lines := linesOf(a, lang.Gives); len(lines) > 0 {
-		gives := each(lines, func(l *lang.Line) string { return "“" + spaced(l.Name.String()) + "”" })
+		gives := lang.Each(lines, func(l *lang.Line) string { return "“" + spaced(l.Name.String()) + "”" })
 		s.Help = strings.TrimSpace(s.Help + " It tells you " + spelling.Join(gives, "and") + ".")
 	}
-	s.add("You choose", "Choice", each(linesOf(a, lang.Takes), func(p *lang.Line) Entry { return stored(p, "Unless you say otherwise, ") }))
-	s.add("Then, in order", "Rule", each(linesOf(a, lang.Rule), func(l *lang.Line) Entry {
-		return Entry{title(l.Name.String()), l.Help, ruleAloud(l)}
+	s.add("You choose", "Choice", lang.Each(linesOf(a, lang.Takes), stored))
+	s.add("Then, in order", "Rule", lang.Each(linesOf(a, lang.Rule), func(l *lang.Line) Term {
+		return Term{title(l.Name.String()), l.Help, ruleAloud(l)}
 	}))
 	return s
 }
@@ -207,8 +183,8 @@ func actionSection(a *lang.Decl) Section {
 func tableSection(d *lang.Decl) Section {
 	return Section{
 		Title: title(d.Name.String()), Help: d.Help,
-		Header: each(d.Header, func(c *lang.Cell) string { return spaced(c.Text) }),
-		Rows:   each(d.Rows, func(row *lang.Row) []string { return each(row.Cells, cellAloud) }),
+		Header: lang.Each(d.Header, func(c *lang.Cell) string { return spaced(c.Text) }),
+		Rows:   lang.Each(d.Rows, func(row *lang.Row) []string { return lang.Each(row.Cells, cellAloud) }),
 	}
 }
 

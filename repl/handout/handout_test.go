@@ -32,8 +32,8 @@ func actions(h *Handout) []Section {
 
 // drawn writes charts as "caption: label figure length; …".
 func drawn(s Section) []string {
-	return each(s.Charts, func(c Chart) string {
-		return c.Caption + ": " + strings.Join(each(c.Bars, func(b Bar) string { return fmt.Sprintf("%s %s %.0f", b.Label, b.Figure, b.Length) }), "; ")
+	return lang.Each(s.Charts, func(c Chart) string {
+		return c.Title + ": " + strings.Join(lang.Each(c.Bars(), func(b Bar) string { return fmt.Sprintf("%s %s %.0f", b.Label, b.Figure, b.Length) }), "; ")
 	})
 }
 

@@ -12,7 +12,8 @@ import (
 var pageText string
 
 var page = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("page").Funcs(template.FuncMap{"isProse": isProse, "hasLongLabel": hasLongLabel}).Parse(pageText))
+	funcs := template.FuncMap{"isProse": isProse, "hasLongLabel": hasLongLabel}
+	return template.Must(template.New("page").Funcs(funcs).Parse(pageText))
 })
 
 // HTML writes the handout as one page that has no script and needs no other file.
@@ -22,5 +23,5 @@ func (h *Handout) HTML(out io.Writer) error { return page().Execute(out, h) }
 func isProse(cell string) bool { return len(cell) > 28 }
 
 func hasLongLabel(c Chart) bool {
-	return slices.ContainsFunc(c.Bars, func(b Bar) bool { return len(b.Label) > 14 })
+	return slices.ContainsFunc(c.Labels, func(label string) bool { return len(label) > 14 })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render"
 )
 
@@ -47,10 +48,7 @@ func (m *markdown) section(s Section) {
 	m.put(answer.Block{Text: s.Help})
 	for _, list := range s.Lists {
 		m.heading(4, list.Title)
-		m.put(answer.Block{
-			Header: []string{list.Sort, "In short", "In full"},
-			Rows:   each(list.Entries, func(e Entry) []string { return []string{e.Name, e.Help, strings.Join(e.Reading, " ")} }),
-		})
+		m.put(answer.Block{Header: []string{list.Sort, "In short", "In full"}, Rows: lang.Each(list.Terms, Term.row)})
 	}
 	m.put(answer.Block{Header: s.Header, Rows: s.Rows})
 	if s.OddsNotes != nil {
@@ -58,9 +56,13 @@ func (m *markdown) section(s Section) {
 		m.put(answer.Block{Text: strings.Join(s.OddsNotes, " ")})
 	}
 	for _, chart := range s.Charts {
-		m.put(answer.Block{Header: []string{chart.Caption, "", ""}, Rows: each(chart.Bars, func(b Bar) []string {
-			const perBlock = 5
-			return []string{b.Label, b.Figure, strings.Repeat("█", int(math.Round(b.Length/perBlock)))}
-		})})
+		m.put(answer.Block{Header: []string{chart.Title, "", ""}, Rows: lang.Each(chart.Bars(), Bar.row)})
 	}
+}
+
+func (t Term) row() []string { return []string{t.Name, t.Help, strings.Join(t.Reading, " ")} }
+
+func (b Bar) row() []string {
+	const perBlock = 5
+	return []string{b.Label, b.Figure, strings.Repeat("█", int(math.Round(b.Length/perBlock)))}
 }

@@ -37,13 +37,14 @@ func (o *oracle) odds(ctx context.Context, a *lang.Decl) (notes []string, charts
 	if len(linesOf(a, lang.Gives)) == 0 {
 		return nil, nil
 	}
+	none := func(why string) ([]string, []Chart) { return []string{"No odds are shown, as " + why}, nil }
 	commands, missing := o.question(a)
 	if missing != "" {
-		return []string{"No odds are shown, as they depend on the choice of " + spaced(missing) + "."}, nil
+		return none("they depend on the choice of " + spaced(missing) + ".")
 	}
 	o.commands += len(commands)
 	if o.commands > mostCommands {
-		return []string{"No odds are shown, as a handout has room for only so many. Ask for them with: odds " + a.Name.String()}, nil
+		return none("a handout has room for only so many. Ask for them with: odds " + a.Name.String())
 	}
 	session := interp.NewSession(o.rules, o.options)
 	var reply *answer.Answer
@@ -51,11 +52,11 @@ func (o *oracle) odds(ctx context.Context, a *lang.Decl) (notes []string, charts
 		var err error
 		reply, err = session.Exec(ctx, command)
 		if err != nil {
-			return []string{"No odds are shown, as they could not be worked out. To see why, try: " + strings.Join(commands, "; ")}, nil
+			return none("they could not be worked out. To see why, try: " + strings.Join(commands, "; "))
 		}
 	}
 	if len(reply.Odds.Cases) > mostCases {
-		return []string{"No odds are shown, as there are too many choices to list."}, nil
+		return none("there are too many choices to list.")
 	}
 	charts, notes = chartsOf(reply.Odds)
 	return append([]string{o.terms(a, reply)}, notes...), charts
@@ -113,8 +114,8 @@ func (o *oracle) terms(a *lang.Decl, reply *answer.Answer) string {
 // standIn lists the stand-in's plain numbers, and whatever its default line sets.
 func (o *oracle) standIn(k *lang.Decl) (fields []string) {
 	set := map[string]*lang.Expr{}
-	for _, d := range o.rules.Syntax().Decls {
-		if d.Keyword == lang.Default && d.Name.Key == k.Name.Key {
+	for _, d := range declared(o.rules.Syntax(), lang.Default) {
+		if d.Name.Key == k.Name.Key {
 			for _, setting := range d.Settings {
 				set[setting.Name.Key] = setting.Value
 			}

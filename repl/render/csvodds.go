@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 )
 
@@ -31,13 +32,6 @@ func (s *spreadsheet) odds(odds *answer.Odds) {
 	}
 }
 
-func appendWith(fields []string, c *answer.Case) []string {
-	for _, v := range c.With {
-		fields = append(fields, valueField(v))
-	}
-	return fields
-}
-
 // appendFigure adds a figure's field, and another for its margin if the table has estimates.
 func appendFigure(fields []string, f figure.Figure, margins bool) []string {
 	text, margin := f.Field()
@@ -61,10 +55,7 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 	margins := method == answer.Estimate
 	var measures []figure.Measure
 	for result := range odds.Results {
-		measures = append(measures, figure.Measures(odds, result, math.MaxInt)...)
-		if figure.SortOf(odds, result) != answer.Labels && hasOwnNone(odds, result) {
-			measures = append(measures, noneMeasure(odds, result))
-		}
+		measures = append(measures, measuresOf(odds, result, math.MaxInt)...)
 	}
 	measures = append(measures, figure.Mishaps(odds)...)
 	fields := textFields(sweepNames(odds))
@@ -73,7 +64,7 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 	}
 	s.header(fields, "method")
 	for i := range odds.Cases {
-		fields = appendWith(fields[:0], &odds.Cases[i])
+		fields = lang.Each(odds.Cases[i].With, valueField)
 		for _, m := range measures {
 			fields = appendFigure(fields, m.Figures[i], margins)
 		}
@@ -83,7 +74,8 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 
 func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
 	method, _ := figure.Method(odds)
-	margins, mishaps := method == answer.Estimate, figure.Mishaps(odds)
+	margins := method == answer.Estimate
+	mishaps := figure.Mishaps(odds)
 	fields := []string{"result", "value"}
 	fields = appendHeading(appendHeading(fields, "chance", margins), "mean", margins)
 	for _, m := range mishaps {
@@ -100,7 +92,7 @@ func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
 			ending = appendFigure(ending, m.Figures[i], margins)
 		}
 		ending = append(ending, string(c.Method))
-		fields = appendWith(fields[:0], c)
+		fields = lang.Each(c.With, valueField)
 		if c.Results == nil {
 			s.row(slices.Concat(fields, make([]string, width+1-len(fields)-len(ending)), ending)...)
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 )
 
@@ -13,23 +14,25 @@ const (
 )
 
 func tellDistribution(doc document, name string, d *answer.Distribution, method answer.Method) {
-	if d.Sort() == answer.Labels {
+	chart, atLeast := figure.Histogram(d, method, mostBins, mostLabels)
+	t := table{bars: shares(chart.Figures(), 0)}
+	for i, chance := range figureCells(chart.Figures(), plain) {
+		t.add(cell{text: chart.Labels[i], number: atLeast != nil}, chance)
+	}
+	switch {
+	case atLeast == nil:
 		doc.line(strong, name)
-		doc.nest(func() { doc.table(binTable(figure.Labels(d, mostLabels), method)) })
-		return
+	case d.Unsettled:
+		doc.line(strong, name, "the mean is unsettled: "+unsettled, rangeOf(d, method))
+	default:
+		mean := strings.TrimSpace("mean " + figure.Mean(d, method).String() + " " + noneAside(d, method))
+		doc.line(strong, name, mean, rangeOf(d, method))
 	}
-	mean := strings.TrimSpace("mean " + figure.Mean(d, method).String() + " " + noneAside(d, method))
-	if d.Unsettled {
-		mean = "the mean is unsettled: " + unsettled
-	}
-	doc.line(strong, name, mean, rangeOf(d, method))
-	bins := figure.Bins(d, method, mostBins)
-	t := binTable(bins, method)
-	for _, row := range t.rows {
-		row[0].number = true
-	}
-	if figure.Some(d) > 2 {
-		addAtLeast(&t, bins, method)
+	if atLeast != nil && figure.Some(d) > 2 {
+		t.header = []string{"", "chance", "at least"}
+		for i, chance := range figureCells(atLeast, faint) {
+			t.rows[i] = append(t.rows[i], chance)
+		}
 	}
 	doc.nest(func() { doc.table(t) })
 }
@@ -49,40 +52,10 @@ func rangeOf(d *answer.Distribution, method answer.Method) string {
 	return "range " + low + " to " + high
 }
 
-func binTable(bins []figure.Bin, method answer.Method) table {
-	chances := make([]figure.Figure, len(bins))
-	for i, bin := range bins {
-		chances[i] = figure.Chance(bin.Chance, method)
-	}
-	t := table{bars: shares(chances, 0)}
-	for i, chance := range figureCells(chances) {
-		t.add(cell{text: bins[i].Label}, chance)
-	}
-	return t
-}
-
-func addAtLeast(t *table, bins []figure.Bin, method answer.Method) {
-	var chances []figure.Figure
-	for _, bin := range bins {
-		if bin.AtLeast.Total != nil {
-			chances = append(chances, figure.Chance(bin.AtLeast, method))
-		}
-	}
-	t.header = []string{"", "chance", "at least"}
-	for i, chance := range figureCells(chances) {
-		chance.look = faint
-		t.rows[i] = append(t.rows[i], chance)
-	}
-}
-
 // figureCells writes figures to the same number of decimal places.
-func figureCells(figures []figure.Figure) []cell {
+func figureCells(figures []figure.Figure, look style) []cell {
 	places := figure.Decimals(2, figures...)
-	cells := make([]cell, len(figures))
-	for i, f := range figures {
-		cells[i] = cell{text: f.Text(places), number: true}
-	}
-	return cells
+	return lang.Each(figures, func(f figure.Figure) cell { return cell{text: f.Text(places), number: true, look: look} })
 }
 
 // shares scales figures from 0 to 1, on an axis that takes in 0 and reaches at least to top.

@@ -80,8 +80,7 @@ func textCells(texts []string) []cell {
 	return lang.Each(texts, func(text string) cell { return cell{text: text} })
 }
 
-// tell sets out any answer.
-func tell(d document, a *answer.Answer) {
+func (d prose) answer(a *answer.Answer) {
 	var method []string
 	switch {
 	case a.Play != nil:
@@ -98,7 +97,7 @@ func tell(d document, a *answer.Answer) {
 	tellPage(d, a.Page)
 	tellChanges(d, a.Changes, "")
 	d.line(faint, append(method, footer(a)...)...)
-	tellProblems(d, warning, a.Warnings)
+	d.problems(warning, a.Warnings)
 	for _, note := range a.Notes {
 		d.line(plain, note)
 	}

@@ -33,8 +33,8 @@ func pairCells(both []figure.Figure, places int) []cell {
 func pairTable(pair figure.Axis, measures []figure.Measure) table {
 	t := table{header: pairHeader("", pair)}
 	for _, m := range measures {
-		most, _ := scaleOf(m.Figures)
-		t.add(append([]cell{{text: m.Name}}, pairCells(m.Figures, figure.Decimals(most, m.Figures...))...)...)
+		places, _ := scaleOf(m.Figures)
+		t.add(append([]cell{{text: m.Name}}, pairCells(m.Figures, places)...)...)
 	}
 	return t
 }
@@ -43,8 +43,7 @@ func pairTable(pair figure.Axis, measures []figure.Measure) table {
 func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 	down, across, rest := chooseAxes(axes)
 	for _, m := range measures {
-		most, top := scaleOf(m.Figures)
-		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
+		places, scaled := scaleOf(m.Figures)
 		combinations(rest, 0, nil, func(start int, with []answer.Named) {
 			title := append([]string{m.Name}, lang.Each(with, setting)...)
 			t := table{header: append([]string{down.Name}, across.Labels()...)}
@@ -55,7 +54,8 @@ func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
 			}
 			for y, v := range down.Values {
 				first := start + y*down.Stride
-				row, figures := []cell{valueCell(v)}, across.Along(m.Figures, first)
+				row := []cell{valueCell(v)}
+				figures := across.Along(m.Figures, first)
 				if across.IsPair() {
 					t.add(append(row, pairCells(figures, places)...)...)
 					continue
@@ -98,7 +98,7 @@ func chooseAxes(axes []figure.Axis) (down, across figure.Axis, rest []figure.Axi
 	down = take(longest())
 	across = take(longest())
 	if len(down.Values) <= widest && across.Stride > down.Stride {
-		down, across = across, down
+		return across, down, rest
 	}
 	return down, across, rest
 }

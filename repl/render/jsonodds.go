@@ -15,7 +15,8 @@ type use struct {
 
 // sharedUses returns a place for the text of each distribution that occurs more than once.
 func sharedUses[T any](odds *answer.Odds) map[use]*T {
-	seen, shared := map[use]bool{}, map[use]*T{}
+	seen := map[use]bool{}
+	shared := map[use]*T{}
 	for i := range odds.Cases {
 		for _, d := range odds.Cases[i].Results {
 			u := use{d, odds.Cases[i].Method}

@@ -24,11 +24,13 @@ func (t *terminal) table(tab table) {
 	if len(all) == 0 {
 		return
 	}
-	for rest, first := all[1:], true; first || len(rest) > 0; first = false {
-		part, used := []column{all[0]}, all[0].least
+	rest := all[1:]
+	for first := true; first || len(rest) > 0; first = false {
+		part := []column{all[0]}
+		used := all[0].least
 		for len(rest) > 0 && (len(part) == 1 || used+gutter+rest[0].least <= t.room()) {
 			part = append(part, rest[0])
-			used = used + gutter + rest[0].least
+			used += gutter + rest[0].least
 			rest = rest[1:]
 		}
 		if !first {
@@ -144,7 +146,8 @@ func squeeze(part []column, room int) int {
 
 // row writes cells side by side, on as many lines as the longest needs.
 func (t *terminal) row(cells []cell, part []column, bar string) {
-	wrapped, height := make([][]string, len(part)), 1
+	wrapped := make([][]string, len(part))
+	height := 1
 	for i, c := range part {
 		if c.index < len(cells) {
 			wrapped[i] = cells[c.index].lines(c.width)
@@ -159,20 +162,15 @@ func (t *terminal) row(cells []cell, part []column, bar string) {
 				line = append(line, spaces(c.width+gutter)...)
 				continue
 			}
-			this, text := &cells[c.index], wrapped[i][y]
-			before, after := 0, c.width-widthOf(text)
-			if this.number {
-				before = after
-				after = 0
+			this := &cells[c.index]
+			text := wrapped[i][y]
+			set := t.paint(this.look, text) + t.paint(ink, this.shade)
+			if padding := c.width - widthOf(text); this.number {
+				set = spaces(padding-widthOf(this.shade)) + set
+			} else {
+				set += spaces(padding)
 			}
-			if this.shade != "" {
-				before -= this.extra()
-			}
-			line = append(append(line, spaces(before)...), t.paint(this.look, text)...)
-			if this.shade != "" {
-				line = append(line, t.paint(ink, this.shade)...)
-			}
-			line = append(line, spaces(after+gutter)...)
+			line = append(append(line, set...), spaces(gutter)...)
 		}
 		t.emit(string(line) + bar)
 		bar = ""

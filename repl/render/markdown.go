@@ -1,6 +1,7 @@
 package render
 
 import (
+	"html"
 	"strings"
 	"unicode"
 
@@ -118,12 +119,8 @@ func escapeMarkdown(text string) string {
 		switch r {
 		case '\n', '\t':
 			out.WriteByte(' ')
-		case '<':
-			out.WriteString("&lt;")
-		case '>':
-			out.WriteString("&gt;")
-		case '&':
-			out.WriteString("&amp;")
+		case '<', '>', '&':
+			out.WriteString(html.EscapeString(string(r)))
 		default:
 			if isMarkup(text, i) {
 				out.WriteByte('\\')

@@ -51,10 +51,9 @@ func tellCase(d document, odds *answer.Odds) {
 	var brief table
 	var long []int
 	for _, i := range varying {
-		switch sort := c.Results[i].Sort(); {
-		case sort == answer.YesNo || odds.MeanOnly && sort != answer.Labels:
+		if sort := c.Results[i].Sort(); sort == answer.YesNo || odds.MeanOnly && sort != answer.Labels {
 			addBrief(&brief, odds.Results[i], c.Results[i], c.Method)
-		default:
+		} else {
 			long = append(long, i)
 		}
 	}
@@ -78,6 +77,10 @@ func neverMet(odds *answer.Odds, method answer.Method) string {
 		return "No sample met the condition " + odds.Given
 	}
 	return "The condition " + odds.Given + " is never met"
+}
+
+var always = map[answer.Method]string{
+	answer.Exact: "Always", answer.Bounded: "Almost always", answer.Estimate: "In every sample",
 }
 
 // sortResults returns the results that are worth a table, and phrases for those
@@ -104,7 +107,7 @@ func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 		constant = nothing
 	}
 	if constant != nil {
-		lead := map[answer.Method]string{answer.Exact: "Always", answer.Bounded: "Almost always", answer.Estimate: "In every sample"}[method]
+		lead := always[method]
 		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !c.Endless.IsZero() }) {
 			lead += ", if it ends"
 		}
@@ -116,14 +119,16 @@ func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 	return varying, constant
 }
 
-// wantsFigure reports whether the only result asked for, though it has just one value, is better given as a chance or a mean.
+// wantsFigure reports whether the only result asked for, though it has
+// just one value, is better given as a chance or a mean.
 func wantsFigure(odds *answer.Odds, v value.Value) bool {
 	_, isYesNo := v.(value.Bool)
 	return isYesNo || odds.MeanOnly || len(odds.Cases) > 1 || hasNone(odds.Cases[0])
 }
 
 func hasNone(c answer.Case) bool {
-	return slices.ContainsFunc(c.Results, func(d *answer.Distribution) bool { return d != nil && !figure.None(d).IsZero() })
+	canBeNone := func(d *answer.Distribution) bool { return d != nil && !figure.None(d).IsZero() }
+	return slices.ContainsFunc(c.Results, canBeNone)
 }
 
 // hasOwnNone reports whether a result is ever none with a chance that refusals
@@ -141,12 +146,9 @@ func hasOwnNone(odds *answer.Odds, result int) bool {
 // addBrief adds a line for the chance of yes, or for a mean.
 func addBrief(t *table, name string, d *answer.Distribution, method answer.Method) {
 	mean := figure.Mean(d, method)
-	aside := fraction(d, method)
+	aside := strings.TrimSpace(fraction(d, method) + " " + noneAside(d, method))
 	if d.Sort() != answer.YesNo {
 		name = "mean " + name
-	}
-	if none := noneAside(d, method); none != "" {
-		aside = strings.TrimSpace(aside + " " + none)
 	}
 	if d.Unsettled {
 		aside = unsettled

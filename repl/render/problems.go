@@ -20,7 +20,7 @@ var (
 	warning = severity{"warning", wary}
 )
 
-func tellProblems(d document, level severity, list lang.Errors) {
+func (d prose) problems(level severity, list lang.Errors) {
 	for _, problem := range list {
 		d.gap()
 		tellProblem(d, level, problem)
@@ -70,7 +70,7 @@ func failures(tests []answer.Test) (n int) {
 	return n
 }
 
-func tellTests(d document, ruleset string, tests []answer.Test) {
+func (d prose) tests(ruleset string, tests []answer.Test) {
 	for _, test := range tests {
 		if test.Failure == nil {
 			continue

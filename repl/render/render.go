@@ -13,6 +13,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/internal/figure"
 )
 
 // A Format is a way to write answers.
@@ -44,12 +45,7 @@ type Printer struct {
 }
 
 // Answer writes what a command gave.
-func (p Printer) Answer(a *answer.Answer) error {
-	return p.print(
-		func(d document) { tell(d, a) },
-		func(j *jsonWriter) { j.answer(a) },
-		func(s *spreadsheet) { s.answer(a) })
-}
+func (p Printer) Answer(a *answer.Answer) error { return p.print(func(w writer) { w.answer(a) }) }
 
 // Error writes all that is wrong, each mistake with its line.
 func (p Printer) Error(err error) error { return p.problems(mistake, lang.ErrorsOf(err)) }
@@ -61,18 +57,12 @@ func (p Printer) problems(level severity, list lang.Errors) error {
 	if len(list) == 0 {
 		return nil
 	}
-	return p.print(
-		func(d document) { tellProblems(d, level, list) },
-		func(j *jsonWriter) { j.problems(level, list) },
-		func(s *spreadsheet) { s.problems(level, list) })
+	return p.print(func(w writer) { w.problems(level, list) })
 }
 
 // Tests writes the results of a ruleset's tests.
 func (p Printer) Tests(ruleset string, tests []answer.Test) error {
-	return p.print(
-		func(d document) { tellTests(d, ruleset, tests) },
-		func(j *jsonWriter) { j.tests(ruleset, tests) },
-		func(s *spreadsheet) { s.tests(ruleset, tests) })
+	return p.print(func(w writer) { w.tests(ruleset, tests) })
 }
 
 // An output keeps the first error in writing until it is flushed, so that nothing else need check.
@@ -80,32 +70,34 @@ type output struct{ *bufio.Writer }
 
 func (o output) put(text string) { _, _ = o.WriteString(text) }
 
-// print calls whichever function suits the format.
-func (p Printer) print(asDocument func(document), asJSON func(*jsonWriter), asCSV func(*spreadsheet)) error {
+// A writer knows one format.
+type writer interface {
+	answer(a *answer.Answer)
+	problems(level severity, list lang.Errors)
+	tests(ruleset string, tests []answer.Test)
+}
+
+// prose is the writer of a document.
+type prose struct{ document }
+
+func (p Printer) print(write func(writer)) error {
 	const narrowest = 20
 	out := output{bufio.NewWriterSize(p.Out, 32<<10)}
 	switch p.Format {
 	case JSON:
 		j := &jsonWriter{answer.JSON{Clean: Safe}, out}
-		j.Object(func() { asJSON(j) })
+		j.Object(func() { write(j) })
 		j.spill()
 		out.put("\n")
 	case CSV:
-		asCSV(&spreadsheet{out})
+		write(&spreadsheet{out})
 	case Markdown:
-		asDocument(&markdown{out: out})
+		write(prose{&markdown{out: out}})
 	default:
-		asDocument(&terminal{out: out, width: max(cmp.Or(p.Width, 80), narrowest), colour: p.Colour})
+		write(prose{&terminal{out: out, width: max(cmp.Or(p.Width, 80), narrowest), colour: p.Colour}})
 	}
 	return out.Flush()
 }
 
 // Safe replaces each character that could drive a terminal or reorder its text.
-func Safe(text string) string {
-	return strings.Map(func(r rune) rune {
-		if (r < ' ' || r > '~') && lang.IsUnsafe(r) {
-			return '\uFFFD'
-		}
-		return r
-	}, text)
-}
+func Safe(text string) string { return figure.Safe(text) }

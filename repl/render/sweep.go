@@ -1,11 +1,12 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 const (
@@ -24,23 +25,17 @@ func tellSweeps(d document, odds *answer.Odds) {
 	varying, constant := sortResults(odds)
 	axes := figure.Axes(odds)
 	if len(axes) == 1 {
-		var fixed, others []int
-		for _, result := range varying {
-			if isFixedLabel(odds, result) {
-				fixed = append(fixed, result)
-			} else {
-				others = append(others, result)
-			}
-		}
+		isFixed := func(result int) bool { return isFixedLabel(odds, result) }
+		fixed := slices.DeleteFunc(slices.Clone(varying), func(result int) bool { return !isFixed(result) })
 		d.table(fixedTable(odds, fixed))
-		varying = others
+		varying = slices.DeleteFunc(varying, isFixed)
 	}
 	groups := groupMeasures(odds, varying)
+	measures := slices.Concat(lang.Each(groups, func(g group) []figure.Measure { return g.measures })...)
 	switch {
 	case len(axes) > 1:
-		tellGrids(d, axes, flatten(groups))
+		tellGrids(d, axes, measures)
 	case axes[0].IsPair():
-		measures := flatten(groups)
 		if len(varying) == 1 && !odds.MeanOnly {
 			measures = slices.Insert(measures, 1, figure.AtLeast(odds, varying[0], mostThresholds)...)
 		}
@@ -87,15 +82,12 @@ func fixedTable(odds *answer.Odds, results []int) table {
 func groupMeasures(odds *answer.Odds, results []int) []group {
 	groups := []group{{}}
 	for _, result := range results {
-		measures := figure.Measures(odds, result, mostLabelColumns)
+		measures := measuresOf(odds, result, mostLabelColumns)
 		if figure.SortOf(odds, result) == answer.Labels {
 			groups = append(groups, group{odds.Results[result], measures})
-			continue
+		} else {
+			groups[0].measures = append(groups[0].measures, measures...)
 		}
-		if hasOwnNone(odds, result) {
-			measures = append(measures, noneMeasure(odds, result))
-		}
-		groups[0].measures = append(groups[0].measures, measures...)
 	}
 	groups[0].measures = append(groups[0].measures, figure.Mishaps(odds)...)
 	if groups[0].measures == nil {
@@ -104,27 +96,22 @@ func groupMeasures(odds *answer.Odds, results []int) []group {
 	return groups
 }
 
-func noneMeasure(odds *answer.Odds, result int) figure.Measure {
-	name := odds.Results[result] + ": " + value.None.String()
-	return figure.Follow(odds, result, name, func(d *answer.Distribution, method answer.Method) figure.Figure {
-		return figure.Chance(figure.None(d), method)
-	})
-}
-
-func flatten(groups []group) (measures []figure.Measure) {
-	for _, g := range groups {
-		measures = append(measures, g.measures...)
+// measuresOf sums a result up, with its chance of none if nothing else accounts for that.
+func measuresOf(odds *answer.Odds, result, mostLabels int) []figure.Measure {
+	measures := figure.Measures(odds, result, mostLabels)
+	if figure.SortOf(odds, result) == answer.Labels || !hasOwnNone(odds, result) {
+		return measures
 	}
-	return measures
+	none := func(d *answer.Distribution, by answer.Method) figure.Figure { return figure.Chance(figure.None(d), by) }
+	return append(measures, figure.Follow(odds, result, odds.Results[result]+": none", none))
 }
 
-// scaleOf returns how many decimal places figures need among many others, and
-// the value that fills a bar if none of them is greater.
-func scaleOf(figures []figure.Figure) (mostPlaces int, top float64) {
+// scaleOf returns how many decimal places figures need among many others, and how much of a bar each fills.
+func scaleOf(figures []figure.Figure) (places int, filled []float64) {
 	if slices.ContainsFunc(figures, func(f figure.Figure) bool { return f.Unit == figure.Probability }) {
-		return 1, 100
+		return figure.Decimals(1, figures...), shares(figures, 100)
 	}
-	return 2, 0
+	return figure.Decimals(2, figures...), shares(figures, 0)
 }
 
 // sweepTable has a row for each value of a sweep. The first measure gets bars; labels get shades.
@@ -138,8 +125,7 @@ func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 		labelPlaces = max(labelPlaces, figure.Decimals(1, m.Figures...))
 	}
 	for _, m := range measures {
-		most, top := scaleOf(m.Figures)
-		places, scaled := figure.Decimals(most, m.Figures...), shares(m.Figures, top)
+		places, scaled := scaleOf(m.Figures)
 		if m.Label != "" {
 			places = labelPlaces
 		}
@@ -150,12 +136,8 @@ func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 			}
 			t.rows[i] = append(t.rows[i], c)
 		}
-		if m.Label != "" {
-			t.header = append(t.header, m.Label)
-			continue
-		}
-		t.header = append(t.header, m.Name)
-		if t.bars == nil {
+		t.header = append(t.header, cmp.Or(m.Label, m.Name))
+		if m.Label == "" && t.bars == nil {
 			t.bars = scaled
 		}
 	}

@@ -65,7 +65,8 @@ func (t *terminal) line(look style, phrases ...string) {
 			lines = wrap(Safe(phrase), t.room())
 			continue
 		}
-		last, more := len(lines)-1, wrap(Safe(phrase), t.room()-indentWidth)
+		last := len(lines) - 1
+		more := wrap(Safe(phrase), t.room()-indentWidth)
 		if joined := lines[last] + phraseBreak + more[0]; len(more) == 1 && widthOf(joined) <= t.room() {
 			lines[last] = joined
 			continue
@@ -138,12 +139,13 @@ func wrap(text string, room int) []string {
 	room = max(room, 2) // the widest character
 	var lines []string
 	for paragraph := range strings.SplitSeq(text, "\n") {
-		line, used := "", 0
+		line := ""
+		used := 0
 		for word := range strings.FieldsFuncSeq(paragraph, func(r rune) bool { return r == ' ' || r == '\t' }) {
 			width := widthOf(word)
 			if line != "" && used+1+width <= room {
-				line = line + " " + word
-				used = used + 1 + width
+				line += " " + word
+				used += 1 + width
 				continue
 			}
 			if line != "" {
@@ -153,7 +155,7 @@ func wrap(text string, room int) []string {
 			last := len(pieces) - 1
 			lines = append(lines, pieces[:last]...)
 			line = pieces[last]
-			used = widthOf(pieces[last])
+			used = widthOf(line)
 		}
 		lines = append(lines, line)
 	}

@@ -50,8 +50,11 @@ func (f filler) chosen(e *lang.Expr) (branch *lang.Expr, because []string) {
 	return e, because
 }
 
+var opposites = map[string]string{
+	"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "in": "not in", "not in": "in",
+}
+
 func negated(condition *lang.Expr) string {
-	opposites := map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "in": "not in", "not in": "in"}
 	switch e := condition.Bare(); {
 	case e.Form == lang.Unary:
 		return e.Args[0].String()
@@ -100,11 +103,7 @@ func Shown(v value.Value, t check.Type) value.Value {
 
 // Rolls copies a record of dice.
 func Rolls(rolled []*machine.Rolled) []answer.Rolled {
-	var rolls []answer.Rolled
-	for _, r := range rolled {
-		rolls = append(rolls, answer.Rolled(*r))
-	}
-	return rolls
+	return lang.Each(rolled, func(r *machine.Rolled) answer.Rolled { return answer.Rolled(*r) })
 }
 
 // reads calls visit for each local that an event's formulas read.

@@ -23,7 +23,8 @@ func Act(event *machine.Event) answer.Act {
 		return act
 	}
 	for _, local := range action.Gives {
-		act.Results = append(act.Results, answer.Named{Name: local.Name, Value: Shown(event.Results[slices.Index(action.Results, local)], local.Type)})
+		result := event.Results[slices.Index(action.Results, local)]
+		act.Results = append(act.Results, answer.Named{Name: local.Name, Value: Shown(result, local.Type)})
 	}
 	act.Workings = workings(event)
 	act.Said = event.Said
@@ -67,7 +68,8 @@ func workings(event *machine.Event) (lines []answer.Working) {
 		}
 		usesRoll := false
 		formula.Walk(func(e *lang.Expr) bool {
-			usesRoll = usesRoll || e.Form == lang.Dice || e.Form == lang.Word && rolled[action.Result(e.Text)] || e.Form == lang.Call && e.Text == "rolls"
+			isRoll := e.Form == lang.Dice || e.Form == lang.Call && e.Text == "rolls"
+			usesRoll = usesRoll || isRoll || e.Form == lang.Word && rolled[action.Result(e.Text)]
 			return true
 		})
 		isResult := slices.Contains(action.Gives, local)
@@ -80,7 +82,8 @@ func workings(event *machine.Event) (lines []answer.Working) {
 		if formula.Bare().Form == lang.Dice && len(child.Rolls) > 0 {
 			line.Filled = child.Rolls[len(child.Rolls)-1].Dice
 		}
-		if local.Type.Base == check.YesNo && formula.Bare().Form == lang.Binary || rolled[local] && !isResult && line.Filled != v.String() {
+		isComparison := local.Type.Base == check.YesNo && formula.Bare().Form == lang.Binary
+		if isComparison || rolled[local] && !isResult && line.Filled != v.String() {
 			lines = append(lines, line)
 		}
 	}
@@ -90,7 +93,9 @@ func workings(event *machine.Event) (lines []answer.Working) {
 // Values lists the names in a formula with what they came to: "points is 17".
 func Values(event *machine.Event) (values []string) {
 	for _, note := range event.Notes {
-		if part := note.Expr.Shown; check.IsShown(part) && !slices.ContainsFunc(event.Notes, func(other machine.Note) bool { return encloses(other.Expr.Shown, part) }) {
+		part := note.Expr.Shown
+		isAround := func(other machine.Note) bool { return encloses(other.Expr.Shown, part) }
+		if check.IsShown(part) && !slices.ContainsFunc(event.Notes, isAround) {
 			if line := part.String() + " is " + value.Quote(note.Value); !slices.Contains(values, line) {
 				values = append(values, line)
 			}
@@ -100,5 +105,6 @@ func Values(event *machine.Event) (values []string) {
 }
 
 func encloses(outer, inner *lang.Expr) bool {
-	return outer != inner && check.IsShown(outer) && outer.Span.Source == inner.Span.Source && outer.Span.Start <= inner.Span.Start && outer.Span.End >= inner.Span.End
+	covers := outer.Span.Start <= inner.Span.Start && outer.Span.End >= inner.Span.End
+	return outer != inner && check.IsShown(outer) && outer.Span.Source == inner.Span.Source && covers
 }

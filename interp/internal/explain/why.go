@@ -47,12 +47,14 @@ func (a *Account) Varies(e *check.Expr) bool {
 	}
 	varies := e.Random
 	e.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
-		varies = varies || e.Op == check.Load && a.Spread[e.Field] || e.Op == check.Get && a.varies[e.Local] || e.Op == check.Require
+		readsVarying := e.Op == check.Load && a.Spread[e.Field] || e.Op == check.Get && a.varies[e.Local]
+		varies = varies || readsVarying || e.Op == check.Require
 	})
 	return varies
 }
 
-// Follow notes what some statements make vary, whether or not this play reached them.
+// Follow is a taint analysis: it notes what some statements make vary, whether or not this play
+// reached them. Whatever is set under a condition that varies, or in a loop, varies too.
 func (a *Account) Follow(stmts []*check.Stmt, conditional bool) {
 	if a.varies == nil {
 		a.varies = map[*check.Local]bool{}
@@ -125,13 +127,15 @@ func (a *Account) uses(depth int, event *machine.Event) {
 		case f == nil && child.Stmt.Step != nil && a.Spread == nil:
 			a.Act(child, depth, "")
 		case f == nil || child.Value == nil:
-		case a.Spread != nil && slices.ContainsFunc(event.Notes, func(n machine.Note) bool { return a.hasVaryingArgs(n.Expr, f) }):
+		case a.Spread != nil && a.hasVaryingArgs(event, f):
 		case f.Value != nil && f.Value.Decl.Expr.Form != lang.Literal:
 			a.formula(depth, f.Name, f.Value.Decl.Expr, child, Shown(child.Value, f.Body.Type), a.Varies(f.Body))
 		case f.Body.Op == check.Cell:
-			if row, column := child.Args[0].(*value.Row), f.Body.Column; row.Cells[column.Index] == nil {
+			row := child.Args[0].(*value.Row)
+			if column := f.Body.Column; row.Cells[column.Index] == nil {
 				cell := column.Table.Decl.Rows[row.Index].Cells[column.Index]
-				a.formula(depth, f.Name+"["+row.Name+"]."+column.Name, cell.Expr, child, Shown(child.Value, f.Body.Type), a.Varies(f.Body.Args[1+row.Index]))
+				name := f.Name + "[" + row.Name + "]." + column.Name
+				a.formula(depth, name, cell.Expr, child, Shown(child.Value, f.Body.Type), a.Varies(f.Body.Args[1+row.Index]))
 			}
 		case len(child.Rolls) > 0 && a.Spread == nil:
 			a.add(depth, "roll("+f.Name+") = "+value.Quote(child.Value), child, f.Body.Span)
@@ -146,8 +150,10 @@ func (a *Account) uses(depth int, event *machine.Event) {
 	}
 }
 
-func (a *Account) hasVaryingArgs(e *check.Expr, f *check.Function) (found bool) {
-	e.Walk(func(e *check.Expr) { found = found || e.Function == f && slices.ContainsFunc(e.Args, a.Varies) })
+func (a *Account) hasVaryingArgs(event *machine.Event, f *check.Function) (found bool) {
+	for _, note := range event.Notes {
+		note.Expr.Walk(func(e *check.Expr) { found = found || e.Function == f && slices.ContainsFunc(e.Args, a.Varies) })
+	}
 	return found
 }
 
@@ -182,10 +188,12 @@ func (a *Account) Act(event *machine.Event, depth int, name string) bool {
 	return true
 }
 
-// mattering picks the rules that an action's results and effects rest on.
+// mattering is a dynamic backward slice: the rules that an action's results and effects rest on.
+// A rule reads only earlier ones, so one pass from last to first finds them all.
 func mattering(event *machine.Event, name string) map[*machine.Event]bool {
 	action := event.Stmt.Step.Action
-	wanted, matters := map[*check.Local]bool{action.Result(name): name != ""}, map[*machine.Event]bool{}
+	wanted := map[*check.Local]bool{action.Result(name): name != ""}
+	matters := map[*machine.Event]bool{}
 	for _, local := range action.Gives {
 		wanted[local] = wanted[local] || name == "" && event.Refusal == nil
 	}
@@ -194,7 +202,11 @@ func mattering(event *machine.Event, name string) map[*machine.Event]bool {
 			continue
 		}
 		acted := slices.ContainsFunc(child.Children, func(s *machine.Event) bool {
-			return s.Stmt != nil && (s.Stmt.Step != nil && name == "" || s.Stmt.Syntax != nil && s.Value == value.Yes && (name == "" || sets(s.Stmt.Syntax, name)))
+			ran := s.Stmt != nil && s.Stmt.Syntax != nil && s.Value == value.Yes
+			if name != "" {
+				return ran && sets(s.Stmt.Syntax, name)
+			}
+			return ran || s.Stmt != nil && s.Stmt.Step != nil
 		})
 		if event.Refusal != nil {
 			acted = name == "" && i == len(event.Children)-1
@@ -221,17 +233,20 @@ func (a *Account) condition(syntax *lang.Expr, event *machine.Event) string {
 		return ""
 	}
 	const longest = 60
-	if filled := newFiller(event, a.Varies).fill(syntax); filled != syntax.String() && filled != "yes" && len(filled) <= longest {
+	filled := newFiller(event, a.Varies).fill(syntax)
+	if filled != syntax.String() && filled != "yes" && len(filled) <= longest {
 		return syntax.String() + " (" + filled + ")"
 	}
 	return syntax.String()
 }
 
 func (a *Account) rule(depth int, event *machine.Event) {
-	s, line := event.Stmt, event.Stmt.Rule
+	s := event.Stmt
+	line := event.Stmt.Rule
 	if line.Expr != nil {
 		a.formula(depth, line.Name.String(), line.Expr, event, Shown(event.Value, s.Local.Type), a.Varies(s.Expr))
-		if n := slices.IndexFunc(a.Reasons, func(r answer.Reason) bool { return r.At == line.Expr.Span.Position() }); n >= 0 {
+		isOwn := func(r answer.Reason) bool { return r.At == line.Expr.Span.Position() }
+		if n := slices.IndexFunc(a.Reasons, isOwn); n >= 0 {
 			a.Reasons[n].Variant = a.Variant(line.Span)
 		}
 		return
@@ -255,7 +270,8 @@ func (a *Account) rule(depth int, event *machine.Event) {
 }
 
 func (a *Account) statement(depth int, event *machine.Event) {
-	s, f := event.Stmt.Syntax, newFiller(event, a.Varies)
+	s := event.Stmt.Syntax
+	f := newFiller(event, a.Varies)
 	text := string(s.Keyword)
 	if s.Keyword == lang.Set {
 		text += " " + s.Target.String() + " " + s.Op

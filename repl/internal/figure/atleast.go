@@ -19,16 +19,11 @@ func AtLeast(odds *answer.Odds, result, most int) []Measure {
 			return nil
 		}
 		low, high := core(d, 0, Some(d), slight)
-		for _, v := range []value.Value{d.Values[low], d.Values[high]} {
-			n, _, _ := value.Amount(v)
-			if !n.IsWhole() {
-				return nil
-			}
-			ends = append(ends, n)
-		}
+		ends = append(ends, amountOf(d.Values[low]), amountOf(d.Values[high]))
 	}
 	low, high := slices.MinFunc(ends, num.Num.Cmp), slices.MaxFunc(ends, num.Num.Cmp)
-	if high.Sub(low).Cmp(num.Int(2)) < 0 {
+	isFraction := func(n num.Num) bool { return !n.IsWhole() }
+	if slices.ContainsFunc(ends, isFraction) || high.Sub(low).Cmp(num.Int(2)) < 0 {
 		return nil
 	}
 	step := roundUp(high.Sub(low).Div(num.Int(int64(most))), num.Int(1))

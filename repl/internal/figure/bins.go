@@ -2,11 +2,11 @@ package figure
 
 import (
 	"cmp"
-	"math"
 	"math/big"
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -30,7 +30,8 @@ func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
 	n := Some(d)
 	starts := binStarts(d, n, most)
 	bins := make([]Bin, len(starts))
-	atLeast, end := new(big.Int), n
+	atLeast := new(big.Int)
+	end := n
 	for i, start := range slices.Backward(starts) {
 		label := Short(d.Values[start])
 		switch {
@@ -72,6 +73,11 @@ func Short(v value.Value) string {
 	return text
 }
 
+func amountOf(v value.Value) num.Num {
+	n, _, _ := value.Amount(v)
+	return n
+}
+
 func sum(d *answer.Distribution, from, to int) answer.Chance {
 	weight := new(big.Int)
 	for _, w := range d.Weights[from:to] {
@@ -80,12 +86,15 @@ func sum(d *answer.Distribution, from, to int) answer.Chance {
 	return answer.Chance{Weight: weight, Total: d.Total}
 }
 
-// binStarts returns the index of each bin's first value.
+// binStarts returns the index of each bin's first value. Values have a bin each if they fit,
+// or would once the tails had joined the bins at the ends. Otherwise the bins have one round
+// width. Either way the starts cut the sorted values into runs, so each is counted once.
 func binStarts(d *answer.Distribution, n, most int) []int {
 	if n <= most+most/4 { // so that a d20 is shown whole
 		return upTo(n)
 	}
-	starts, first := []int{0}, 0
+	starts := []int{0}
+	first := 0
 	// A spike at 0 is usually a failure, and no part of the hump beside it.
 	if IsNothing(d.Values[0]) && d.Chance(0).Float() > 2*d.Chance(1).Float()+negligible {
 		starts = []int{0, 1}
@@ -98,10 +107,7 @@ func binStarts(d *answer.Distribution, n, most int) []int {
 		}
 	}
 	low, high := core(d, first, n, negligible)
-	values := make([]num.Num, high-low+1)
-	for i := range values {
-		values[i], _, _ = value.Amount(d.Values[low+i])
-	}
+	values := lang.Each(d.Values[low:high+1], amountOf)
 	width := binWidth(values, room)
 	// Dice start at 1, so 1–10 and 11–20 are even where 0–9 and 10–19 are not.
 	origin := num.Int(0)
@@ -197,17 +203,4 @@ func upTo(n int) []int {
 		indexes[i] = i
 	}
 	return indexes
-}
-
-// Span returns the least and greatest known values.
-func Span(figures []Figure) (low, high float64) {
-	low = math.Inf(1)
-	high = math.Inf(-1)
-	for _, f := range figures {
-		if f.Known() {
-			low = min(low, f.Value)
-			high = max(high, f.Value)
-		}
-	}
-	return low, high
 }

@@ -62,7 +62,8 @@ func IsFinite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }
 
 // Field writes the figure and its margin for a spreadsheet, with chances from 0 to 1.
 func (f Figure) Field() (text, margin string) {
-	scale, suffix := 1.0, ""
+	scale := 1.0
+	suffix := ""
 	switch f.Unit {
 	case Missing:
 		return "", ""

@@ -1,5 +1,5 @@
 // Package figure boils odds down to the few numbers that a reader sees, and
-// writes them honestly. Tables and pictures both draw on it.
+// writes them honestly. Tables, pictures and handouts all draw its Charts.
 package figure
 
 import (
@@ -153,7 +153,7 @@ func (f Figure) Text(places int) string {
 	case f.Unit == Probability && f.Value > 100-step*0.501:
 		text = ">" + fixed(100-step, places)
 	case f.Value != 0 && math.Abs(f.Value) < step/2:
-		text = small(f.Value)
+		text = strconv.FormatFloat(f.Value, 'g', 2, 64) // it would round to 0
 	default:
 		text = fixed(f.Value, places)
 	}
@@ -192,9 +192,6 @@ func fixed(x float64, places int) string {
 	scale := math.Pow10(places)
 	return strconv.FormatFloat(math.Round(x*scale*(1+1e-15))/scale, 'f', places, 64)
 }
-
-// small writes a number that would otherwise round to 0.
-func small(x float64) string { return strconv.FormatFloat(x, 'g', 2, 64) }
 
 // Large writes a number of any size: in full if it is whole and short, and
 // otherwise to so many significant digits.

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 
@@ -34,6 +35,17 @@ func Some(d *answer.Distribution) int {
 	return len(d.Values) - 1
 }
 
+// Cases visits a result's distribution in every case where given is met, with that case's index.
+func Cases(odds *answer.Odds, result int) iter.Seq2[int, *answer.Distribution] {
+	return func(yield func(int, *answer.Distribution) bool) {
+		for i := range odds.Cases {
+			if d := Result(&odds.Cases[i], result); d != nil && !yield(i, d) {
+				return
+			}
+		}
+	}
+}
+
 // Result returns a result's distribution in one case, or nil where given is never met.
 func Result(c *answer.Case, result int) *answer.Distribution {
 	if result >= len(c.Results) {
@@ -44,9 +56,10 @@ func Result(c *answer.Case, result int) *answer.Distribution {
 
 // SortOf says what a result's values are over all the cases.
 func SortOf(odds *answer.Odds, result int) answer.Sort {
-	found, seen := answer.Labels, false
-	for i := range odds.Cases {
-		if d := Result(&odds.Cases[i], result); d != nil && Some(d) > 0 {
+	found := answer.Labels
+	seen := false
+	for _, d := range Cases(odds, result) {
+		if Some(d) > 0 {
 			sort := d.Sort()
 			if seen && sort != found {
 				return answer.Labels
@@ -62,9 +75,8 @@ func SortOf(odds *answer.Odds, result int) answer.Sort {
 // That is none itself if it has no other, and nil if it has several.
 func Constant(odds *answer.Odds, result int) value.Value {
 	found := value.None
-	for i := range odds.Cases {
-		d := Result(&odds.Cases[i], result)
-		if d == nil || Some(d) == 0 {
+	for _, d := range Cases(odds, result) {
+		if Some(d) == 0 {
 			continue
 		}
 		if Some(d) > 1 || found != value.None && !alike(found, d.Values[0]) {
@@ -88,12 +100,8 @@ func IsNothing(v value.Value) bool {
 func Follow(odds *answer.Odds, result int, name string, of func(*answer.Distribution, answer.Method) Figure) Measure {
 	m := Measure{Name: name, Figures: make([]Figure, len(odds.Cases))}
 	known := map[*answer.Distribution]Figure{}
-	for i := range odds.Cases {
+	for i, d := range Cases(odds, result) {
 		c := &odds.Cases[i]
-		d := Result(c, result)
-		if d == nil {
-			continue
-		}
 		f, found := known[d]
 		if !found || f.Method != c.Method {
 			f = of(d, c.Method)
@@ -125,7 +133,8 @@ func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 	column := map[string]int{}
 	var measures []Measure
 	add := func(label string) {
-		measures = append(measures, Measure{odds.Results[result] + ": " + label, label, make([]Figure, len(odds.Cases))})
+		name := odds.Results[result] + ": " + label
+		measures = append(measures, Measure{name, label, make([]Figure, len(odds.Cases))})
 	}
 	for _, i := range kept {
 		column[labels[i]] = len(measures)
@@ -134,11 +143,7 @@ func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 	if len(kept) < len(labels) {
 		add("(others)")
 	}
-	for at := range odds.Cases {
-		d := Result(&odds.Cases[at], result)
-		if d == nil {
-			continue
-		}
+	for at, d := range Cases(odds, result) {
 		weights := make([]big.Int, len(measures))
 		for i, v := range d.Values {
 			to, found := column[v.String()]
@@ -159,11 +164,7 @@ func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 func labelsOf(odds *answer.Odds, result int) (labels []string, peaks map[string]float64) {
 	const mostOrdered = 100 // placing a label among more than this would take too long
 	peaks = map[string]float64{}
-	for at := range odds.Cases {
-		d := Result(&odds.Cases[at], result)
-		if d == nil {
-			continue
-		}
+	for _, d := range Cases(odds, result) {
 		var fresh []string
 		for i, v := range d.Values {
 			label := v.String()

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -31,7 +32,8 @@ func YesNo(yes, outOf int64) *answer.Distribution {
 func Dice(n, sides int) *answer.Distribution {
 	d := &answer.Distribution{Weights: []*big.Int{big.NewInt(1)}, Total: big.NewInt(1)}
 	for range n {
-		next, window := make([]*big.Int, len(d.Weights)+sides-1), new(big.Int)
+		next := make([]*big.Int, len(d.Weights)+sides-1)
+		window := new(big.Int)
 		for i := range next {
 			if i < len(d.Weights) {
 				window.Add(window, d.Weights[i])
@@ -57,11 +59,8 @@ func Range(low, high int) (values []value.Value) {
 }
 
 // Texts makes a value of each text.
-func Texts(texts ...string) (values []value.Value) {
-	for _, text := range texts {
-		values = append(values, value.NewText(text))
-	}
-	return values
+func Texts(texts ...string) []value.Value {
+	return lang.Each(texts, func(text string) value.Value { return value.NewText(text) })
 }
 
 // One is odds with one result and one case.
@@ -69,8 +68,11 @@ func One(name string, method answer.Method, d *answer.Distribution) *answer.Odds
 	return Swept(name, method, func([]int) *answer.Distribution { return d })
 }
 
-// Swept is odds with one result, which is worked out from each sweep's index.
-func Swept(name string, method answer.Method, result func(at []int) *answer.Distribution, sweeps ...answer.Sweep) *answer.Odds {
+// A Result is worked out from each sweep's index.
+type Result = func(at []int) *answer.Distribution
+
+// Swept is odds with one result.
+func Swept(name string, method answer.Method, result Result, sweeps ...answer.Sweep) *answer.Odds {
 	odds := &answer.Odds{Results: []string{name}, Sweeps: sweeps}
 	var fill func(at []int, with []value.Value)
 	fill = func(at []int, with []value.Value) {
@@ -117,7 +119,8 @@ func Gallery(text string) map[string]*answer.Odds {
 	}
 	refused.Given = text
 	refused.Cases[0].Refused = chance(2)
-	refused.Cases[0].Refusals = []answer.Refusal{{Reason: text, Chance: chance(1)}, {Reason: "Too tired.", Chance: chance(1)}}
+	tired := answer.Refusal{Reason: "Too tired.", Chance: chance(1)}
+	refused.Cases[0].Refusals = []answer.Refusal{{Reason: text, Chance: chance(1)}, tired}
 	return map[string]*answer.Odds{
 		"yes-no":         One(text, answer.Exact, YesNo(19, 20)),
 		"numbers":        One("3d6", answer.Exact, Dice(3, 6)),

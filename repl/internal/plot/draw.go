@@ -4,29 +4,33 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/go-analyze/charts"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
-	"github.com/houserule/houserule/repl/render"
 )
 
-// Lengths in characters.
-const (
-	longestTitle = 100
-	longestName  = 40
-)
+// longestTitle is in characters. The library escapes all text for SVG.
+const longestTitle = 100
+
+var padding = charts.NewBox(margin, margin/2, margin, margin/2)
+
+// A panel is a chart in a picture.
+type panel struct{ figure.Chart }
+
+func clipName(text string) string { return figure.Clip(text, figure.LongestName) }
+
+func (p *panel) names() []string {
+	return lang.Each(p.Series, func(s figure.Series) string { return clipName(s.Name) })
+}
 
 // theme has colours from Okabe and Ito's palette, which most colour-blind readers can tell apart.
 func theme() charts.ColorPalette {
-	var colours []charts.Color
-	for _, hex := range []string{"#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"} {
-		colours = append(colours, charts.ColorFromHex(hex))
-	}
-	return charts.GetTheme(charts.ThemeLight).WithSeriesColors(colours)
+	colours := []string{"#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9"}
+	return charts.GetTheme(charts.ThemeLight).WithSeriesColors(lang.Each(colours, charts.ColorFromHex))
 }
 
 func textFont(size float64) charts.FontStyle {
@@ -35,23 +39,6 @@ func textFont(size float64) charts.FontStyle {
 
 func faintFont() charts.FontStyle {
 	return charts.FontStyle{FontSize: 10, FontColor: charts.ColorRGB(95, 95, 95)}
-}
-
-// clip makes text safe and short, on one line. The library escapes it for SVG.
-func clip(text string, longest int) string {
-	runes := []rune(strings.Join(strings.Fields(render.Safe(text)), " "))
-	if len(runes) > longest {
-		return string(runes[:longest-1]) + "…"
-	}
-	return string(runes)
-}
-
-func clipAll(texts []string) []string {
-	clipped := make([]string, len(texts))
-	for i, text := range texts {
-		clipped[i] = clip(text, longestName)
-	}
-	return clipped
 }
 
 // spaced blanks as many labels as it takes for the rest to fit across the
@@ -74,56 +61,55 @@ func spaced(labels []string) (shown []string, count int) {
 }
 
 func (p *panel) height() int {
-	if p.shape == heatMap {
-		return 4*margin + barHeight*min(len(p.series), mostBars)
+	if p.Shape == figure.HeatMap {
+		return 4*margin + barHeight*min(len(p.Series), figure.MostColumns)
 	}
-	if p.shape == sidewaysBars {
-		return 4*margin + barHeight*(len(p.labels)*len(p.series)+min(len(p.series)-1, 1))
+	if p.Shape == figure.Bars {
+		return 4*margin + barHeight*(len(p.Labels)*len(p.Series)+min(len(p.Series)-1, 1))
 	}
 	return panelHeight
 }
 
 func (p *panel) draw(canvas *charts.Painter) error {
-	padding := charts.NewBox(margin, margin/2, margin, margin/2)
-	title := charts.TitleOption{Text: clip(p.title+p.marginNote(), longestTitle), FontStyle: textFont(12)}
+	title := charts.TitleOption{Text: figure.Clip(p.Title+p.marginNote(), longestTitle), FontStyle: textFont(12)}
 	legend := charts.LegendOption{
-		Show: new(len(p.series) > 1), SeriesNames: p.names(), FontStyle: textFont(10),
+		Show: new(len(p.Series) > 1), SeriesNames: p.names(), FontStyle: textFont(10),
 		Offset: charts.OffsetStr{Left: charts.PositionLeft, Top: "26"},
 	}
 	across := charts.CategoryAxisOption{
-		Title: clip(p.across, longestName), Labels: clipAll(p.labels), BoundaryGap: new(true),
+		Title: clipName(p.Across), Labels: lang.Each(p.Labels, clipName), BoundaryGap: new(true),
 		TitleFontStyle: faintFont(), LabelFontStyle: faintFont(),
 	}
-	if p.shape != sidewaysBars {
+	if p.Shape != figure.Bars {
 		across.Labels, across.LabelCount = spaced(across.Labels)
 	}
-	switch p.shape {
-	case lines:
+	switch p.Shape {
+	case figure.Lines:
 		// With many points the library takes the gap from the line alone, leaving it off its labels.
-		across.BoundaryGap = new(len(p.labels) <= 16)
+		across.BoundaryGap = new(len(p.Labels) <= 16)
 		return canvas.LineChart(charts.LineChartOption{
 			Padding: padding, Title: title, Legend: legend, XAxis: across, YAxis: p.valueAxis(),
 			SeriesList: charts.NewSeriesListLine(p.values()), LineStrokeWidth: 2.5,
 		})
-	case heatMap:
-		return canvas.HeatMapChart(p.heatMap(padding, title, across))
+	case figure.HeatMap:
+		return canvas.HeatMapChart(p.heatMap(title, across))
 	}
 	option := charts.BarChartOption{
 		Padding: padding, Title: title, Legend: legend, CategoryAxis: across, ValueAxis: p.valueAxis(),
-		SeriesList: charts.NewSeriesListBar(p.values()), Horizontal: p.shape == sidewaysBars,
+		SeriesList: charts.NewSeriesListBar(p.values()), Horizontal: p.Shape == figure.Bars,
 	}
 	if option.Horizontal { // which the library draws from the bottom up
 		option.Padding.Right += 3 * margin
 		option.CategoryAxis.Title = ""
-		option.CategoryAxis.LabelCount = len(p.labels)
+		option.CategoryAxis.LabelCount = len(p.Labels)
 		slices.Reverse(option.CategoryAxis.Labels)
 		for _, s := range option.SeriesList {
 			slices.Reverse(s.Values)
 		}
 	}
-	if option.Horizontal || len(p.labels)*len(p.series) <= p.mostLabelled() {
-		for i, s := range p.series {
-			option.SeriesList[i].Label = valueLabels(s.figures)
+	if option.Horizontal || len(p.Labels)*len(p.Series) <= p.mostLabelled() {
+		for i, s := range p.Series {
+			option.SeriesList[i].Label = valueLabels(s.Figures)
 		}
 	}
 	return canvas.BarChart(option)
@@ -139,8 +125,9 @@ func (p *panel) mostLabelled() int {
 
 // marginNote gives the widest margin, if any figure is an estimate.
 func (p *panel) marginNote() string {
-	widest, estimated := 0.0, false
-	for _, f := range p.figures() {
+	widest := 0.0
+	estimated := false
+	for _, f := range p.Figures() {
 		widest = max(widest, f.Margin)
 		estimated = estimated || f.Method == answer.Estimate
 	}
@@ -153,31 +140,20 @@ func (p *panel) marginNote() string {
 	return " · estimates, to within ±" + strconv.FormatFloat(widest, 'g', 2, 64)
 }
 
-func (p *panel) names() []string {
-	names := make([]string, len(p.series))
-	for i, s := range p.series {
-		names[i] = s.name
-	}
-	return clipAll(names)
-}
-
 func (p *panel) values() [][]float64 {
-	values := make([][]float64, len(p.series))
-	for i, s := range p.series {
-		for _, f := range s.figures {
-			if f.Known() {
-				values[i] = append(values[i], f.Value)
-			} else {
-				values[i] = append(values[i], charts.GetNullValue())
-			}
+	valueOf := func(f figure.Figure) float64 {
+		if !f.Known() {
+			return charts.GetNullValue()
 		}
+		return f.Value
 	}
-	return values
+	return lang.Each(p.Series, func(s figure.Series) []float64 { return lang.Each(s.Figures, valueOf) })
 }
 
 // valueAxis takes in 0, and has a line at each round number.
 func (p *panel) valueAxis() []charts.ValueAxisOption {
-	figures, suffix := p.figures(), ""
+	figures := p.Figures()
+	suffix := ""
 	if slices.ContainsFunc(figures, func(f figure.Figure) bool { return f.Known() && f.Unit != figure.Plain }) {
 		suffix = "%"
 	}
@@ -187,14 +163,15 @@ func (p *panel) valueAxis() []charts.ValueAxisOption {
 	if high-low < 1e-9 {
 		high = 1
 	}
-	if p.shape == bars && high != 100 {
+	if p.Shape == figure.Columns && high != 100 {
 		high *= 1.04 // for the figure over the tallest bar
 	}
 	step := roundStep((high - low) / 7)
 	first, last := math.Floor(low/step), math.Ceil(high/step)
+	write := func(v float64) string { return strconv.FormatFloat(math.Round(v/step)*step, 'g', 7, 64) + suffix }
 	return []charts.ValueAxisOption{{
 		Min: new(first * step), Max: new(last * step), LabelCount: int(last-first) + 1, LabelFontStyle: faintFont(),
-		ValueFormatter: func(v float64) string { return strconv.FormatFloat(math.Round(v/step)*step, 'g', 7, 64) + suffix },
+		ValueFormatter: write,
 	}}
 }
 
@@ -217,26 +194,27 @@ func valueLabels(figures []figure.Figure) charts.SeriesLabel {
 			texts[f.Value] = f.Text(places)
 		}
 	}
-	return charts.SeriesLabel{Show: new(true), FontStyle: textFont(9), ValueFormatter: func(v float64) string { return texts[v] }}
+	write := func(v float64) string { return texts[v] }
+	return charts.SeriesLabel{Show: new(true), FontStyle: textFont(9), ValueFormatter: write}
 }
 
-func (p *panel) heatMap(padding charts.Box, title charts.TitleOption, across charts.CategoryAxisOption) charts.HeatMapOption {
+func (p *panel) heatMap(title charts.TitleOption, across charts.CategoryAxisOption) charts.HeatMapOption {
 	option := charts.HeatMapOption{
 		Theme:   theme().WithSeriesColors([]charts.Color{charts.ColorFromHex("#3D9BE0")}),
 		Padding: padding, Title: title, Values: p.values(),
 		XAxis: charts.HeatMapAxis{Title: across.Title, Labels: across.Labels, LabelCount: across.LabelCount},
-		YAxis: charts.HeatMapAxis{Title: clip(p.down, longestName), Labels: p.names()},
+		YAxis: charts.HeatMapAxis{Title: clipName(p.Down), Labels: p.names()},
 	}
 	for _, axis := range []*charts.HeatMapAxis{&option.XAxis, &option.YAxis} {
 		axis.TitleFontStyle = faintFont()
 		axis.LabelFontStyle = faintFont()
 	}
-	labels := valueLabels(p.figures())
-	low, high := figure.Span(p.figures())
-	if len(p.series) <= mostBars {
-		option.YAxis.LabelCount = len(p.series)
+	labels := valueLabels(p.Figures())
+	low, high := figure.Span(p.Figures())
+	if len(p.Series) <= figure.MostColumns {
+		option.YAxis.LabelCount = len(p.Series)
 	}
-	if len(p.labels) > p.mostLabelled() || len(p.series) > mostBars {
+	if len(p.Labels) > p.mostLabelled() || len(p.Series) > figure.MostColumns {
 		option.Title.Text += " · palest " + labels.ValueFormatter(low) + ", darkest " + labels.ValueFormatter(high)
 		return option
 	}

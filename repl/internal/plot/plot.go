@@ -44,10 +44,11 @@ const mostPanels = 12
 
 // Render draws the odds under a title, and returns the picture file's bytes.
 func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
-	panels, err := panelsOf(odds)
+	all, err := figure.Charts(odds)
 	if err != nil {
 		return nil, err
 	}
+	panels := lang.Each(all, func(c figure.Chart) panel { return panel{c} })
 	if len(panels) > mostPanels {
 		return nil, lang.Errorf("This would take %d charts, and a picture has room for %d.", len(panels), mostPanels).
 			Try("Ask for fewer results, as in: odds RESULT after ACTION.")
@@ -58,7 +59,7 @@ func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
 	}
 	// The SVG has just the text that the PNG would, and its markup is all ASCII.
 	if missing := missingGlyphs(string(picture)); missing != "" {
-		return nil, lang.Errorf("A .png picture cannot show %q, which its font lacks.", clip(missing, longestName)).
+		return nil, lang.Errorf("A .png picture cannot show %q, which its font lacks.", clipName(missing)).
 			Try("End the picture's name with .svg, which can show any writing, and open it in a web browser.")
 	}
 	return paint(panels, titleLines(title), caveat(odds), PNG)
@@ -70,7 +71,8 @@ func paint(panels []panel, heading []string, caveat string, format Format) ([]by
 	for _, p := range panels {
 		height += p.height()
 	}
-	canvas := charts.NewPainter(charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()})
+	options := charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()}
+	canvas := charts.NewPainter(options)
 	canvas.FilledRect(0, 0, width, height, charts.ColorWhite, charts.ColorWhite, 0)
 	for i, line := range append(heading, caveat) {
 		font := textFont(14)
@@ -83,7 +85,7 @@ func paint(panels []panel, heading []string, caveat string, format Format) ([]by
 		box := charts.NewBox(0, top, width, top+p.height())
 		top = box.Bottom
 		if p.draw(canvas.Child(charts.PainterBoxOption(box))) != nil {
-			return nil, lang.Errorf("There is too much in %s to draw.", p.title).Try("Sweep fewer values.")
+			return nil, lang.Errorf("There is too much in %s to draw.", p.Title).Try("Sweep fewer values.")
 		}
 	}
 	picture, err := canvas.Bytes()
@@ -104,19 +106,16 @@ func titleLines(title string) []string {
 			lines = append(lines, word)
 		}
 	}
-	for i := range lines {
-		lines[i] = clip(lines[i], longest)
-	}
-	return lines
+	return lang.Each(lines, func(line string) string { return figure.Clip(line, longest) })
 }
 
 // caveat says how the odds were got, and on what condition.
 func caveat(odds *answer.Odds) string {
 	phrases := figure.Terms(odds)
 	if odds.Reaching != nil {
-		for i, v := range odds.Cases[0].With {
-			phrases = append(phrases, "at "+odds.Sweeps[i].Name+"="+v.String())
+		for _, setting := range figure.Settings(odds, &odds.Cases[0]) {
+			phrases = append(phrases, "at "+setting)
 		}
 	}
-	return clip(strings.Join(phrases, " · "), 130)
+	return figure.Clip(strings.Join(phrases, " · "), 130)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/internal/figure"
 	"github.com/houserule/houserule/repl/internal/oddstest"
 )
 
@@ -59,14 +60,14 @@ func TestPicturesCarryTheirFigures(t *testing.T) {
 }
 
 func TestAComparisonShowsAtLeastChances(t *testing.T) {
-	panels, err := panelsOf(oddstest.Gallery("risky")["comparison"])
+	panels, err := figure.Charts(oddstest.Gallery("risky")["comparison"])
 	if err != nil {
 		t.Fatal(err)
 	}
 	// A d6 reaches 4 half the time, and 3d6 reaches 11 half the time.
-	p := panels[1]
-	if values := p.values(); values[0][slices.Index(p.labels, "4")] != 50 || values[1][slices.Index(p.labels, "11")] != 50 {
-		t.Errorf("got %v at %v", values, p.labels)
+	p := panel{panels[1]}
+	if values := p.values(); values[0][slices.Index(p.Labels, "4")] != 50 || values[1][slices.Index(p.Labels, "11")] != 50 {
+		t.Errorf("got %v at %v", values, p.Labels)
 	}
 }
 
