@@ -11,7 +11,7 @@ import (
 
 // layers lists the packages from the bottom up, as docs/architecture.md does.
 var layers = strings.Fields(`
-	stdlib/num stdlib/value lang/spelling stdlib/dice stdlib lang lang/format rulesets
+	stdlib/num stdlib/value lang/spelling stdlib/dice stdlib lang rulesets
 	interp/budget interp/dist interp/pools interp/answer interp/link interp/check interp/ranges interp/lint
 	interp/optimise interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/disk interp/guide interp
 	repl/figure repl/oddstest repl/plot repl/render repl/handout repl

@@ -48,7 +48,8 @@ func (s *Session) runTest(ctx context.Context, decl *lang.Decl) error {
 		// Checking a command is work too, so that a great many small ones still end.
 		s.spent += int64(20_000 + 10*len(s.game.State))
 		if s.spent > 2*work {
-			return command.Errorf("These tests are past the limit on work for one ruleset, which is about 20 seconds.").Try("The flag --budget raises the limit.")
+			return command.Errorf("These tests are past the limit on work for one ruleset, which is about 20 seconds.").
+				Try("The flag --budget raises the limit.")
 		}
 		a, err := s.exec(ctx, command)
 		if errs := lang.ErrorsOf(err); errs != nil {
@@ -62,7 +63,8 @@ func (s *Session) runTest(ctx context.Context, decl *lang.Decl) error {
 		expects = expects || a.Command == "expect"
 	}
 	if !expects {
-		return decl.Span.Errorf("This test expects nothing, so it shows nothing.").Try("Add a line such as: expect points == 18")
+		return decl.Span.Errorf("This test expects nothing, so it shows nothing.").
+			Try("Add a line such as: expect points == 18")
 	}
 	return nil
 }
@@ -85,7 +87,8 @@ func (s *Session) expect(ctx context.Context, cmd *lang.Command, a *answer.Answe
 	case r.results[0] == value.Yes:
 		return nil
 	case r.results[0] != value.No:
-		return s.noteRefusal(condition.Span.Errorf("An expectation is yes or no, but this is %s.", value.Describe(r.results[0])).Try("Compare it with something, as in: expect points == 18"))
+		err := condition.Span.Errorf("An expectation is yes or no, but this is %s.", value.Describe(r.results[0]))
+		return s.noteRefusal(err.Try("Compare it with something, as in: expect points == 18"))
 	}
 	actual := "it is not so"
 	if values := explain.Values(&r.story.Root); values != nil {
@@ -118,9 +121,11 @@ func (s *Session) expectAnswer(ctx context.Context, cmd *lang.Command, expected 
 	if err := s.ask(ctx, cmd.Question, &asked); err != nil {
 		return err
 	}
-	odds, at := asked.Odds, cmd.Exprs[0].Span
+	odds := asked.Odds
+	at := cmd.Exprs[0].Span
 	if len(odds.Results) != 1 {
-		return cmd.Question.Span.Errorf("This question does not have just one result to compare.").Try("Name one, as in: expect odds works after cast web is 85%%")
+		return cmd.Question.Span.Errorf("This question does not have just one result to compare.").
+			Try("Name one, as in: expect odds works after cast web is 85%%")
 	}
 	if len(odds.Cases) == 0 {
 		return at.Errorf("Expected %s, but no value of the sweep reaches %s.", expected, odds.Reaching)
@@ -132,7 +137,8 @@ func (s *Session) expectAnswer(ctx context.Context, cmd *lang.Command, expected 
 		}
 		d := c.Results[0]
 		if d.Sort() == answer.Numbers && !odds.MeanOnly {
-			return at.Errorf("%s is a number, which has no one chance.", odds.Results[0]).Try("Write `expect mean`, or ask about a condition such as %s >= 10.", odds.Results[0])
+			return at.Errorf("%s is a number, which has no one chance.", odds.Results[0]).
+				Try("Write `expect mean`, or ask about a condition such as %s >= 10.", odds.Results[0])
 		}
 		target, err := query.Comparable(d, expected)
 		switch {
@@ -160,7 +166,8 @@ func agrees(c *answer.Case, target *big.Rat) bool {
 
 // actual writes a case's answer in the form that was expected.
 func actual(c *answer.Case, expected value.Value) string {
-	mean, sign := c.Results[0].Mean(), ""
+	mean := c.Results[0].Mean()
+	sign := ""
 	if _, isPercent := expected.(*value.Percent); isPercent {
 		sign = "%"
 		if c.Results[0].Sort() == answer.YesNo {

@@ -3,6 +3,7 @@ package interp
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -62,7 +63,8 @@ func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	a.Why = account.Reasons
 	if a.Why == nil && name != "" {
-		return cmd.Rest.Errorf("The last answer has no rule called %s, and set no such field.", name).Try("%s", spelling.Hint(name, "Its rules are", names))
+		return cmd.Rest.Errorf("The last answer has no rule called %s, and set no such field.", name).
+			Try("%s", spelling.Hint(name, "Its rules are", names))
 	}
 	return nil
 }
@@ -70,7 +72,8 @@ func (s *Session) why(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 // whyOdds plays the question once, to show what was the same in every play.
 // It returns the first action, which starts from the state that was asked about.
 func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answer.Answer) ([]*machine.Event, error) {
-	subject, odds := s.last.subject, s.last.answer.Odds
+	subject := s.last.subject
+	odds := s.last.answer.Odds
 	plan := subject.plan
 	var with []value.Value
 	for i, sweep := range odds.Sweeps {
@@ -79,7 +82,7 @@ func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answ
 			v = odds.Cases[0].With[i]
 		}
 		with = append(with, v)
-		a.Settings = append(a.Settings[:len(a.Settings):len(a.Settings)], answer.Named{Name: sweep.Name, Value: v})
+		a.Settings = append(slices.Clip(a.Settings), answer.Named{Name: sweep.Name, Value: v})
 	}
 	if len(odds.Cases) > 1 {
 		a.Notes = append(a.Notes, "This is for the first case of the sweep.")
@@ -104,11 +107,13 @@ func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answ
 	// Of a few plays, the one that gets through most rules has most to show.
 	var first *machine.Event
 	var r run
+	swept := with[len(with)-len(plan.Sweeps):]
 	const tries = 5
 	for try := range uint64(tries) {
 		isFirst := true
+		dice := &diceSource{random: machine.NewRandom(try, 0)}
 		var err error
-		r, err = s.run(ctx, plan, subject.game, &diceSource{random: machine.NewRandom(try, 0)}, with[len(with)-len(plan.Sweeps):], func(event *machine.Event, _ campaign.Game) {
+		r, err = s.run(ctx, plan, subject.game, dice, swept, func(event *machine.Event, _ campaign.Game) {
 			if isFirst && (first == nil || len(event.Children) > len(first.Children)) {
 				first = event
 			}

@@ -1,13 +1,14 @@
 package lang
 
+// Disambiguation. Spaces matter in steps, a row's name may be several words, and `when`, `in` and `..` each mean
+// two things. The passes here decide these from spacing and from the ruleset's names, and record the result by
+// changing a token's kind, joining tokens or adding markers. None rejects a line: that is left to the grammar.
+
 import (
 	"slices"
 
 	"github.com/houserule/houserule/stdlib/value"
 )
-
-// Spaces matter in steps, and some words mean two things. The passes here
-// settle both by marking tokens, so that the grammar needs no lookahead.
 
 // markOpenRanges finds the .. of ..3 and of 18.. .
 func markOpenRanges(tokens []token) {
@@ -85,9 +86,9 @@ func markStandIn(tokens []token) []token {
 
 // markAssignment joins the words of any rows that a `set` at the prompt assigns.
 func markAssignment(verb token, tokens []token, words Vocabulary) []token {
-	m := marker{words: words, in: tokens, out: []token{verb}}
+	m := stepMarker{words: words, in: tokens, out: []token{verb}}
 	for len(m.in) > 0 {
-		if m.out[len(m.out)-1].assigns() {
+		if lastOf(m.out).assigns() {
 			m.join(m.phraseLength(m.in, ""))
 		}
 		m.joinListed()
@@ -123,8 +124,9 @@ const (
 	inArguments
 )
 
-// A marker puts marks round the arguments, settings and counts of steps.
-type marker struct {
+// A stepMarker puts markers round the arguments, settings and counts of steps. It is a state
+// machine over mode, which keywords drive, and each turn takes at least one token.
+type stepMarker struct {
 	words  Vocabulary // nil in rules, where rows are quoted
 	in     []token
 	out    []token
@@ -132,8 +134,9 @@ type marker struct {
 }
 
 func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
-	m := marker{words: words, in: tokens, out: slices.Clone(done)}
-	depth, inList := 0, false
+	m := stepMarker{words: words, in: tokens, out: slices.Clone(done)}
+	depth := 0
+	inList := false
 	for at := start; len(m.in) > 0; {
 		t := m.in[0]
 		switch {
@@ -157,7 +160,7 @@ func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
 		case at == atStep && t.opens() && t.text == "(":
 			m.in[0].kind = tGroup
 			m.in[0].text = ""
-		case at == inExpression && (m.nameLength() == 0 || len(m.out) == 0 || !m.out[len(m.out)-1].endsOperand()):
+		case at == inExpression && (m.nameLength() == 0 || len(m.out) == 0 || !lastOf(m.out).endsOperand()):
 			depth += t.depthChange()
 		case t.is(tMark, ","):
 			m.in = m.in[1:]
@@ -172,13 +175,13 @@ func markSteps(done, tokens []token, start mode, words Vocabulary) []token {
 	return m.out
 }
 
-func (m *marker) pass(n int) {
+func (m *stepMarker) pass(n int) {
 	m.out = append(m.out, m.in[:n]...)
 	m.in = m.in[n:]
 }
 
 // nameLength measures the name= or owner.name= that comes next, if one does.
-func (m *marker) nameLength() int {
+func (m *stepMarker) nameLength() int {
 	in := m.in
 	switch {
 	case len(in) < 2 || in[0].kind != tWord:
@@ -191,8 +194,9 @@ func (m *marker) nameLength() int {
 }
 
 // argument marks one run of tokens that has no spaces outside brackets.
-func (m *marker) argument() {
-	opening, action := len(m.out), m.action
+func (m *stepMarker) argument() {
+	opening := len(m.out)
+	action := m.action
 	m.out = append(m.out, token{kind: tArg, span: m.in[0].span})
 	if n := m.nameLength(); n > 0 {
 		m.out[opening].kind = tSetting
@@ -221,11 +225,11 @@ func (m *marker) argument() {
 	if len(m.in) > 0 && m.in[0].is(tKeyword, "times") && m.out[opening].kind == tArg {
 		m.out[opening].kind = tCount
 	}
-	m.out = append(m.out, token{kind: tArgEnd, span: m.out[len(m.out)-1].span})
+	m.out = append(m.out, token{kind: tArgEnd, span: lastOf(m.out).span})
 }
 
 // join makes one phrase of the next n tokens.
-func (m *marker) join(n int) {
+func (m *stepMarker) join(n int) {
 	if n > 0 {
 		m.in[n-1] = token{tPhrase, "", m.in[0].span.To(m.in[n-1].span), m.in[0].touches}
 		m.in = m.in[n-1:]
@@ -233,8 +237,8 @@ func (m *marker) join(n int) {
 }
 
 // joinListed joins the words of one element of a list, as in [magic missile, web].
-func (m *marker) joinListed() {
-	if last := m.out[len(m.out)-1]; m.words == nil || last.text != "[" && last.text != "," {
+func (m *stepMarker) joinListed() {
+	if last := lastOf(m.out); m.words == nil || last.text != "[" && last.text != "," {
 		return
 	}
 	n := m.phraseLength(m.in, "")
@@ -249,7 +253,7 @@ func (m *marker) joinListed() {
 }
 
 // phraseLength finds the longest run of two or more tokens that names a row.
-func (m *marker) phraseLength(tokens []token, action string) (longest int) {
+func (m *stepMarker) phraseLength(tokens []token, action string) (longest int) {
 	const mostTokens = 24
 	if m.words == nil {
 		return 0
@@ -265,16 +269,18 @@ func (m *marker) phraseLength(tokens []token, action string) (longest int) {
 		}
 		depth += t.depthChange()
 		isCount := next.is(tKeyword, "times") && t.kind != tWord
-		if depth < 0 || t.kind == tText || t.text == "=" || next.text == "=" || t.text == "[" || t.text == ".." || isCount || i == 0 && t.kind == tMark {
+		isCode := t.kind == tText || t.text == "=" || next.text == "=" || t.text == "[" || t.text == ".."
+		if depth < 0 || isCode || isCount || i == 0 && t.kind == tMark {
 			break
 		}
 		firstWord = firstWord && (i == 0 || t.touches)
 		apostrophe = firstWord && (apostrophe || i > 0 && t.is(tStray, "'"))
 		ends := !next.touches || next.closes() || next.is(tMark, ",")
-		if i == 0 || depth > 0 || !ends || t.is(tMark, ",") || t.kind == tSign || t.kind == tInfix && !isWordPart(rune(t.text[0])) {
+		isSign := t.is(tMark, ",") || t.kind == tSign || t.kind == tInfix && !isWordPart(rune(t.text[0]))
+		if i == 0 || depth > 0 || !ends || isSign {
 			continue
 		}
-		if m.words.IsPhrase(action, value.RowKey(tokens[0].span.To(t.span).Text())) || apostrophe && longest == 0 {
+		if m.words.IsPhrase(action, value.RowKey(spanOf(tokens[:i+1]).Text())) || apostrophe && longest == 0 {
 			longest = i + 1
 		}
 	}

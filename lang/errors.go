@@ -92,14 +92,10 @@ func (list Errors) Err() error {
 
 // ErrorsOf returns any error as a list.
 func ErrorsOf(err error) Errors {
-	var list Errors
-	var one *Error
-	switch {
-	case err == nil:
-		return nil
-	case errors.As(err, &list):
+	if list, isList := errors.AsType[Errors](err); isList || err == nil {
 		return list
-	case errors.As(err, &one):
+	}
+	if one, isOne := errors.AsType[*Error](err); isOne {
 		return Errors{one}
 	}
 	return Errors{{Message: err.Error()}}

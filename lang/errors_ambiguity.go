@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// misreading checks the tokens of one line.
-func misreading(tokens []token) *Error {
-	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.kind >= tArg })
+// ambiguity checks the tokens of one line.
+func ambiguity(tokens []token) *Error {
+	tokens = written(tokens)
 	for i, t := range tokens {
 		var err *Error
 		switch {
@@ -46,14 +46,15 @@ func fractionOfDice(top, slash, roll token) *Error {
 	if roll.kind != tDice || top.kind == tDice || !slash.touches || !roll.touches || n == 0 || roll.text[:n] == "1" {
 		return nil
 	}
-	written := top.span.Text()
+	number := top.span.Text()
 	count, die := roll.text[:n], roll.text[n:]
-	hint := "For a number of dice, write (floor(" + written + " / " + count + "))" + die + "."
+	hint := "For a number of dice, write (floor(" + number + " / " + count + "))" + die + "."
 	if top.kind == tNumber {
-		hint = "For a part of one die, write ceil(" + die + " * " + written + " / " + count + "); half a d6 is a d3."
+		hint = "For a part of one die, write ceil(" + die + " * " + number + " / " + count + "); half a d6 is a d3."
 	}
-	return top.span.To(roll.span).Errorf("This could be %s/%s of a %s, or a division by %s.", written, count, die, roll.text).
-		Try("%s To divide, write %s / (%s).", hint, written, roll.text)
+	whole := top.span.To(roll.span)
+	return whole.Errorf("This could be %s/%s of a %s, or a division by %s.", number, count, die, roll.text).
+		Try("%s To divide, write %s / (%s).", hint, number, roll.text)
 }
 
 // digitDice finds d666, which games roll as three d6.
@@ -89,7 +90,7 @@ type commaList struct {
 	isBracketed, isExtreme bool // the latter for min and max, which take any number
 	commas                 int
 	hasSpaced              bool
-	suspect                []token // a number, a comma and a number, with no space
+	suspect                []token // two numbers with only a comma between
 }
 
 // commaInNumber finds min(gold, 1,500). A list with no spaces at all, such as [1,500], stands.
@@ -107,19 +108,17 @@ func commaInNumber(tokens []token) *Error {
 				return err
 			}
 		case t.is(tMark, ",") && i > 0 && i+1 < len(tokens):
-			list.add(tokens[i-1 : i+2])
+			list.add(tokens[i-1], t, tokens[i+1])
 		}
 	}
 	return lists[0].check()
 }
 
-func (l *commaList) add(around []token) {
-	left := around[0]
-	comma := around[1]
-	right := around[2]
+func (l *commaList) add(left, comma, right token) {
 	l.commas++
 	l.hasSpaced = l.hasSpaced || !right.touches
-	if left.kind != tNumber || right.kind != tNumber || !comma.touches || !right.touches || digits(left.text) < len(left.text) {
+	followsWhole := left.kind == tNumber && digits(left.text) == len(left.text)
+	if !followsWhole || right.kind != tNumber || !comma.touches || !right.touches {
 		return
 	}
 	isThousands := isLeadingGroup(left.text) && digits(right.text) == 3
@@ -127,7 +126,7 @@ func (l *commaList) add(around []token) {
 		l.hasSpaced = true // no element starts with 0
 	}
 	if l.suspect == nil && (isThousands || l.isExtreme || !l.isBracketed) {
-		l.suspect = around
+		l.suspect = []token{left, right}
 	}
 }
 
@@ -135,7 +134,7 @@ func (l *commaList) check() *Error {
 	if l.suspect == nil || l.isBracketed && !l.hasSpaced && (!l.isExtreme || l.commas == 1) {
 		return nil
 	}
-	left, right := l.suspect[0], l.suspect[2]
+	left, right := l.suspect[0], l.suspect[1]
 	one := left.text + "." + right.text
 	if digits(right.text) == 3 {
 		one = left.text + right.text

@@ -25,9 +25,11 @@ func checkStatementIndent(rule *Line, next *Statement) *Error {
 	switch {
 	case rule.When != nil && first.Span.isUnder(rule.Span) && strings.HasPrefix(rule.Span.indent(), next.Span.indent()):
 		return next.Span.Errorf("This is laid out as if the rule %s were over, but it is still part of it.", rule.Name).
-			Try("To have it happen only when %s, indent it. To have it always happen, put a line such as `rule always` above it.", rule.When)
+			Try("To have it happen only when %s, indent it. "+
+				"To have it always happen, put a line such as `rule always` above it.", rule.When)
 	case last.When != nil && next.Span.isUnder(last.Span):
-		return next.Span.Errorf("This is laid out as if it happened only when %s, but that holds for the line above alone.", last.When).
+		return next.Span.Errorf("This is laid out as if it happened only when %s, "+
+			"but that holds for the line above alone.", last.When).
 			Try("To have it hold for both, start a rule with it: rule NAME when %s. Otherwise line the two up.", last.When)
 	}
 	return nil
@@ -42,9 +44,10 @@ func checkRuleIndent(last, next *Line) *Error {
 	if next.Keyword != Rule || condition == nil || !next.Span.isUnder(last.Span) {
 		return nil
 	}
-	if len(last.Statements) > 0 && last.Statements[0].Span.isUnder(next.Span) { // it is the first rule that has lost its place
-		return nil
+	if len(last.Statements) > 0 && last.Statements[0].Span.isUnder(next.Span) {
+		return nil // it is the first rule that has lost its place
 	}
-	return next.Name.Span.Errorf("The rule %s is laid out as part of the rule %s, but it is worked out whether or not %s.", next.Name, last.Name, condition).
+	const message = "The rule %s is laid out as part of the rule %s, but it is worked out whether or not %s."
+	return next.Name.Span.Errorf(message, next.Name, last.Name, condition).
 		Try("To have it hang on that, give it a `when %s` of its own. Otherwise line the two rules up.", last.Name)
 }

@@ -75,11 +75,13 @@ func readsAsDice(name Name) *Error {
 func CheckName(name Name) *Error {
 	switch key := name.Key; {
 	case isReserved(key) || levelOf(key) == topLevel:
-		return name.Span.Errorf("`%s` is a word of the language, so it cannot be a name.", name).Try("Choose another, such as my_%s.", key)
+		return name.Span.Errorf("`%s` is a word of the language, so it cannot be a name.", name).
+			Try("Choose another, such as my_%s.", key)
 	case diceLength(key) > 0:
 		return readsAsDice(name)
 	case key == "" || wordLength(key) < len(key) || isDigit(key[0]):
-		return name.Span.Errorf("%s cannot be a name.", name).Try("A name is one word of letters, digits and _, without quotes, and starts with a letter.")
+		return name.Span.Errorf("%s cannot be a name.", name).
+			Try("A name is one word of letters, digits and _, without quotes, and starts with a letter.")
 	}
 	return nil
 }

@@ -1,41 +1,13 @@
 package lang
 
+// Syntax errors. screen runs before the grammar, and explain after it has failed. With no lookahead, the grammar
+// stops at the first token that cannot go on from those before it, so that token and the last tell what went wrong.
+
 import (
 	"cmp"
 	"slices"
 	"strings"
 )
-
-// The limits on one logical line.
-const (
-	MaxTokens  = 10_000
-	MaxNesting = 100
-)
-
-// Reading a ruleset is work: one for each token that is parsed, and CellWork
-// for each cell of a table, blank ones included.
-const (
-	MaxWork  = 1_500_000
-	CellWork = 3
-)
-
-// TooMuchWork is the error for passing MaxWork.
-func TooMuchWork(at Span) *Error {
-	return at.Errorf("This ruleset is past the limit of 1,500,000 words and signs, or 500,000 table cells.")
-}
-
-// The limits on what one text or cell may hold.
-const (
-	maxTextBytes = 1 << 20
-	maxElements  = 100_000
-)
-
-func tooLong(tokens []token) *Error {
-	if len(tokens) > MaxTokens {
-		return tokens[0].span.Errorf("This line is past the limit of 10,000 words and signs.").Try("Split it into several values.")
-	}
-	return nil
-}
 
 // screen finds what the grammar should never see: strays, brackets that do
 // not pair up, and lines past a limit.
@@ -59,19 +31,22 @@ func (b *builder) screen() *Error {
 			return t.span.Errorf("This %s closes nothing.", t.text).Try("Delete it, or add the bracket that opens it.")
 		case t.closes():
 			if opener := open[len(open)-1]; closerOf(opener) != t.text {
-				return t.span.Errorf("This %s does not match the %s before it.", t.text, opener.span.Text()).Try("Write %s.", closerOf(opener))
+				return t.span.Errorf("This %s does not match the %s before it.", t.text, opener.span.Text()).
+					Try("Write %s.", closerOf(opener))
 			}
 			open = open[:len(open)-1]
 		}
 		if b.depth+len(open)+signs > MaxNesting {
-			return t.span.Errorf("These brackets and signs are past the limit of 100 deep.").Try("Give the inner parts names of their own.")
+			return t.span.Errorf("These brackets and signs are past the limit of 100 deep.").
+				Try("Give the inner parts names of their own.")
 		}
 	}
 	if len(open) > 0 {
 		opener := open[len(open)-1]
-		return opener.span.Errorf("This %s is never closed.", opener.span.Text()).Try("Add the %s that ends it.", closerOf(opener))
+		return opener.span.Errorf("This %s is never closed.", opener.span.Text()).
+			Try("Add the %s that ends it.", closerOf(opener))
 	}
-	return misreading(b.tokens)
+	return ambiguity(b.tokens)
 }
 
 func closerOf(opener token) string {
@@ -83,11 +58,12 @@ func closerOf(opener token) string {
 
 func (b *builder) stray(t token) *Error {
 	if t.text != `"` {
-		return t.span.Errorf("`%s` means nothing here.", t.span.Text()).Try("%s", cmp.Or(strayHints.of(t.text), "Delete it, or put it inside quotes."))
+		return t.span.Errorf("`%s` means nothing here.", t.span.Text()).
+			Try("%s", cmp.Or(strayHints.of(t.text), "Delete it, or put it inside quotes."))
 	}
 	if at := strings.IndexByte(t.span.Text(), '{'); at >= 0 {
 		if _, closed := formulaLength(t.span.Text()[at:], 1); !closed {
-			return unclosedFormula(Span{t.span.Source, t.span.Start + at, t.span.Start + at + 1})
+			return unclosedFormula(t.span.part(at, at+1))
 		}
 	}
 	return t.span.Errorf("This text is never closed.").Try(`End it with " on the same line.`)
@@ -95,30 +71,27 @@ func (b *builder) stray(t token) *Error {
 
 // explain says why the grammar could go no further than the token at an index.
 func (b *builder) explain(at int) *Error {
-	written := func(t token) bool { return t.kind < tArg }
-	before := slices.DeleteFunc(slices.Clone(b.tokens[:at]), func(t token) bool { return !written(t) })
-	var last token
-	if len(before) > 0 {
-		last = before[len(before)-1]
+	before := written(b.tokens[:at])
+	last := lastOf(before)
+	rest := b.tokens[at:]
+	if len(rest) > 0 && rest[0].kind == tArgEnd || len(rest) > 1 && !rest[0].isWritten() && rest[1].kind == tInfix {
+		return rest[0].span.Errorf("An argument, setting or count cannot have spaces in it.").
+			Try("Close it up, as in n+1, or bracket it, as in (n + 1).")
 	}
-	if at < len(b.tokens) && b.tokens[at].kind == tArgEnd || at+1 < len(b.tokens) && !written(b.tokens[at]) && b.tokens[at+1].kind == tInfix {
-		return b.tokens[at].span.Errorf("An argument, setting or count cannot have spaces in it.").Try("Close it up, as in n+1, or bracket it, as in (n + 1).")
+	if len(written(rest)) == 0 {
+		return last.span.Errorf("Something is missing after `%s`.", last.span.Text()).
+			Try("A line like this reads: %s", b.usage)
 	}
-	next := slices.IndexFunc(b.tokens[at:], written)
-	if next < 0 {
-		return last.span.Errorf("Something is missing after `%s`.", last.span.Text()).Try("A line like this reads: %s", b.usage)
-	}
-	t := b.tokens[at+next]
-	if err := slip(before, last, t); err != nil {
-		return err
-	}
-	return t.span.Errorf("`%s` does not belong here.", t.span.Text()).Try("A line like this reads: %s", b.usage)
+	t := written(rest)[0]
+	return b.misfit(before, t)
 }
 
-// slip recognises the usual reasons for t not fitting after last.
-func slip(before []token, last, t token) *Error {
+// misfit recognises the usual reasons for t not fitting after the tokens before it.
+func (b *builder) misfit(before []token, t token) *Error {
+	last := lastOf(before)
+	left, right := last.span.Text(), t.span.Text()
+	gap := t.span.Errorf("Something is missing between `%s` and `%s`.", left, right)
 	misplaced := t.span.Errorf("`%s` does not belong here.", t.span.Text())
-	isValue := t.isAtom()
 	inFormula := slices.ContainsFunc(before, func(t token) bool { return t.text == "=" || t.kind == tGuard }) ||
 		len(before) > 0 && lineSorts[before[0].text].example == ""
 	switch {
@@ -127,13 +100,15 @@ func slip(before []token, last, t token) *Error {
 	case t.is(tMark, "=") && (last.text == "==" || last.text == "!="):
 		return misplaced.Try("Write == or != to compare.")
 	case t.is(tMark, "=") && last.endsOperand() && (inFormula || len(before) > 2):
-		return t.span.Errorf("One = gives a name its value; it does not compare.").Try("Write == to ask whether two things are equal.")
+		return t.span.Errorf("One = gives a name its value; it does not compare.").
+			Try("Write == to ask whether two things are equal.")
 	case t.is(tInfix, "==") && !inFormula:
 		return t.span.Errorf("== compares; it does not give a value.").Try("Write one =.")
 	case t.is(tMark, "(") && last.kind == tWord && inFormula:
-		return t.span.Errorf("A function's bracket must touch its name.").Try("Write %s( with no space, or %[1]s * ( to multiply.", last.span.Text())
+		return t.span.Errorf("A function's bracket must touch its name.").
+			Try("Write %s( with no space, or %[1]s * ( to multiply.", left)
 	case t.is(tMark, "[") && last.kind == tWord && inFormula:
-		return t.span.Errorf("This bracket must touch the name before it.").Try("Write %s[ with no space.", last.span.Text())
+		return t.span.Errorf("This bracket must touch the name before it.").Try("Write %s[ with no space.", left)
 	case t.is(tMark, ",") && last.kind == tNumber:
 		return misplaced.Try("Write numbers without commas, as in 1000 or 1.5, and lists in brackets, as in [1, 2].")
 	case t.text == "." && last.text == "..":
@@ -141,20 +116,23 @@ func slip(before []token, last, t token) *Error {
 	case last.endsOperand() && wordHints.of(t.text) != "":
 		return misplaced.Try("%s", wordHints.of(t.text))
 	case t.kind == tDice && last.kind == tNumber && inFormula && !isDigit(t.text[0]):
-		return misplaced.Try("Write dice with no space, as in %s%s.", last.span.Text(), t.span.Text())
+		return misplaced.Try("Write dice with no space, as in %s%s.", left, right)
 	case t.kind == tDice && last.endsOperand() && inFormula && !isDigit(t.text[0]):
-		return misplaced.Try("For a number of dice write (%s)%s, with the count in brackets and no space.", last.span.Text(), t.span.Text())
+		return misplaced.Try("For a number of dice write (%s)%s, with the count in brackets and no space.", left, right)
 	case t.is(tWord, "d") && last.kind == tNumber:
-		return last.span.To(t.span).Errorf("These dice have no sides.").Try("Write them with no spaces, as in 2d6, or 2d(sides) for a formula.")
+		return last.span.To(t.span).Errorf("These dice have no sides.").
+			Try("Write them with no spaces, as in 2d6, or 2d(sides) for a formula.")
 	case t.touches && last.is(tMark, ")") && t.kind == tWord && suffixLength(t.text) == len(t.text):
-		return misplaced.Try("A suffix goes straight after dice, as in 4d6kh3. For anything else write highest(pool, 3) or lowest(pool, 1).")
+		return misplaced.Try("A suffix goes straight after dice, as in 4d6kh3. " +
+			"For anything else write highest(pool, 3) or lowest(pool, 1).")
 	case t.touches && last.kind == tNumber && DiceHint(t.text) != "":
-		return last.span.To(t.span).Errorf("`%s` is not dice that this language knows.", last.span.To(t.span).Text()).Try("%s", DiceHint(t.text))
-	case isValue && last.endsOperand() && inFormula:
-		return t.span.Errorf("Something is missing between `%s` and `%s`.", last.span.Text(), t.span.Text()).
-			Try("Put in an operator such as + or *, a comma, or `otherwise`. Text and the names of rows go in quotes.")
-	case !isValue && (last.kind == tInfix || last.kind == tSign):
-		return t.span.Errorf("Something is missing between `%s` and `%s`.", last.span.Text(), t.span.Text()).Try("Put a number or a name there.")
+		return last.span.To(t.span).Errorf("`%s` is not dice that this language knows.", last.span.To(t.span).Text()).
+			Try("%s", DiceHint(t.text))
+	case t.isAtom() && last.endsOperand() && inFormula:
+		return gap.Try("Put in an operator such as + or *, a comma, or `otherwise`. " +
+			"Text and the names of rows go in quotes.")
+	case !t.isAtom() && (last.kind == tInfix || last.kind == tSign):
+		return gap.Try("Put a number or a name there.")
 	}
-	return nil
+	return misplaced.Try("A line like this reads: %s", b.usage)
 }

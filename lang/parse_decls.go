@@ -18,7 +18,7 @@ func declaration(fill func(*builder, *Decl)) func(*fileParser, *builder, Head) {
 		}
 		if b.err == nil {
 			p.file.Decls = append(p.file.Decls, d)
-		} else {
+		} else if d.Name.Key == "" {
 			d.Name = intended.name() // for errors in the lines below
 		}
 		if opensSection(head.Keyword, head.Edit) {
@@ -102,7 +102,8 @@ func (b *builder) world(d *Decl) {
 	if node, _ := match[worldNode](b); node != nil {
 		d.Name = b.name(node.Name)
 	} else {
-		b.failf(b.tokens[len(b.tokens)-1].span, "`world` stands alone on its line.").
+		d.Name = lastOf(b.tokens).name()
+		b.failf(d.Name.Span, "`world` stands alone on its line.").
 			Try("Put each field below it, as in: has day = 1")
 	}
 }

@@ -19,7 +19,8 @@ type fileParser struct {
 func Parse(source *Source) (*File, Errors) {
 	p := fileParser{file: &File{Source: source, Name: Stem(source.Name), Broken: map[string]bool{}}}
 	if strings.HasPrefix(source.Text, "{") {
-		return p.file, Errors{Span{source, 0, 1}.Errorf("This looks like a saved campaign, not a ruleset.").Try("To play it, use the flag --campaign, or `open` at the prompt.")}
+		return p.file, Errors{Span{source, 0, 1}.Errorf("This looks like a saved campaign, not a ruleset.").
+			Try("To play it, use the flag --campaign, or `open` at the prompt.")}
 	}
 	for line := range readLines(source) {
 		if p.givesUp() {
@@ -109,7 +110,8 @@ func (p *fileParser) closeRule() {
 		if r.When != nil {
 			hint = "For a yes or no, write = in place of `when`;"
 		}
-		p.errs.Add(r.Name.Span.Errorf("The rule %s does nothing.", r.Name).Try("%s or put set, say, refuse, do or stop on the lines below.", hint))
+		p.errs.Add(r.Name.Span.Errorf("The rule %s does nothing.", r.Name).
+			Try("%s or put set, say, refuse, do or stop on the lines below.", hint))
 	}
 	p.rule = nil
 	p.lenient = p.lenient && p.decl == nil

@@ -1,6 +1,11 @@
 package lang
 
+// Precedence climbing. The grammar gives a flat chain of operands and operators. climb takes operators for as long
+// as they bind tightly enough, and builds each right side from those that bind tighter still, so equal ones group
+// to the left. Only ^ and `otherwise` group to the right.
+
 import (
+	"cmp"
 	"strings"
 
 	"github.com/houserule/houserule/stdlib/dice"
@@ -10,7 +15,7 @@ import (
 
 // How tightly operators bind, loosest first.
 const (
-	bindsWhen = iota
+	bindsWhen = iota + 1
 	bindsOr
 	bindsAnd
 	bindsNot
@@ -22,25 +27,12 @@ const (
 	bindsPower
 )
 
-func binding(op string) int {
-	switch op {
-	case "when", "otherwise":
-		return bindsWhen
-	case "or":
-		return bindsOr
-	case "and":
-		return bindsAnd
-	case "..":
-		return bindsRange
-	case "+", "-":
-		return bindsSum
-	case "*", "/", "of":
-		return bindsProduct
-	case "^":
-		return bindsPower
-	}
-	return bindsComparison
+var bindings = map[string]int{
+	"when": bindsWhen, "otherwise": bindsWhen, "or": bindsOr, "and": bindsAnd, "..": bindsRange,
+	"+": bindsSum, "-": bindsSum, "*": bindsProduct, "/": bindsProduct, "of": bindsProduct, "^": bindsPower,
 }
+
+func binding(op string) int { return cmp.Or(bindings[op], bindsComparison) }
 
 // An item is an operand, or else an operator, in a flat chain.
 type item struct {
@@ -66,8 +58,8 @@ func (b *builder) expr(node *formulaNode) *Expr {
 	e := c.choice()
 	if len(c.items) > 0 {
 		op := c.items[0].op
-		b.fail(op.span.Errorf("This `%s` has no `when` of its own before it.", op.text).
-			Try("A choice reads: A when CONDITION otherwise B when ANOTHER otherwise C"))
+		b.failf(op.span, "This `%s` has no `when` of its own before it.", op.text).
+			Try("A choice reads: A when CONDITION otherwise B when ANOTHER otherwise C")
 	}
 	return e
 }
@@ -91,8 +83,8 @@ func (c *climber) choice() *Expr {
 	if _, ok := c.accept("otherwise"); ok {
 		args = append(args, c.choice())
 	} else if again, ok := c.accept("when"); ok {
-		c.fail(again.span.Errorf("This is a second `when` with no `otherwise` between.").
-			Try("Put `otherwise` before the next choice, or join two conditions with `and`."))
+		c.failf(again.span, "This is a second `when` with no `otherwise` between.").
+			Try("Put `otherwise` before the next choice, or join two conditions with `and`.")
 		c.items = nil
 	}
 	return &Expr{Form: When, Span: chosen.Span.To(args[len(args)-1].Span), At: when.span, Args: args}
@@ -114,10 +106,10 @@ func (c *climber) climb(loosest int) *Expr {
 		}
 		right := c.climb(tighter)
 		if binds == chained && chained == bindsComparison {
-			c.fail(op.span.Errorf("Comparisons do not chain, since a roll in the middle could be made once or twice.").
-				Try("Write %s in LOW..HIGH, or join two comparisons with `and`.", left.Args[1].Span.Text()))
+			c.failf(op.span, "Comparisons do not chain, since a roll in the middle could be made once or twice.").
+				Try("Write %s in LOW..HIGH, or join two comparisons with `and`.", left.Args[1].Span.Text())
 		} else if binds == chained && chained == bindsRange {
-			c.fail(op.span.Errorf("A range has just two ends.").Try("For chosen values write a list, such as [1, 5, 10]."))
+			c.failf(op.span, "A range has just two ends.").Try("For chosen values write a list, such as [1, 5, 10].")
 		}
 		left = &Expr{Form: Binary, Span: left.Span.To(right.Span), Text: op.text, At: op.span, Args: []*Expr{left, right}}
 		chained = binds

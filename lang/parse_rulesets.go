@@ -38,7 +38,8 @@ func withoutRulesets(tokens []token) []token {
 	if verb := tokens[0].text; from == to || verb != "odds" && verb != "mean" && verb != "expect" {
 		return tokens
 	}
-	if tokens[from-1].is(tKeyword, "with") && (to == len(tokens) || tokens[to].kind == tKeyword || tokens[to].text == "is") {
+	endsClause := to == len(tokens) || tokens[to].kind == tKeyword || tokens[to].text == "is"
+	if tokens[from-1].is(tKeyword, "with") && endsClause {
 		from--
 	}
 	return append(tokens[:from], tokens[to:]...)

@@ -42,7 +42,8 @@ func (b *builder) argument(node *formulaNode) *Expr {
 	e := b.expr(node)
 	e.Walk(func(part *Expr) bool {
 		if part.Form == When || part.isOperation() && wordLength(part.Text) > 0 {
-			b.fail(part.At.Errorf("An argument, setting or count with `%s` in it goes in brackets.", part.At.Text()).Try("Write (%s).", e.Span.Text()))
+			b.failf(part.At, "An argument, setting or count with `%s` in it goes in brackets.", part.At.Text()).
+				Try("Write (%s).", e.Span.Text())
 		}
 		return part.isOperation()
 	})

@@ -65,7 +65,7 @@ func (b *builder) template(body, whole Span) *Expr {
 			at += 1 + utf8.RuneLen(next)
 		case text[at] == '{':
 			n, closed := formulaLength(text[at:], b.depth+1)
-			braces := Span{body.Source, body.Start + at, body.Start + at + n}
+			braces := body.part(at, at+n)
 			if !closed {
 				b.fail(unclosedFormula(braces))
 				return literal(value.None, whole)
@@ -89,8 +89,7 @@ func (b *builder) template(body, whole Span) *Expr {
 }
 
 func unclosedFormula(from Span) *Error {
-	rest := Span{from.Source, from.Start, len(from.Source.Text)}
-	if line, _, _ := strings.Cut(rest.Text(), "\n"); strings.Count(line, "{") > MaxNesting {
+	if strings.Count(from.Source.lineAt(from.Start).Text(), "{") > MaxNesting {
 		return from.Errorf("These formulas within texts are past the limit of 100 deep.")
 	}
 	return from.Errorf("This { is never closed.").Try(`End the formula with }, or write \{ for a plain brace.`)

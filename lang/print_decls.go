@@ -73,11 +73,7 @@ func (d *Decl) Heading() string {
 }
 
 func joined[T interface{ String() string }](items []T, separator string) string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.String()
-	}
-	return strings.Join(texts, separator)
+	return strings.Join(each(items, T.String), separator)
 }
 
 // String writes the declaration and its whole section, with the help text of
@@ -114,9 +110,8 @@ func (d *Decl) commandLines() (lines []string) {
 	}
 	text := d.Span.Source.Text
 	start := strings.LastIndexByte(text[:d.Commands[0].Start], '\n') + 1
-	end := d.Commands[len(d.Commands)-1].End
-	rest, _, _ := strings.Cut(text[end:], "\n")
-	for line := range strings.Lines(text[start : end+len(rest)]) {
+	end := d.Span.Source.lineAt(d.Commands[len(d.Commands)-1].End).End
+	for line := range strings.Lines(text[start:end]) {
 		if words := strings.Fields(line); len(words) > 0 {
 			lines = append(lines, strings.Join(words, " "))
 		}
@@ -126,7 +121,8 @@ func (d *Decl) commandLines() (lines []string) {
 
 // String writes the line, and below it any statements, indented.
 func (l *Line) String() string {
-	text := l.opening() + l.Name.clause(" ") + l.Before.clause(" before ") + l.After.clause(" after ") + clause(" = ", l.Expr)
+	place := l.Before.clause(" before ") + l.After.clause(" after ")
+	text := l.opening() + l.Name.clause(" ") + place + clause(" = ", l.Expr)
 	if l.Steps != nil {
 		text += " = do " + joined(l.Steps, " then ")
 	}
@@ -163,30 +159,25 @@ func (s *Step) String() string {
 }
 
 func (a *Arg) String() string {
-	switch {
-	case a.Owner.Key != "":
-		return a.Owner.String() + "." + a.Name.String() + "=" + a.Value.closedUp()
-	case a.Name.Key != "":
-		return a.Name.String() + "=" + a.Value.closedUp()
+	if a.Name.Key == "" {
+		return a.Value.closedUp()
 	}
-	return a.Value.closedUp()
+	return strings.TrimPrefix(a.Owner.String()+"."+a.Name.String(), ".") + "=" + a.Value.closedUp()
 }
 
 func cellTexts(cells []*Cell) []string {
-	texts := make([]string, len(cells))
-	for i, cell := range cells {
-		texts[i] = cell.Text
+	return each(cells, func(cell *Cell) string {
 		if cell.written != "" && hasMarkup(cell.Text) { // a second reading would take more away
-			texts[i] = cell.written
+			return cell.written
 		}
-	}
-	return texts
+		return cell.Text
+	})
 }
 
 // headerTexts puts headings in bold where they could be taken for a row.
 func headerTexts(header []*Cell) []string {
 	texts := cellTexts(header)
-	if slices.ContainsFunc(header[1:], func(cell *Cell) bool { return sortOf(cell) > wordsSort }) {
+	if slices.ContainsFunc(header[1:], func(cell *Cell) bool { return sortOf(cell.Text) > wordsSort }) {
 		for i, text := range texts {
 			texts[i] = "<b>" + text + "</b>"
 		}
@@ -206,7 +197,7 @@ func AlignRows(rows [][]string) []string {
 			if i == len(widths) {
 				widths = append(widths, 1)
 			}
-			if width := display.StringWidth(escapeBars(cell)); width <= widest {
+			if width := display.StringWidth(barEscapes.Replace(cell)); width <= widest {
 				widths[i] = max(widths[i], width)
 			}
 		}
@@ -219,7 +210,7 @@ func AlignRows(rows [][]string) []string {
 			case row == nil:
 				line.WriteString("|" + strings.Repeat("-", width+2))
 			case i < len(row):
-				line.WriteString("| " + display.FillRight(escapeBars(row[i]), width) + " ")
+				line.WriteString("| " + display.FillRight(barEscapes.Replace(row[i]), width) + " ")
 			default:
 				line.WriteString("|" + strings.Repeat(" ", width+2))
 			}
@@ -233,7 +224,5 @@ var (
 	barEscapes   = strings.NewReplacer(`\\`, `\\`, `\|`, `\|`, "|", `\|`)
 	barUnescapes = strings.NewReplacer(`\\`, `\\`, `\|`, "|")
 )
-
-func escapeBars(cell string) string { return barEscapes.Replace(cell) }
 
 func (r *Row) String() string { return AlignRows([][]string{cellTexts(r.Cells)})[0] }

@@ -151,7 +151,8 @@ func (p *printer) template(e *Expr) {
 }
 
 func (p *printer) dice(e *Expr) {
-	count, sides := e.Args[0], e.Args[1]
+	count := e.Args[0]
+	sides := e.Args[1]
 	if count.Span.Source != nil {
 		p.expr(count)
 	}

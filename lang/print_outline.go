@@ -5,60 +5,59 @@ import (
 	"strings"
 )
 
-// A Block is a logical line, for tools that lay out a file.
-type Block struct {
+// A block is a logical line, for laying out a file.
+type block struct {
 	Span  Span
-	Role  Role
-	Cells []Span // of a TableRow
+	role  role
+	Cells []Span // of a tableRow
 }
 
-// A Role is the part that a Block plays.
-type Role uint8
+// A role is the part that a block plays.
+type role uint8
 
-// The roles.
 const (
-	OneLiner     Role = iota // a declaration that is complete in itself
-	SectionStart             // one with lines below it
-	SectionLine
-	RuleLine  // a statement
-	TableText // a title, an item of a list or a row of CSV, which stays as it was typed
-	TableRow
-	TableRule   // the dashes under a header
-	TableMarkup // a wiki's line that holds no cells
+	oneLiner     role = iota // a declaration that is complete in itself
+	sectionStart             // one with lines below it
+	sectionMember
+	ruleLine  // a statement
+	tableText // a title, an item of a list or a row of CSV, which stays as it was typed
+	tableRow
+	tableRule   // the dashes under a header
+	tableMarkup // a wiki's line that holds no cells
 )
 
-// Outline lists the logical lines of a file that parses.
-func Outline(source *Source) (blocks []Block) {
+// outline lists the logical lines of a file that parses.
+func outline(source *Source) (blocks []block) {
 	inTest := false
 	for _, line := range joinWikiRows(readLines(source)) {
-		block := Block{Span: line.span, Role: SectionLine, Cells: line.cells}
+		this := block{Span: line.span, role: sectionMember, Cells: line.cells}
 		switch edit, tokens := line.edit(); {
 		case line.style >= titleRow:
-			block.Role = TableText
+			this.role = tableText
 		case line.cells != nil:
-			block.Role = TableRow
+			this.role = tableRow
 		case line.style == wikiRow:
-			block.Role = TableMarkup
+			this.role = tableMarkup
 		case tokens == nil:
-			block.Role = TableRule
+			this.role = tableRule
 		case levelOf(tokens[0].text) == topLevel:
-			block.Role = OneLiner
+			this.role = oneLiner
 			inTest = Keyword(tokens[0].text) == Test
 			if opensSection(Keyword(tokens[0].text), edit) {
-				block.Role = SectionStart
+				this.role = sectionStart
 			}
 		case !inTest && levelOf(tokens[0].text) == inRule:
-			block.Role = RuleLine
+			this.role = ruleLine
 		}
-		blocks = append(blocks, block)
+		blocks = append(blocks, this)
 	}
 	// A row of one cell above wider ones is a title, which more cells would make a heading.
 	aboveWider := false
-	for i, block := range slices.Backward(blocks) {
-		if aboveWider && len(block.Cells) == 1 && strings.HasPrefix(block.Span.Text(), "|") {
-			blocks[i].Role = TableText
+	for i, this := range slices.Backward(blocks) {
+		if aboveWider && len(this.Cells) == 1 && strings.HasPrefix(this.Span.Text(), "|") {
+			blocks[i].role = tableText
 		}
-		aboveWider = block.Role >= TableText && (aboveWider || len(block.Cells) > 1)
+		aboveWider = this.role >= tableText && (aboveWider || len(this.Cells) > 1)
 	}
 	return blocks
 }

@@ -1,5 +1,9 @@
 package lang
 
+// The scanner is written by hand, since what a character means depends on what touches it: `f(x)` is a call
+// and `f (x)` is not, and `kh3` is a suffix only straight after dice. Nothing fails here. What is not in the
+// language becomes a stray token, for errors_syntax.go to explain.
+
 import (
 	"strings"
 	"unicode"
@@ -10,82 +14,6 @@ import (
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
-
-// The sorts of token, as the grammar names them in symbols.
-const (
-	tWord lexer.TokenType = iota + 1
-	tNumber
-	tText
-	tDice
-	tPhrase
-	tKeyword // a reserved word that is not an operator
-	tSign    // + and -
-	tPrefix
-	tInfix
-	tPostfix // a dice suffix, the d6 of (n)d6, or the .. of 1..
-	tMark    // brackets and punctuation
-	tCall    // ( touching what is before it
-	tIndex   // [ likewise
-	tStray   // nothing in the language
-	// The rest come from disambiguation.
-	tGuard // the `when` of a statement or a rule
-	tGroup // the ( of a group of steps
-	tTitle // a text in which braces are only braces
-	// Syntax errors look past these.
-	tArg
-	tCount
-	tSetting
-	tArgEnd
-	tKind     // the name on a `default` line
-	tQuestion // within an `expect`, with its `is`
-)
-
-type token struct {
-	kind    lexer.TokenType
-	text    string // folded and in plain characters; `"` for a text
-	span    Span
-	touches bool // no space before it
-}
-
-func (t token) is(kind lexer.TokenType, text string) bool { return t.kind == kind && t.text == text }
-func (t token) name() Name                                { return Name{t.text, t.span} }
-func (t token) opens() bool {
-	return t.kind == tCall || t.kind == tIndex || t.kind == tMark && (t.text == "(" || t.text == "[")
-}
-func (t token) closes() bool { return t.kind == tMark && (t.text == ")" || t.text == "]") }
-
-func (t token) isAtom() bool { return t.kind >= tWord && t.kind <= tPhrase }
-
-func (t token) assigns() bool { return t.kind == tMark && strings.HasSuffix(t.text, "=") }
-
-func spanOf(tokens []token) Span { return tokens[0].span.To(tokens[len(tokens)-1].span) }
-
-func (t token) endsOperand() bool {
-	return t.isAtom() || t.kind == tPostfix || t.closes()
-}
-
-// depthChange is how much deeper in brackets the next token is.
-func (t token) depthChange() int {
-	switch {
-	case t.opens():
-		return 1
-	case t.closes():
-		return -1
-	}
-	return 0
-}
-
-func wordKind(word string) lexer.TokenType {
-	switch word {
-	case "and", "or", "in", "of", "when", "otherwise":
-		return tInfix
-	case "not":
-		return tPrefix
-	case "per", "then", "until", "times", "for", "after", "given", "with", "reaching":
-		return tKeyword
-	}
-	return tWord
-}
 
 // plain maps what word processors put in to what was typed.
 func plain(r rune) rune {
@@ -112,7 +40,8 @@ func IsBlank(r rune) bool {
 }
 
 func isWordPart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && (unicode.IsMark(r) || r == 0x200C || r == 0x200D)
+	joins := r >= utf8.RuneSelf && (unicode.IsMark(r) || r == 0x200C || r == 0x200D)
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || joins
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
@@ -138,7 +67,7 @@ func scan(tokens []token, span Span) ([]token, int) {
 			s.at += size
 			touches = false
 			s.inDice = false
-		case r == '#' && !repeatsRoll(s.last(), touches, s.rest()[1:]):
+		case r == '#' && !repeatsRoll(lastOf(s.tokens), touches, s.rest()[1:]):
 			s.comment = s.at
 			s.at = s.end
 		default:
@@ -153,15 +82,8 @@ func scan(tokens []token, span Span) ([]token, int) {
 
 func (s *scanner) rest() string { return s.source.Text[s.at:s.end] }
 
-func (s *scanner) last() token {
-	if len(s.tokens) == 0 {
-		return token{}
-	}
-	return s.tokens[len(s.tokens)-1]
-}
-
 func (s *scanner) add(t token) {
-	switch last := s.last(); {
+	switch last := lastOf(s.tokens); {
 	case t.is(tInfix, "in") && last.is(tPrefix, "not"):
 		s.tokens[len(s.tokens)-1] = token{tInfix, "not in", last.span.To(t.span), last.touches}
 	case t.is(tMark, "]") && last.is(tMark, ","):
@@ -178,7 +100,8 @@ func (s *scanner) take(kind lexer.TokenType, size int) (lexer.TokenType, string)
 }
 
 func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string) {
-	rest, last := s.rest(), s.last()
+	rest := s.rest()
+	last := lastOf(s.tokens)
 	wasInDice := s.inDice
 	s.inDice = false
 	if wasInDice && suffixLength(rest) > 0 {

@@ -79,12 +79,12 @@ func (r *lineReader) readTokens(span Span) {
 	case len(tokens) == 0 || strings.HasPrefix(span.Text(), "```"): // the fences of a chat message
 	case r.runsOn(tokens):
 		last := &r.lines[len(r.lines)-1]
-		if tokens[0].is(tMark, "]") && last.tokens[len(last.tokens)-1].is(tMark, ",") {
+		if tokens[0].is(tMark, "]") && lastOf(last.tokens).is(tMark, ",") {
 			last.tokens = last.tokens[:len(last.tokens)-1]
 		}
 		// Past the limit, only the length and the ending matter.
 		last.tokens = append(last.tokens[:min(len(last.tokens), MaxTokens)], tokens...)
-		last.span = last.span.To(tokens[len(tokens)-1].span)
+		last.span = last.span.To(lastOf(tokens).span)
 		r.deepen(tokens)
 	default:
 		line := logicalLine{span: spanOf(tokens), tokens: tokens, help: helpOf(r.comment)}
@@ -123,17 +123,17 @@ func (r *lineReader) runsOn(tokens []token) bool {
 	if levelOf(first) == topLevel || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
 		return false
 	}
-	before := r.lines[len(r.lines)-1].tokens
-	last := before[len(before)-1]
+	last := lastOf(r.lines[len(r.lines)-1].tokens)
 	return r.depth > 0 || first == "otherwise" || last.kind == tSign || last.kind == tInfix && last.text != ".." ||
 		last.is(tMark, ",") || last.assigns() || last.is(tKeyword, "then")
 }
 
 // SplitCommands cuts a line at each ; and drops any comment.
 func SplitCommands(line Span) (commands []Span) {
-	text, start := line.Text(), 0
+	text := line.Text()
+	start := 0
 	cut := func(end int) {
-		if part := (Span{line.Source, line.Start + start, line.Start + end}).trimmed(); part.Start < part.End {
+		if part := line.part(start, end).trimmed(); part.Start < part.End {
 			commands = append(commands, part)
 		}
 		start = end + 1
@@ -152,7 +152,7 @@ func SplitCommands(line Span) (commands []Span) {
 				return commands
 			}
 		}
-		at = at + size
+		at += size
 		afterBlank = IsBlank(r)
 	}
 	cut(len(text))

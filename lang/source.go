@@ -1,11 +1,8 @@
-// Package lang reads the text of rulesets and commands into syntax trees, and
-// says where and how it is wrong.
 package lang
 
 import (
 	"bytes"
 	"path/filepath"
-	"sort"
 	"strings"
 	"sync"
 	"unicode"
@@ -24,19 +21,24 @@ type Source struct {
 	Name string // "" for a command
 	Text string
 
-	origin     Span // what this text stands for, if it is a rewritten part of a file
-	once       sync.Once
-	lineStarts []int
+	saved  string // the text before NewSource normalised it
+	origin Span   // what this text stands for, if it is a rewritten part of a file
+	once   sync.Once
+	lines  []savedLine
 }
 
 var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\x1a", "")
 
 // NewSource wraps text that is already decoded.
 func NewSource(name, text string) *Source {
+	return &Source{Name: name, Text: normalise(text), saved: text}
+}
+
+func normalise(text string) string {
 	if strings.ContainsAny(text, "\r\u2028\u2029\x1a") {
 		text = lineEnds.Replace(text)
 	}
-	return &Source{Name: name, Text: norm.NFC.String(text)}
+	return norm.NFC.String(text)
 }
 
 // Decoder turns bytes into text: UTF-8, or whatever a byte order mark says.
@@ -49,12 +51,15 @@ func Decode(name string, data []byte) (*Source, error) {
 	if len(data) > MaxFileSize {
 		return nil, whole.Errorf("This file is past the limit of 4 MB.").Try("Split it into files that extend one another.")
 	}
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte(`{\rtf`)) || bytes.HasPrefix(data, []byte("%PDF")) {
-		return nil, whole.Errorf("This is a word processor's document or an archive, not plain text.").Try("Save it as plain text, in UTF-8.")
+	starts := func(magic string) bool { return bytes.HasPrefix(data, []byte(magic)) }
+	if starts("PK\x03\x04") || starts(`{\rtf`) || starts("%PDF") {
+		return nil, whole.Errorf("This is a word processor's document or an archive, not plain text.").
+			Try("Save it as plain text, in UTF-8.")
 	}
 	text, _, err := transform.Bytes(Decoder(), data)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
-		return nil, whole.Errorf("This is not a text file, or is UTF-16 without a byte order mark.").Try("Save it as plain text, in UTF-8.")
+		return nil, whole.Errorf("This is not a text file, or is UTF-16 without a byte order mark.").
+			Try("Save it as plain text, in UTF-8.")
 	}
 	source := NewSource(name, string(text))
 	if err := source.Whole().checkCharacters(); err != nil {
@@ -79,7 +84,8 @@ func (s Span) checkCharacters() *Error {
 				Try("Save it again, choosing UTF-8 as the encoding.")
 		}
 		if IsUnsafe(r) && r != '\f' {
-			return here.Errorf("There is an invisible control character here, U+%04X.", r).Try("Delete it, or type the line again.")
+			return here.Errorf("There is an invisible control character here, U+%04X.", r).
+				Try("Delete it, or type the line again.")
 		}
 	}
 	return nil
@@ -131,42 +137,6 @@ func (s Span) inFile() Span {
 	return s
 }
 
-// A Position is a Span as a reader finds it. Lines and columns count from 1,
-// and are 0 for a whole file.
-type Position struct {
-	File         string
-	Line, Column int    // the column is in characters
-	Width        int    // characters covered on that line
-	Text         string // the whole line
-}
-
-// Position works out where the span is.
-func (s Span) Position() Position {
-	if s.Source == nil {
-		return Position{}
-	}
-	s = s.inFile()
-	src := s.Source
-	if src.Text == "" {
-		return Position{File: src.Name}
-	}
-	src.once.Do(func() {
-		at := 0
-		for line := range strings.Lines(src.Text) {
-			src.lineStarts = append(src.lineStarts, at)
-			at += len(line)
-		}
-	})
-	line := sort.SearchInts(src.lineStarts, s.Start+1)
-	start := src.lineStarts[line-1]
-	text, _, _ := strings.Cut(src.Text[start:], "\n")
-	return Position{
-		File: src.Name, Line: line, Text: text,
-		Column: utf8.RuneCountInString(src.Text[start:s.Start]) + 1,
-		Width:  utf8.RuneCountInString(src.Text[s.Start:max(s.Start, min(s.End, start+len(text)))]),
-	}
-}
-
 // Ending is that of a ruleset's file.
 const Ending = ".rules"
 
@@ -196,9 +166,9 @@ func (s Span) trimmed() Span {
 
 // Unquoted returns the span's text, without any quotes round it.
 func (s Span) Unquoted() string {
-	first, _ := utf8.DecodeRuneInString(s.Text())
+	first, size := utf8.DecodeRuneInString(s.Text())
 	last, _ := utf8.DecodeLastRuneInString(s.Text())
-	if quote := plain(first); (quote == '"' || quote == '\'') && plain(last) == quote && utf8.RuneCountInString(s.Text()) > 1 {
+	if strings.ContainsRune(`"'`, plain(first)) && plain(last) == plain(first) && size < len(s.Text()) {
 		return inside(s).Text()
 	}
 	return s.Text()

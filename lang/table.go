@@ -1,5 +1,9 @@
 package lang
 
+// A table is read in four steps, so that the guesses of one are never made again by the next. Lines become rows of
+// cells (rows, sniff, split, csv). The grid loses its titles and gains one heading (grid, heading, lists). Then the
+// first cells become keys, and the others constants, dice or formulas (keys, cells, numerals, markup).
+
 import (
 	"iter"
 	"slices"
@@ -60,7 +64,7 @@ func (p *fileParser) parseGrid(g *grid) {
 	decl.Header = g.heading
 	first := decl.Header[0]
 	p.tableStep(decl, func(b *builder) {
-		first.Expr = b.headingDice(first, len(g.rows) == 0 || hasNumbers(g.rows[0].cells[0]))
+		first.Expr = b.headingDice(first, len(g.rows) == 0 || hasNumbers(g.rows[0].key()))
 	})
 	percentile := strings.HasSuffix(first.Text, "%") || endsInHundred(g.rows) ||
 		first.Expr != nil && strings.HasSuffix(value.Fold(first.Expr.String()), "d100")
@@ -72,7 +76,7 @@ func (p *fileParser) parseGrid(g *grid) {
 // endsInHundred spots a percentile table by a key such as 91-00, or 00 after other keys.
 func endsInHundred(rows []gridRow) bool {
 	for i, row := range rows {
-		key := strings.ReplaceAll(strings.Map(plain, row.cells[0].Text), " ", "")
+		key := strings.ReplaceAll(plainText(row.key().Text), " ", "")
 		if strings.HasSuffix(key, "-00") || key == "00" && i > 0 {
 			return true
 		}
@@ -113,11 +117,11 @@ func (b *builder) row(table *Decl, line gridRow, percentile bool) *Row {
 			hint = `Put quotes round a cell that has "` + string(separator) + `" within it.`
 		}
 		extra := cells[want].Span
-		b.fail(extra.Errorf("This row has %d cells, but the header of %s has %d.", len(cells), table.Name, want).
-			Try("Remove a cell or add a column. %s", hint))
+		b.failf(extra, "This row has %d cells, but the header of %s has %d.", len(cells), table.Name, want).
+			Try("Remove a cell or add a column. %s", hint)
 	} else if len(cells) < want && line.style != tabRow { // editors trim the tabs of blank cells
-		b.fail(line.span.Errorf("This row has %d of the %d cells in the header of %s.", len(cells), want, table.Name).
-			Try("Add the missing cells. A lone dash stands for none."))
+		b.failf(line.span, "This row has %d of the %d cells in the header of %s.", len(cells), want, table.Name).
+			Try("Add the missing cells. A lone dash stands for none.")
 	}
 	row := &Row{Span: line.span, Cells: slices.Clone(cells[:min(want, len(cells))])}
 	for len(row.Cells) < want {

@@ -39,7 +39,7 @@ func isFormula(text string) bool {
 }
 
 func isQuoted(text string) bool {
-	typed := strings.Map(plain, text)
+	typed := plainText(text)
 	return len(typed) > 1 && typed[0] == '"' && strings.IndexByte(typed[1:], '"') == len(typed)-2
 }
 
@@ -58,7 +58,7 @@ func (b *builder) parseCell(cell *Cell) *Cell {
 	case isList(cell.Text):
 		cell.Expr = b.listCell(body)
 	default:
-		typed := strings.Map(plain, cell.Text)
+		typed := plainText(cell.Text)
 		cell.Expr = b.constantOrDice(body, typed)
 		if cell.Expr == nil {
 			cell.Expr = b.textCell(body)
@@ -108,9 +108,7 @@ func (b *builder) listCell(span Span) *Expr {
 		b.fail(span.Errorf("This list is past the limit of 100,000 elements."))
 		return list
 	}
-	for _, part := range parts {
-		list.Args = append(list.Args, b.parseCell(newCell(part)).Expr)
-	}
+	list.Args = each(parts, func(part Span) *Expr { return b.parseCell(newCell(part)).Expr })
 	return list
 }
 

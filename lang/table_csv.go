@@ -50,7 +50,7 @@ func (c *csvReader) record(from Span, style rowStyle, allowBareQuotes bool) (log
 	row.span = Span{from.Source, from.Start, from.Start + int(reader.InputOffset())}.trimmed()
 	starts := fieldStarts(reader, row.span, len(fields))
 	for i, field := range fields {
-		field = strings.TrimFunc(strings.ReplaceAll(field, "\n", " "), IsBlank)
+		field = trimBlanks(strings.ReplaceAll(field, "\n", " "))
 		if style == semicolonRow && i > 0 {
 			field = withDecimalPoint(field)
 		}

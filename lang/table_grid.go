@@ -26,6 +26,8 @@ type gridRow struct {
 	isRuled bool // a ruled line comes next
 }
 
+func (r gridRow) key() *Cell { return r.cells[0] }
+
 func isFilled(cell *Cell) bool { return !cell.isBlank() }
 
 func (r gridRow) filled() []*Cell { return slices.DeleteFunc(slices.Clone(r.cells), (*Cell).isBlank) }
@@ -36,10 +38,7 @@ func (r gridRow) isEmphasised() bool {
 
 // add takes the next line, and drops it if it is blank.
 func (g *grid) add(line logicalLine, afterBlank bool) (isBlank bool) {
-	row := gridRow{span: line.span, style: line.style}
-	for _, span := range line.cells {
-		row.cells = append(row.cells, newCell(span))
-	}
+	row := gridRow{span: line.span, style: line.style, cells: each(line.cells, newCell)}
 	switch {
 	case line.cells == nil && line.style == wikiRow:
 	case line.cells == nil && len(g.rows) == 0:
@@ -51,7 +50,7 @@ func (g *grid) add(line logicalLine, afterBlank bool) (isBlank bool) {
 	case line.style != titleRow:
 		g.rows = append(g.rows, row)
 	case len(g.rows) == 0:
-		g.title = row.cells[0]
+		g.title = row.key()
 	}
 	return false
 }
@@ -106,7 +105,7 @@ func (g *grid) dropTitles() {
 		next++
 	case next > 0 && !g.isTitle(next-1):
 		next--
-		g.needsProof = isFilled(g.rows[next].cells[0])
+		g.needsProof = isFilled(g.rows[next].key())
 	}
 	if next > 0 {
 		g.title = g.rows[next-1].filled()[0]
@@ -118,12 +117,12 @@ func (g *grid) dropTitles() {
 func (g *grid) isTitle(i int) bool {
 	row := g.rows[i]
 	switch below := judge(g.rows[i+1:]); {
-	case isNumbered(row.cells[0].Text):
+	case isNumbered(row.key().Text):
 		return false
 	case below == isSureHeading || len(row.cells) == 1 && row.style != tabRow:
 		return true
 	case below == isLikelyHeading || below == isWords && len(row.cells) > 2:
-		return isFilled(row.cells[0])
+		return isFilled(row.key())
 	}
 	return false
 }
@@ -140,15 +139,12 @@ func (g *grid) turnUpright() {
 	top := g.rows[0].cells
 	isRagged := func(row gridRow) bool { return len(row.cells) != len(top) }
 	startsRolls := isNumbered(top[0].Text) && rises(top) || diceIn(top[0].Text) != "" && rises(top[1:])
-	if !startsRolls || len(g.rows) < 2 || hasNumbers(g.rows[1].cells[0]) || slices.ContainsFunc(g.rows, isRagged) {
+	if !startsRolls || len(g.rows) < 2 || hasNumbers(g.rows[1].key()) || slices.ContainsFunc(g.rows, isRagged) {
 		return
 	}
 	turned := make([]gridRow, len(top))
 	for i := range turned {
-		turned[i].span = top[i].Span
-		for _, row := range g.rows {
-			turned[i].cells = append(turned[i].cells, row.cells[i])
-		}
+		turned[i] = gridRow{span: top[i].Span, cells: each(g.rows, func(row gridRow) *Cell { return row.cells[i] })}
 	}
 	g.rows = turned
 }
@@ -160,7 +156,7 @@ func (g *grid) takeHeading() *Error {
 	// In "Sword, long" the comma may be part of the name.
 	isProse := separators[top.style] != 0 && !isTight(top.span.Text(), top.style)
 	switch {
-	case top.cells[0].isBlank():
+	case top.key().isBlank():
 		verdict = isSureHeading
 	case verdict == isWords && g.needsProof && len(top.cells) == 1:
 		verdict = isRow
@@ -179,7 +175,7 @@ func (g *grid) takeHeading() *Error {
 			Try("If it is a row, add a heading above it that names each column. If it is the heading, put " +
 				"each of its cells in bold, as in **name**.")
 	default:
-		g.heading = slices.Repeat([]*Cell{top.cells[0].retyped("")}, len(top.cells))
+		g.heading = slices.Repeat([]*Cell{top.key().retyped("")}, len(top.cells))
 	}
 	return nil
 }
@@ -189,8 +185,8 @@ func (g *grid) takeHeading() *Error {
 func (g *grid) dropSubheadings() {
 	var kept []gridRow
 	for i, row := range g.rows {
-		namesGroup := len(g.heading) > 1 && row.cells[0].isEmphasised() && len(row.filled()) == 1 &&
-			!hasNumbers(row.cells[0]) && i+1 < len(g.rows) && !g.rows[i+1].cells[0].isEmphasised()
+		namesGroup := len(g.heading) > 1 && row.key().isEmphasised() && len(row.filled()) == 1 &&
+			!hasNumbers(row.key()) && i+1 < len(g.rows) && !g.rows[i+1].key().isEmphasised()
 		if !namesGroup && !slices.EqualFunc(row.cells, g.heading, sameText) {
 			kept = append(kept, row)
 		}
@@ -215,4 +211,63 @@ func (g *grid) completeHeading() {
 			g.heading[i] = cell.retyped("column " + strconv.Itoa(i+1))
 		}
 	}
+}
+
+// stackParts puts parts that stand side by side one below another.
+func (g *grid) stackParts() {
+	const widestPart = 20
+	whole := len(g.heading)
+	if slices.ContainsFunc(g.rows, func(row gridRow) bool { return len(row.cells) > whole }) {
+		return
+	}
+	for width := 1; width <= min(whole/2, widestPart); width++ {
+		if whole%width != 0 || !g.repeatsEvery(width) {
+			continue
+		}
+		stacked := g.stacked(width)
+		if isFilled(g.heading[width]) || width > 1 && coverOneRange(stacked) {
+			g.heading = g.heading[:width]
+			g.rows = stacked
+			return
+		}
+	}
+}
+
+// repeatsEvery reports whether the later parts have the first one's headings, or none.
+func (g *grid) repeatsEvery(width int) bool {
+	for i := width; i < len(g.heading); i++ {
+		if isFilled(g.heading[i]) && !sameText(g.heading[i], g.heading[i%width]) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasValue(cell *Cell) bool { return isFilled(cell) && plainText(cell.Text) != "-" }
+
+func (g *grid) stacked(width int) (rows []gridRow) {
+	for start := 0; start < len(g.heading); start += width {
+		for _, row := range g.rows {
+			row.cells = row.cells[min(start, len(row.cells)):min(start+width, len(row.cells))]
+			if slices.ContainsFunc(row.cells, hasValue) {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows
+}
+
+// coverOneRange reports whether the rows' keys follow one another with no gap or overlap.
+func coverOneRange(rows []gridRow) bool {
+	var keys []Key
+	percentile := endsInHundred(rows)
+	for _, row := range rows {
+		found := numericKeys(plainText(row.key().Text), percentile)
+		if found == nil {
+			return false
+		}
+		keys = append(keys, found...)
+	}
+	_, _, ok := Extent(keys)
+	return ok
 }

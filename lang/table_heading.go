@@ -20,17 +20,15 @@ const (
 	sorts
 )
 
-func sortOf(cell *Cell) cellSort { return sortOfText(cell.Text) }
-
 // StartsAsAmount reports whether a cell is a number, dice or a formula, or has one before its words.
 func (c *Cell) StartsAsAmount() bool {
-	sort := sortOfText(strings.Trim(c.Text, `"`))
+	sort := sortOf(strings.Trim(c.Text, `"`))
 	return sort == numberSort || sort == diceSort || c.Expr.Form == Formula
 }
 
-// sortOfText goes by the first word, so that 15 gp is a number.
-func sortOfText(text string) cellSort {
-	word, _, _ := strings.Cut(strings.Map(plain, text), " ")
+// sortOf goes by the first word, so that 15 gp is a number.
+func sortOf(text string) cellSort {
+	word, _, _ := strings.Cut(plainText(text), " ")
 	word = strings.TrimLeft(word, "+-")
 	switch {
 	case word == "" || word[0] == '{':
@@ -59,19 +57,19 @@ const (
 // judge weighs the first of some rows.
 func judge(rows []gridRow) verdict {
 	top, below := rows[0], rows[1:]
-	keysBelow := len(below) > 0 && hasNumbers(below[0].cells[0])
-	if isNumbered(top.cells[0].Text) && (keysBelow || !top.isRuled) {
+	keysBelow := len(below) > 0 && hasNumbers(below[0].key())
+	if isNumbered(top.key().Text) && (keysBelow || !top.isRuled) {
 		return isRow
 	}
 	if len(below) == 0 {
 		return isWords
 	}
-	if keysBelow && !hasNumbers(top.cells[0]) || top.isEmphasised() && !below[0].isEmphasised() {
+	if keysBelow && !hasNumbers(top.key()) || top.isEmphasised() && !below[0].isEmphasised() {
 		return isSureHeading
 	}
 	alike, unlike := compareColumns(top, below)
 	switch {
-	case !alike && !unlike && top.isRuled, unlike && top.isRuled:
+	case top.isRuled && (unlike || !alike):
 		return isSureHeading
 	case !alike && unlike:
 		return isLikelyHeading
@@ -86,7 +84,7 @@ func judge(rows []gridRow) verdict {
 }
 
 func hasNumbers(key *Cell) bool {
-	return isNumbered(key.Text) || isNumbered(inSigns(strings.Map(plain, key.Text)))
+	return isNumbered(key.Text) || isNumbered(inSigns(plainText(key.Text)))
 }
 
 // compareColumns reports whether the top row has an amount above amounts of its
@@ -95,12 +93,12 @@ func compareColumns(top gridRow, below []gridRow) (alike, unlike bool) {
 	counts := make([][sorts]int, len(top.cells))
 	for _, row := range below {
 		for i, cell := range row.cells[:min(len(row.cells), len(counts))] {
-			counts[i][sortOf(cell)]++
+			counts[i][sortOf(cell.Text)]++
 		}
 	}
 	for i := 1; i < len(counts); i++ {
 		count := counts[i]
-		sort := sortOf(top.cells[i])
+		sort := sortOf(top.cells[i].Text)
 		alike = alike || sort > wordsSort && count[sort] > 0
 		unlike = unlike || sort == wordsSort && count[numberSort]+count[diceSort]+count[yesNoSort] > count[wordsSort]
 	}
@@ -110,7 +108,7 @@ func compareColumns(top gridRow, below []gridRow) (alike, unlike bool) {
 func rises(cells []*Cell) bool {
 	var last Key
 	for _, cell := range cells {
-		key, ok := numericKey(strings.Map(plain, cell.Text), false)
+		key, ok := numericKey(plainText(cell.Text), false)
 		if !ok || last.Low != nil && key.Low != nil && key.Low.Cmp(last.Low.Num) <= 0 {
 			return false
 		}
@@ -137,7 +135,7 @@ func diceIn(heading string) string {
 	if !strings.ContainsAny(heading, "0123456789%") {
 		return ""
 	}
-	heading = strings.Map(plain, heading)
+	heading = plainText(heading)
 	found := diceInWords().FindAllStringIndex(heading, 2)
 	if len(found) != 1 {
 		return ""

@@ -11,11 +11,11 @@ import (
 
 // parseKey reads the first cell of a row, and fills in its Expr.
 func (b *builder) parseKey(cell *Cell, percentile bool) []Key {
-	typed := strings.Map(plain, cell.Text)
+	typed := plainText(cell.Text)
 	cell.Expr = literal(value.NewText(cell.Text), cell.Span)
 	if typed == "" || typed == `""` || typed == "''" {
-		b.fail(cell.Span.Errorf("This row has nothing in its first cell.").
-			Try("Give it a name, a number or a range such as 4-5. If it goes on from the row above, join the two."))
+		b.failf(cell.Span, "This row has nothing in its first cell.").
+			Try("Give it a name, a number or a range such as 4-5. If it goes on from the row above, join the two.")
 		return nil
 	}
 	keys := numericKeys(typed, percentile)
@@ -30,12 +30,12 @@ func (b *builder) parseKey(cell *Cell, percentile bool) []Key {
 		cell.Expr.Value = keys[0].Low
 	}
 	if !percentile && isOneNumberOrTwo(typed) {
-		b.fail(cell.Span.Errorf("The key %s could be one number or two.", typed).
-			Try("Write a large number without its comma, or put a space after the comma between two keys."))
+		b.failf(cell.Span, "The key %s could be one number or two.", typed).
+			Try("Write a large number without its comma, or put a space after the comma between two keys.")
 	}
 	for _, key := range keys {
 		if key.Low != nil && key.High != nil && key.Low.Cmp(key.High.Num) > 0 {
-			b.fail(cell.Span.Errorf("The range %s runs backwards.", typed).Try("Put the lower number first."))
+			b.failf(cell.Span, "The range %s runs backwards.", typed).Try("Put the lower number first.")
 		}
 	}
 	return keys
@@ -50,7 +50,7 @@ func isOneNumberOrTwo(typed string) bool {
 
 // namedKeys lets a row go by its whole name and by each part between commas.
 func namedKeys(cell *Cell) []Key {
-	name := Span{Source: &Source{Text: cell.Text}, End: len(cell.Text)}.Unquoted()
+	name := (&Source{Text: cell.Text}).Whole().Unquoted()
 	keys := []Key{{Name: name}}
 	if name != cell.Text {
 		return keys
@@ -93,7 +93,7 @@ func inSigns(typed string) string {
 }
 
 // isNumbered reports whether a cell would be a key of numbers.
-func isNumbered(text string) bool { return numericKeys(strings.Map(plain, text), false) != nil }
+func isNumbered(text string) bool { return numericKeys(plainText(text), false) != nil }
 
 // numericKeys reads numbers and ranges with commas between, or returns nil.
 // In a percentile table, 00 is 100.
@@ -167,6 +167,9 @@ func cutRange(text string) (low, high string, isRange bool) {
 
 // Extent returns the whole numbers that some keys cover, if they leave no gap and have no open end.
 func Extent(keys []Key) (low, high int64, ok bool) {
+	if len(keys) == 0 {
+		return 0, 0, false
+	}
 	var ranges [][2]int64
 	for _, key := range keys {
 		if key.Low == nil || key.High == nil {
@@ -184,9 +187,6 @@ func Extent(keys []Key) (low, high int64, ok bool) {
 		if ranges[i][0] != ranges[i-1][1]+1 {
 			return 0, 0, false
 		}
-	}
-	if ranges == nil {
-		return 0, 0, false
 	}
 	return ranges[0][0], ranges[len(ranges)-1][1], true
 }

@@ -12,11 +12,11 @@ import (
 func (g *grid) arrangeList() {
 	first := g.rows[0]
 	if first.style == plainRow && len(g.rows) > 1 && g.startsWithTitle() {
-		g.title = first.cells[0]
+		g.title = first.key()
 		g.rows = g.rows[1:]
 	}
 	// In Markdown every item may be numbered 1.
-	isOtherNumber := func(row gridRow) bool { return row.cells[0].Text != "1." }
+	isOtherNumber := func(row gridRow) bool { return row.key().Text != "1." }
 	if first.style != numberedRow || !slices.ContainsFunc(g.rows, isOtherNumber) {
 		g.number()
 	}
@@ -26,8 +26,8 @@ func (g *grid) arrangeList() {
 // startsWithTitle looks for something that sets the first of some plain lines apart.
 func (g *grid) startsWithTitle() bool {
 	first := g.rows[0]
-	text := first.cells[0].Text
-	hasDice := func(row gridRow) bool { return diceIn(row.cells[0].Text) != "" }
+	text := first.key().Text
+	hasDice := func(row gridRow) bool { return diceIn(row.key().Text) != "" }
 	return first.isRuled || strings.HasSuffix(text, ":") || strings.EqualFold(text, g.decl.Name.Key) ||
 		first.isEmphasised() && !g.rows[1].isEmphasised() ||
 		isDieOf(diceIn(text), len(g.rows)-1) && !slices.ContainsFunc(g.rows[1:], hasDice)
@@ -44,8 +44,8 @@ func (g *grid) arrangeColumn() {
 		return
 	}
 	isWide := func(row gridRow) bool { return len(row.cells) > 1 }
-	hasFormula := func(row gridRow) bool { return strings.Contains(row.cells[0].Text, "{") }
-	lacksNumbers := diceIn(heading.Text) != "" && !hasNumbers(g.rows[0].cells[0])
+	hasFormula := func(row gridRow) bool { return strings.Contains(row.key().Text, "{") }
+	lacksNumbers := diceIn(heading.Text) != "" && !hasNumbers(g.rows[0].key())
 	areNames := isFilled(heading) && !lacksNumbers && !slices.ContainsFunc(g.rows, hasFormula)
 	if areNames || slices.ContainsFunc(g.rows, isWide) {
 		return
@@ -68,7 +68,7 @@ func (g *grid) number() {
 func (g *grid) headList() {
 	title := g.title
 	if title == nil {
-		title = g.rows[0].cells[0].retyped("")
+		title = g.rows[0].key().retyped("")
 	}
 	g.title = nil
 	dice := diceIn(title.Text)
@@ -76,7 +76,7 @@ func (g *grid) headList() {
 	if len(words) > 0 && IsRollHeading(words[0]) {
 		words = words[1:]
 	}
-	if isDieOf(dice, len(g.rows)) && g.rows[len(g.rows)-1].cells[0].Text == strconv.Itoa(len(g.rows)) {
+	if isDieOf(dice, len(g.rows)) && g.rows[len(g.rows)-1].key().Text == strconv.Itoa(len(g.rows)) {
 		dice = "" // the numbers say as much
 	}
 	if dice == "" && diceInWords().MatchString(title.Text) && diceIn(title.Text) == "" {

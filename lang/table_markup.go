@@ -66,7 +66,7 @@ func withoutMarkup(cell string) string {
 	source := []byte(cell)
 	r := wordRenderer{source: source}
 	r.children(markdown().Parse(text.NewReader(source)))
-	return norm.NFC.String(strings.TrimFunc(r.String(), IsBlank))
+	return norm.NFC.String(trimBlanks(r.String()))
 }
 
 // A wordRenderer writes a Markdown tree as plain text.
@@ -149,31 +149,26 @@ func (notMarkdown) Trigger() []byte { return []byte("{*[") }
 
 func (notMarkdown) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	var shown []byte
-	var length int
+	take := func(length int, shown []byte) ast.Node {
+		block.Advance(length)
+		return ast.NewString(shown)
+	}
 	switch link := wikiLink().FindSubmatch(line); {
 	case line[0] == '{':
-		length = len(line)
-		shown = line
-		if n, closed := formulaLength(string(line), 1); closed {
-			length = n
-			shown = line[:n]
+		n, closed := formulaLength(string(line), 1)
+		if !closed {
+			n = len(line)
 		}
+		return take(n, line[:n])
 	case line[0] == '*' && len(line) > 1 &&
 		isFactor(block.PrecendingCharacter(), ")}") && isFactor(rune(line[1]), "({"):
-		length = 1
-		shown = line[:1]
+		return take(1, line[:1])
 	case link != nil:
-		length = len(link[0])
-		shown = link[1]
-	default:
-		length = len(footnoteLink().Find(line))
+		return take(len(link[0]), link[1])
+	case footnoteLink().Match(line):
+		return take(len(footnoteLink().Find(line)), nil)
 	}
-	if length == 0 {
-		return nil
-	}
-	block.Advance(length)
-	return ast.NewString(shown)
+	return nil
 }
 
 func isFactor(r rune, brackets string) bool {

@@ -125,7 +125,7 @@ func startsNumbering(lines []Span) bool {
 func looksLikeColumns(lines []Span) bool {
 	endsInAmount := func(line Span) bool {
 		words := strings.Fields(line.Text())
-		return len(words) > 1 && sortOfText(words[len(words)-1]) > wordsSort
+		return len(words) > 1 && sortOf(words[len(words)-1]) > wordsSort
 	}
 	first := lines[0].Text()
 	if len(lines) < 2 || endsInAmount(lines[0]) || len(strings.Fields(first)) < 2 || diceIn(first) != "" {

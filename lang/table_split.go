@@ -28,10 +28,11 @@ func splitRow(line Span, style rowStyle) []Span {
 		if text[0] == '{' || strings.HasPrefix(text, "|}") || isMarkup && digits(text[2:]) == 0 {
 			return nil
 		}
-		return Span{line.Source, line.Start + 1, line.End}.split(text[:1] + text[:1])
+		return line.part(1, len(text)).split(text[:1] + text[:1])
 	default:
 		bar := "|"
-		if strings.HasPrefix(text, "||") && strings.HasSuffix(text, "||") && !strings.Contains(strings.ReplaceAll(text, "||", ""), "|") {
+		hasSingleBar := strings.Contains(strings.ReplaceAll(text, "||", ""), "|")
+		if strings.HasPrefix(text, "||") && strings.HasSuffix(text, "||") && !hasSingleBar {
 			bar = "||" // the header of some wikis
 		}
 		if text[0] == '^' && !strings.Contains(text, "|") {
@@ -49,8 +50,7 @@ func splitRow(line Span, style rowStyle) []Span {
 }
 
 func (s Span) cutAt(length int) []Span {
-	cut := s.Start + length
-	return []Span{{s.Source, s.Start, cut}, Span{s.Source, cut, s.End}.trimmed()}
+	return []Span{s.part(0, length), s.part(length, s.End-s.Start).trimmed()}
 }
 
 // isRule reports whether cells hold the dashes of a ruled line, and nothing else.
@@ -65,10 +65,11 @@ func isEmpty(cell Span) bool { return cell.Start == cell.End }
 
 // keyLength measures the 4, 4 - 5 or 1, 3 at the start of a row that has only spaces in it.
 func keyLength(text string) (end int) {
-	at, goesOn := 0, true
+	at := 0
+	goesOn := true
 	for word := range strings.FieldsFuncSeq(text, IsBlank) {
 		at += strings.Index(text[at:], word) + len(word)
-		typed := strings.Map(plain, word)
+		typed := plainText(word)
 		isDash := at > len(word) && typed == "-"
 		if !isDash && (!goesOn || end > 0 && strings.Trim(typed, "0123456789,-+.):") != "") {
 			break
@@ -83,7 +84,8 @@ func keyLength(text string) (end int) {
 
 // split cuts a span at each separator that has no backslash before it, and is not in a [[wiki|link]].
 func (s Span) split(separator string) (parts []Span) {
-	text, start := s.Text(), 0
+	text := s.Text()
+	start := 0
 	for at := 0; at < len(text); at++ {
 		switch {
 		case text[at] == '\\' && separator != "\t":
@@ -91,10 +93,10 @@ func (s Span) split(separator string) (parts []Span) {
 		case separator == "|" && strings.HasPrefix(text[at:], "[["):
 			at += max(0, len(wikiLink().FindString(text[at:min(len(text), at+500)]))-1)
 		case strings.HasPrefix(text[at:], separator):
-			parts = append(parts, Span{s.Source, s.Start + start, s.Start + at}.trimmed())
+			parts = append(parts, s.part(start, at).trimmed())
 			start = at + len(separator)
 			at = start - 1
 		}
 	}
-	return append(parts, Span{s.Source, s.Start + start, s.End}.trimmed())
+	return append(parts, s.part(start, len(text)).trimmed())
 }

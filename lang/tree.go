@@ -62,6 +62,21 @@ const (
 	Original Keyword = "original" // the statements of the rule being replaced
 )
 
+// Noun is what the keyword declares.
+func (keyword Keyword) Noun() string {
+	switch keyword {
+	case Has:
+		return "field"
+	case Takes:
+		return "parameter"
+	case Gives:
+		return "result"
+	case Change:
+		return "table, kind or action"
+	}
+	return string(keyword)
+}
+
 // An Edit is the word before a keyword in a variant, or "" for something new.
 type Edit string
 

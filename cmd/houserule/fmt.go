@@ -12,7 +12,6 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 )
 
 func formatFiles(_ context.Context, a *app, names []string) error {
@@ -28,7 +27,7 @@ func formatFiles(_ context.Context, a *app, names []string) error {
 		if _, err := interp.Load(path); err != nil {
 			return err
 		}
-		tidy, err := format.Format(source)
+		tidy, err := lang.Format(source)
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 	"github.com/houserule/houserule/repl/handout"
 	"github.com/houserule/houserule/rulesets"
 )
@@ -105,7 +104,7 @@ func TestBundledAreTidy(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if tidy, err := format.Format(lang.NewSource(name, string(text))); err != nil || tidy != string(text) {
+		if tidy, err := lang.Format(lang.NewSource(name, string(text))); err != nil || tidy != string(text) {
 			t.Errorf("fmt would change rulesets/%s.rules: %v", name, err)
 		}
 	}

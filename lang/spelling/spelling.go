@@ -28,12 +28,13 @@ func Nearest(word string, known []string) string {
 			continue
 		}
 		score := 2 * levenshtein.ComputeDistance(key, other)
+		isPart := strings.HasPrefix(other, key) || strings.HasPrefix(key, other) || strings.HasSuffix(other, key)
 		switch {
 		case score == 4 && letters(key) == letters(other): // two letters changed places
 			score = 1
 		case score >= 2*max(length, utf8.RuneCountInString(other)): // nothing in common
 			continue
-		case min(len(key), len(other)) >= 3 && (strings.HasPrefix(other, key) || strings.HasPrefix(key, other) || strings.HasSuffix(other, key)):
+		case min(len(key), len(other)) >= 3 && isPart:
 			score = min(score, 2*max(1, (length+1)/3))
 		}
 		if score < bestScore || score == bestScore && best != "" && name < best {

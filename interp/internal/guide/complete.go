@@ -1,5 +1,8 @@
 package guide
 
+// Completion does not parse, as the line is unfinished. The verb's syntax and the last few words say what sort of
+// thing comes next (complete_place.go), and the ruleset says which there are (complete_names.go).
+
 import (
 	"slices"
 	"strings"

@@ -22,9 +22,9 @@ func (c completer) choicesFor(name string) (choices []string) {
 			choices = append(choices, c.choices(param.Type, param.Line.In)...)
 		}
 	}
-	for _, e := range c.entries() {
-		if e.field != nil && value.Fold(e.name) == name {
-			choices = append(choices, c.choices(e.field.Type, e.domain())...)
+	for _, sym := range c.symbols() {
+		if sym.field != nil && value.Fold(sym.name) == name {
+			choices = append(choices, c.choices(sym.field.Type, sym.domain())...)
 		}
 	}
 	return choices
@@ -80,9 +80,7 @@ func (c completer) settable() []string {
 // owned lists the fields of named characters, as in Mira.level.
 func (c completer) owned() (names []string) {
 	for _, who := range c.Game.Characters {
-		for _, f := range c.rules.Kind(who.Kind).Fields {
-			names = append(names, who.Name+"."+f.Name)
-		}
+		names = append(names, framed(who.Name+".", fieldNames(c.rules.Kind(who.Kind).Fields), "")...)
 	}
 	return names
 }
@@ -106,13 +104,14 @@ func (c completer) constantsAndParameters() (names []string) {
 // readable lists the names that an expression can use.
 func (c completer) readable() []string {
 	names := append(c.settable(), c.RecentResults()...)
-	names = append(names, each(stdlib.Names(), func(name string) string { return name + "(" })...)
+	names = append(names, framed("", stdlib.Names(), "(")...)
 	if c.back(1) == "" {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "roll(" })
 	}
-	for _, e := range c.entries() {
-		if e.decl.Keyword == lang.Table && e.row == nil || e.decl.Keyword == lang.Value || e.isResult() && len(c.words) > 0 {
-			names = append(names, e.name)
+	for _, sym := range c.symbols() {
+		isTable := sym.decl.Keyword == lang.Table && sym.row == nil
+		if isTable || sym.decl.Keyword == lang.Value || sym.isResult() && len(c.words) > 0 {
+			names = append(names, sym.name)
 		}
 	}
 	return names

@@ -75,7 +75,7 @@ func (c completer) inSteps() []string {
 	case last == "until":
 		return append(c.readable(), "refused")
 	case last == "in":
-		return each(c.rules.Tables, func(t *check.Table) string { return t.Name })
+		return c.tables()
 	case isOneOf(last, "given and or not of when otherwise ( [ , = + - * / < >"):
 		return c.readable()
 	}

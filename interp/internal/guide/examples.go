@@ -30,13 +30,14 @@ func (g Guide) firstWorking(commands ...string) (refused string) {
 
 // workingStep is firstWorking for steps, which it returns without a verb.
 func (g Guide) workingStep(steps ...string) string {
-	return strings.TrimPrefix(g.firstWorking(each(steps, func(step string) string { return "try " + step })...), "try ")
+	return strings.TrimPrefix(g.firstWorking(framed("try ", steps, "")...), "try ")
 }
 
 func (g Guide) stepOf(actions ...*check.Action) string {
 	var steps []string
 	for _, action := range actions[:min(len(actions), mostTrials)] {
-		step, kind := action.Example(), targetOf(action)
+		step := action.Example()
+		kind := targetOf(action)
 		isOther := func(who *value.Character) bool { return who != g.Game.Current && who.Kind == kind }
 		if i := slices.IndexFunc(g.Game.Characters, isOther); i >= 0 {
 			step = strings.Replace(step, "default", g.Game.Characters[i].Name, 1)
@@ -55,7 +56,8 @@ func (g Guide) stepOf(actions ...*check.Action) string {
 // heldRow returns a row that an action must be given and that the current character has in a list, or nil.
 func (g Guide) heldRow(action *check.Action) *value.Row {
 	who := g.Game.Current
-	if who == nil || len(action.Params) == 0 || action.Params[0].Type.Base != check.Row || action.Params[0].Default != nil {
+	needsRow := len(action.Params) > 0 && action.Params[0].Type.Base == check.Row && action.Params[0].Default == nil
+	if who == nil || !needsRow {
 		return nil
 	}
 	for _, f := range g.Game.Rules.Kind(who.Kind).Fields {
@@ -100,56 +102,57 @@ func (g Guide) withOdds(step string) []string {
 	return []string{g.played(step), g.firstWorking("odds " + step)}
 }
 
-// examples returns at least one thing to type that uses an entry.
-func (g Guide) examples(e entry) []string {
+// examples returns at least one thing to type that uses a symbol.
+func (g Guide) examples(sym symbol) []string {
 	var list []string
-	switch keyword := e.head().Keyword; {
-	case e.row != nil:
-		list = g.rowExamples(e.row)
-	case e.field != nil:
-		list = g.fieldExamples(e)
+	switch keyword := sym.head().Keyword; {
+	case sym.row != nil:
+		list = g.rowExamples(sym.row)
+	case sym.field != nil:
+		list = g.fieldExamples(sym)
 	case keyword == lang.Table:
-		list = []string{g.tableExample(g.Game.Rules.Table(e.name))}
+		list = []string{g.tableExample(g.Game.Rules.Table(sym.name))}
 	case keyword == lang.Value:
-		call := e.name
-		if n := len(e.decl.Params); n > 0 {
+		call := sym.name
+		if n := len(sym.decl.Params); n > 0 {
 			call += "(" + strings.Join(slices.Repeat([]string{"3"}, n), ", ") + ")"
 		}
 		list = []string{g.firstWorking(call, "default."+call)}
 	case keyword == lang.Kind:
-		list = []string{g.firstWorking(each([]string{"Mira", "Bram", "Odo", "Wren"}, func(name string) string { return "new " + e.name + " " + name })...)}
+		list = []string{g.firstWorking(framed("new "+sym.name+" ", []string{"Mira", "Bram", "Odo", "Wren"}, "")...)}
 	case keyword == lang.World:
 		list = []string{g.firstWorking("show world")}
 	default:
-		list = g.actionExamples(e)
+		list = g.actionExamples(sym)
 	}
 	list = slices.DeleteFunc(list, func(command string) bool { return command == "" })
 	if len(list) == 0 {
-		return []string{"rules " + e.name}
+		return []string{"rules " + sym.name}
 	}
 	return list
 }
 
-func (g Guide) actionExamples(e entry) []string {
-	action := g.Game.Rules.Action(e.decl.Name.Key)
+func (g Guide) actionExamples(sym symbol) []string {
+	action := g.Game.Rules.Action(sym.decl.Name.Key)
 	if kind := targetOf(action); kind != "" && len(g.Game.Characters) == 0 {
-		peopled, cast := g, []string{"new " + kind + " Bram", "new " + kind + " Mira"}
+		peopled := g
+		cast := []string{"new " + kind + " Bram", "new " + kind + " Mira"}
 		for _, command := range cast {
 			_, peopled.Game = g.Try(peopled.Game, command)
 		}
 		if len(peopled.Game.Characters) == len(cast) {
-			return append(cast, peopled.actionExamples(e)...)
+			return append(cast, peopled.actionExamples(sym)...)
 		}
 	}
 	step := g.stepOf(action)
 	switch {
-	case step == "" || e.line == nil:
+	case step == "" || sym.line == nil:
 		return g.withOdds(step)
-	case e.line.Keyword == lang.Takes && e.line.Expr != nil:
-		given := each(guesses(action.Result(e.name).Type, e.line.In), func(guess string) string { return step + " " + e.name + "=" + guess })
+	case sym.line.Keyword == lang.Takes && sym.line.Expr != nil:
+		given := framed(step+" "+sym.name+"=", guesses(action.Result(sym.name).Type, sym.line.In), "")
 		return g.withOdds(g.workingStep(append(given, step)...))
-	case e.line.Keyword == lang.Rule && e.isResult():
-		return []string{g.firstWorking("odds "+e.name+" after "+step, "try "+step)}
+	case sym.line.Keyword == lang.Rule && sym.isResult():
+		return []string{g.firstWorking("odds "+sym.name+" after "+step, "try "+step)}
 	}
 	return []string{"try " + step}
 }
@@ -185,18 +188,16 @@ func (g Guide) tableExample(table *check.Table) string {
 	return g.firstWorking(commands...)
 }
 
-func (g Guide) fieldExamples(e entry) []string {
-	var sets []string
-	for _, guess := range guesses(e.field.Type, e.domain()) {
-		sets = append(sets, "set "+e.name+" = "+guess)
-	}
-	if e.field.Ruling {
+func (g Guide) fieldExamples(sym symbol) []string {
+	sets := framed("set "+sym.name+" = ", guesses(sym.field.Type, sym.domain()), "")
+	if sym.field.Ruling {
 		return []string{g.firstWorking(sets...)}
 	}
-	return []string{g.firstWorking(e.name, "default."+e.name), g.firstWorking(sets...)}
+	return []string{g.firstWorking(sym.name, "default."+sym.name), g.firstWorking(sets...)}
 }
 
-// guesses are values that may suit a field or a parameter. The first of a list is usually its default, so it comes last.
+// guesses are values that may suit a field or a parameter.
+// The first of a list is usually its default, so it comes last.
 func guesses(t check.Type, domain *lang.Expr) []string {
 	choices := listed(domain)
 	slices.Reverse(choices)

@@ -35,9 +35,9 @@ func (g Guide) Help(at lang.Span) (page answer.Page, err error) {
 		return g.contents(), nil
 	}
 	name := strings.TrimSuffix(value.Fold(at.Unquoted()), "()")
-	found := g.entriesCalled(name)
-	for _, e := range found[:min(len(found), mostMeanings)] {
-		page = append(page, g.explain(e)...)
+	found := g.symbolsCalled(name)
+	for _, sym := range found[:min(len(found), mostMeanings)] {
+		page = append(page, g.explain(sym)...)
 	}
 	if more := len(found) - mostMeanings; more > 0 {
 		page = append(page, answer.Block{Text: fmt.Sprintf("For %d more of this name, type: rules %s", more, name)})
@@ -56,7 +56,8 @@ func (g Guide) Help(at lang.Span) (page answer.Page, err error) {
 func (g Guide) helpByName(at lang.Span) (answer.Page, error) {
 	name := at.Unquoted()
 	if who := g.Game.Character(name); who != nil {
-		return answer.Page{{Heading: who.Name + ": a " + who.Kind, Code: []string{"show " + who.Name, "help " + who.Kind}}}, nil
+		examples := []string{"show " + who.Name, "help " + who.Kind}
+		return answer.Page{{Heading: who.Name + ": a " + who.Kind, Code: examples}}, nil
 	}
 	if value.Fold(name) == value.Fold(g.Game.Rules.File.Name) {
 		return g.overview(), nil
@@ -83,7 +84,7 @@ func (g Guide) function(f *stdlib.Func) answer.Page {
 		}
 		example = g.firstWorking(questions...)
 	case stdlib.Drawing:
-		example = g.firstWorking(each(g.Game.Rules.Tables, func(t *check.Table) string { return f.Name + "(" + t.Name + ")" })...)
+		example = g.firstWorking(framed(f.Name+"(", g.tables(), ")")...)
 	}
 	page := answer.Page{{Heading: f.Name + ": a function", Text: f.Help}}
 	switch {
@@ -95,34 +96,34 @@ func (g Guide) function(f *stdlib.Func) answer.Page {
 	return append(page, answer.Block{Text: "For example:", Code: []string{example}})
 }
 
-// explain tells what the ruleset's own comments say of an entry.
-func (g Guide) explain(e entry) answer.Page {
-	page := answer.Page{{Heading: e.title(), Text: e.head().Help}}
+// explain tells what the ruleset's own comments say of a symbol.
+func (g Guide) explain(sym symbol) answer.Page {
+	page := answer.Page{{Heading: sym.title(), Text: sym.head().Help}}
 	first := &page[0]
-	switch keyword := e.head().Keyword; {
-	case e.row != nil:
+	switch keyword := sym.head().Keyword; {
+	case sym.row != nil:
 		first.Text = ""
-		for i, cell := range e.decl.Rows[e.row.Index].Cells[1:] {
-			first.Rows = append(first.Rows, []string{e.decl.Header[i+1].Text, cell.Text})
+		for i, cell := range sym.decl.Rows[sym.row.Index].Cells[1:] {
+			first.Rows = append(first.Rows, []string{sym.decl.Header[i+1].Text, cell.Text})
 		}
 	case keyword == lang.Table:
-		first.Header = cellTexts(e.decl.Header)
-		for _, row := range e.decl.Rows[:min(len(e.decl.Rows), mostRows)] {
+		first.Header = cellTexts(sym.decl.Header)
+		for _, row := range sym.decl.Rows[:min(len(sym.decl.Rows), mostRows)] {
 			first.Rows = append(first.Rows, cellTexts(row.Cells))
 		}
-		if len(e.decl.Rows) > mostRows {
-			page = append(page, answer.Block{Text: fmt.Sprintf("For all %d rows, type: rules %s", len(e.decl.Rows), e.name)})
+		if len(sym.decl.Rows) > mostRows {
+			page = append(page, answer.Block{Text: fmt.Sprintf("For all %d rows, type: rules %s", len(sym.decl.Rows), sym.name)})
 		}
 	case keyword == lang.Ruling:
-		first.Rows = g.rulingRows(e)
+		first.Rows = g.rulingRows(sym)
 	case keyword == lang.Action:
-		page = append(page, actionParts(g.Game.Rules.Action(e.name))...)
+		page = append(page, actionParts(g.Game.Rules.Action(sym.name))...)
 	case keyword == lang.Kind || keyword == lang.World:
-		page = append(page, lineTable("It has", e.decl.Lines)...)
+		page = append(page, lineTable("It has", sym.decl.Lines)...)
 	default:
-		first.Code = e.source()
+		first.Code = sym.source()
 	}
-	return append(page, answer.Block{Text: "For example:", Code: g.examples(e)})
+	return append(page, answer.Block{Text: "For example:", Code: g.examples(sym)})
 }
 
 func actionParts(action *check.Action) answer.Page {

@@ -11,18 +11,16 @@ import (
 )
 
 func about(file *lang.File) answer.Block {
-	return answer.Block{Heading: title(file), Text: file.Help, Items: each(file.Credits, func(credit string) string { return "Source: " + credit })}
+	return answer.Block{Heading: title(file), Text: file.Help, Items: framed("Source: ", file.Credits, "")}
 }
 
 // overview lists all that the ruleset declares.
 func (g Guide) overview() answer.Page {
 	page := answer.Page{about(g.Game.Rules.File)}
-	for _, section := range []struct {
-		heading string
-		keyword lang.Keyword
-	}{{"Actions", lang.Action}, {"Kinds", lang.Kind}, {"World", lang.World}, {"Tables", lang.Table}, {"Values", lang.Value}, {"Rulings", lang.Ruling}} {
-		if list := g.summaries(section.keyword); list.Rows != nil {
-			list.Heading = section.heading
+	for _, heading := range []string{"Actions", "Kinds", "World", "Tables", "Values", "Rulings"} {
+		keyword := lang.Keyword(strings.ToLower(strings.TrimSuffix(heading, "s")))
+		if list := g.summaries(keyword); list.Rows != nil {
+			list.Heading = heading
 			page = append(page, list)
 		}
 	}
@@ -57,26 +55,28 @@ func (g Guide) Rules(cmd *lang.Command) (page answer.Page, err error) {
 	case name == "":
 		return g.overview(), nil
 	}
-	found := g.entriesCalled(name)
+	found := g.symbolsCalled(name)
 	for _, decl := range g.Game.Rules.File.Decls {
 		if decl.Keyword == lang.Default && (decl.Name.Key == value.Fold(name) || value.Fold(name) == "default") {
-			found = append(found, entry{name: decl.Name.String(), decl: decl})
+			found = append(found, symbol{name: decl.Name.String(), decl: decl})
 		}
 	}
-	for _, e := range found {
-		span, comment := e.head().Span, lang.Comment(e.head().Help)
-		if e.row != nil {
-			span = e.decl.Rows[e.row.Index].Span
+	for _, sym := range found {
+		span := sym.head().Span
+		comment := lang.Comment(sym.head().Help)
+		if sym.row != nil {
+			span = sym.decl.Rows[sym.row.Index].Span
 			comment = ""
 		}
 		place := span.Position()
 		page = append(page, answer.Block{
-			Heading: e.title(), Text: place.File + ":" + strconv.Itoa(place.Line),
-			Code: strings.Split(comment+strings.Join(e.source(), "\n"), "\n"),
+			Heading: sym.title(), Text: place.File + ":" + strconv.Itoa(place.Line),
+			Code: strings.Split(comment+strings.Join(sym.source(), "\n"), "\n"),
 		})
 	}
 	if page == nil {
-		return nil, cmd.Rest.Errorf("Nothing in %s is called %s.", g.Game.Rules.File.Name, name).Try("%s", spelling.Hint(name, "It has", g.RuleNames()))
+		return nil, cmd.Rest.Errorf("Nothing in %s is called %s.", g.Game.Rules.File.Name, name).
+			Try("%s", spelling.Hint(name, "It has", g.RuleNames()))
 	}
 	return page, nil
 }
@@ -86,9 +86,9 @@ func (g Guide) Rulings(cmd *lang.Command) (page answer.Page, err error) {
 	if g.Game.Rules.File.Name == "" {
 		return nil, noRuleset(cmd)
 	}
-	for _, e := range g.entries() {
-		if e.decl.Keyword == lang.Ruling {
-			page = append(page, answer.Block{Heading: e.name, Text: e.decl.Help, Rows: g.rulingRows(e)})
+	for _, sym := range g.symbols() {
+		if sym.decl.Keyword == lang.Ruling {
+			page = append(page, answer.Block{Heading: sym.name, Text: sym.decl.Help, Rows: g.rulingRows(sym)})
 		}
 	}
 	if page == nil {
@@ -97,10 +97,10 @@ func (g Guide) Rulings(cmd *lang.Command) (page answer.Page, err error) {
 	return append(page, answer.Block{Text: "Switch one with: set NAME = CHOICE"}), nil
 }
 
-func (g Guide) rulingRows(e entry) [][]string {
-	rows := [][]string{{"now", value.Quote(g.Game.State[e.field.Slot])}, {"default", e.decl.Expr.String()}}
-	if e.decl.Choices != nil {
-		rows = append(rows, []string{"choices", e.decl.Choices.String()})
+func (g Guide) rulingRows(sym symbol) [][]string {
+	rows := [][]string{{"now", value.Quote(g.Game.State[sym.field.Slot])}, {"default", sym.decl.Expr.String()}}
+	if sym.decl.Choices != nil {
+		rows = append(rows, []string{"choices", sym.decl.Choices.String()})
 	}
 	return rows
 }

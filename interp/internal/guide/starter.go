@@ -1,6 +1,7 @@
 package guide
 
 import (
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,59 +12,9 @@ import (
 )
 
 // Starter is what init writes, given the name.
-const Starter = `# A line that starts with # is a comment. One right above a line is its help text,
-# which players see in the handout. Change anything here, and then try:
-#   houserule check %[1]s.rules
-#   houserule %[1]s.rules odds attempt skill=3
-
-# Roll a d20 and add skill. A failure costs stamina.
-ruleset %[1]s "My own rules"
-
-# The score that an attempt needs.
-value target = 12
-
-# What else goes wrong on a natural 1.
-table mishaps
-  | d6  | effect                               |
-  | 1-3 | Something is dropped.                |
-  | 4-5 | Everyone nearby hears it.            |
-  | 6   | Putting it right takes {1d4+1} days. |
-
-# Anyone who makes an attempt.
-kind hero
-  # Added to the roll.
-  has skill = 1 in 0..10
-  # Lost by failing. At 0 the hero must stop.
-  has stamina = 5 in 0..
-
-# Try something risky.
-action attempt by hero
-  # Taken off the roll.
-  takes difficulty = 0 in 0..10
-  gives works
-
-  # It takes stamina to try.
-  rule tired when stamina == 0
-    refuse "{name} is too tired."
-  # High is good.
-  rule natural = d20
-  # The attempt must reach the target.
-  rule works = natural + skill - difficulty >= target
-  # Failure has a price.
-  rule fail when not works
-    set stamina -= 1
-    say roll(mishaps).effect when natural == 1
-
-# Run the tests with: houserule test %[1]s.rules
-test "a new hero succeeds half of the time"
-  expect odds works after attempt is 50%%
-
-test "a failure costs stamina"
-  new hero Robin
-  dice 10
-  attempt
-  expect not works and stamina == 4
-`
+//
+//go:embed starter.txt
+var Starter string
 
 // VariantStarter writes a variant that changes nothing yet, with changes that
 // fit its parent ready in comments.
@@ -79,28 +30,28 @@ extends %[2]s
 # Lines that start with # are comments. To use an example, delete one # from each of its lines.
 
 `, name, parentName)
-	for _, example := range [][]string{valueExample(rules), ruleExample(rules), cellExample(rules), newRuleExample(rules)} {
-		if example != nil {
-			text.WriteString("## " + strings.Join(example, "\n# ") + "\n\n")
+	for _, write := range []func(*check.Ruleset) string{valueExample, ruleExample, cellExample, newRuleExample} {
+		if example := write(rules); example != "" {
+			text.WriteString("## " + strings.ReplaceAll(example, "\n", "\n# ") + "\n\n")
 		}
 	}
 	fmt.Fprintf(&text, "# Run the tests with: houserule test %s.rules\n%s", name, starterTest(rules))
 	return text.String()
 }
 
-// Each example is a title and then lines of the language, or nil if the parent has no use for it.
+// Each example is a title and then lines of the language, or "" if the parent has no use for it.
 
-func valueExample(rules *check.Ruleset) []string {
+func valueExample(rules *check.Ruleset) string {
 	for _, v := range rules.Values {
 		if n, ok := value.Whole(v.Decl.Expr.Value); ok && v.Kind == nil && v.Decl.Params == nil {
-			return []string{fmt.Sprintf("Change a number. This one is now %d.", n), fmt.Sprintf("replace value %s = %d", v.Name, n+1)}
+			return fmt.Sprintf("Change a number. This one is now %d.\nreplace value %s = %d", n, v.Name, n+1)
 		}
 	}
-	return nil
+	return ""
 }
 
 // ruleExample adds to a chance if there is one, and else to a number that an action gives.
-func ruleExample(rules *check.Ruleset) []string {
+func ruleExample(rules *check.Ruleset) string {
 	for _, a := range rules.Actions {
 		var chosen *check.Local
 		amount := "1"
@@ -116,33 +67,37 @@ func ruleExample(rules *check.Ruleset) []string {
 			}
 		}
 		if chosen != nil {
-			return []string{"Change a rule. `original` is what it said before.", "change " + a.Name, fmt.Sprintf("  replace rule %s = original + %s", chosen.Name, amount)}
+			return "Change a rule. `original` is what it said before.\n" +
+				fmt.Sprintf("change %s\n  replace rule %s = original + %s", a.Name, chosen.Name, amount)
 		}
 	}
-	return nil
+	return ""
 }
 
-func cellExample(rules *check.Ruleset) []string {
+func cellExample(rules *check.Ruleset) string {
 	for _, t := range rules.Tables {
 		if len(t.Rows) == 0 || len(t.Bands) > 0 {
 			continue
 		}
 		for i, cell := range t.Rows[0].Cells {
 			if n, ok := value.Whole(cell); ok {
-				rows := lang.AlignRows([][]string{{t.Columns[0].Name, t.Columns[i].Name}, {t.Rows[0].Name, fmt.Sprint(n + 1)}})
-				return []string{"Change a cell of a table. A new name would add a row.", "change " + t.Name, lang.Indent + rows[0], lang.Indent + rows[1]}
+				header := []string{t.Columns[0].Name, t.Columns[i].Name}
+				rows := lang.AlignRows([][]string{header, {t.Rows[0].Name, fmt.Sprint(n + 1)}})
+				return "Change a cell of a table. A new name would add a row.\n" +
+					fmt.Sprintf("change %s\n  %s\n  %s", t.Name, rows[0], rows[1])
 			}
 		}
 	}
-	return nil
+	return ""
 }
 
-func newRuleExample(rules *check.Ruleset) []string {
+func newRuleExample(rules *check.Ruleset) string {
 	const rule = "ill_omen"
 	if len(rules.Actions) == 0 || rules.Actions[0].Result(rule) != nil {
-		return nil
+		return ""
 	}
-	return []string{"Add a rule. It comes after the others.", "change " + rules.Actions[0].Name, "  rule " + rule + " when d20 == 1", `    say "Somewhere, a bell tolls."`}
+	return "Add a rule. It comes after the others.\nchange " + rules.Actions[0].Name +
+		"\n  rule " + rule + " when d20 == 1\n    say \"Somewhere, a bell tolls.\""
 }
 
 // starterTest shows how a test is written, with one that holds whichever examples are used.
@@ -153,7 +108,8 @@ func starterTest(rules *check.Ruleset) string {
 		}
 		for i, line := range k.Decl.Lines {
 			if n, ok := value.Whole(line.Expr.Value); ok && k.Fields[i].Type.Base == check.Number {
-				return fmt.Sprintf("test \"a new %s starts with %s %d\"\n  new %[1]s Robin\n  expect %[2]s == %[3]d\n", k.Name, line.Name, n)
+				const test = "test \"a new %s starts with %s %d\"\n  new %[1]s Robin\n  expect %[2]s == %[3]d\n"
+				return fmt.Sprintf(test, k.Name, line.Name, n)
 			}
 		}
 	}

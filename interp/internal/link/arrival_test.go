@@ -9,7 +9,6 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/link"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 )
 
 const cleanTable = `  | spell | level | bonus | note |
@@ -113,7 +112,7 @@ func TestFilesAsTheyArrive(t *testing.T) {
 				t.Errorf("got\n%s", got)
 			}
 			source, _ := lang.Decode("small.rules", []byte(damaged))
-			tidied, err := format.Format(source)
+			tidied, err := lang.Format(source)
 			if err != nil || flattened(t, "small.rules", tidied) != want {
 				t.Errorf("formatted to\n%s%v", tidied, err)
 			}

@@ -90,7 +90,7 @@ func (out *differ) compare(what, before, after string, where lang.Span) {
 
 func (out *differ) lines(a, b *lang.Decl) {
 	describe := func(line *lang.Line) item {
-		what := noun(line.Keyword) + " " + line.Name.String() + " in " + b.Name.String()
+		what := line.Keyword.Noun() + " " + line.Name.String() + " in " + b.Name.String()
 		return item{key{space: line.Keyword, name: line.Name.Key}, what, line.String, line.Span}
 	}
 	var kept [][2]int
@@ -103,7 +103,8 @@ func (out *differ) lines(a, b *lang.Decl) {
 	})
 	for _, at := range outOfOrder(kept) {
 		line := b.Lines[at[1]]
-		*out = append(*out, Difference{describe(line).what, Moved, position(a.Lines, at[0]), position(b.Lines, at[1]), line.Span})
+		from, to := position(a.Lines, at[0]), position(b.Lines, at[1])
+		*out = append(*out, Difference{describe(line).what, Moved, from, to, line.Span})
 	}
 }
 
@@ -115,6 +116,7 @@ func position(lines []*lang.Line, i int) string {
 }
 
 // outOfOrder returns the fewest pairs without which the rest rise in their first number.
+// The rest are a longest increasing subsequence, found by patience sorting.
 func outOfOrder(pairs [][2]int) (moved [][2]int) {
 	var ends []int // the least end of a rising run of each length
 	lengths := make([]int, len(pairs))
@@ -148,9 +150,11 @@ func (out *differ) table(a, b *lang.Decl) {
 	pair(out, a.Rows, b.Rows, func(row *lang.Row) item {
 		return item{key{name: value.ExactKey(rowID(row))}, "row " + row.Cells[0].Text + in, row.String, row.Span}
 	}, func(i, j int) {
-		old, cells := a.Rows[i].Cells, b.Rows[j].Cells
+		old := a.Rows[i].Cells
+		cells := b.Rows[j].Cells
 		for c := 1; c < len(cells); c++ {
-			cell, what := cells[c], b.Header[c].Text+" of "+cells[0].Text+in
+			cell := cells[c]
+			what := b.Header[c].Text + " of " + cells[0].Text + in
 			switch {
 			case was[c] == 0 && cell.Text != "":
 				*out = append(*out, Difference{what, Added, "", cell.Text, cell.Span})

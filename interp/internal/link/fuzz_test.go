@@ -6,7 +6,6 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/link"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 )
 
 var seeds = []string{
@@ -81,7 +80,7 @@ func FuzzParse(f *testing.F) {
 
 func FuzzFormat(f *testing.F) {
 	fuzzSources(f, func(t *testing.T, source *lang.Source) {
-		once, err := format.Format(source)
+		once, err := lang.Format(source)
 		if _, errs := lang.Parse(source); len(errs) > 0 {
 			if err == nil || once != "" {
 				t.Fatalf("%q has errors, but was formatted", source.Text)
@@ -92,7 +91,7 @@ func FuzzFormat(f *testing.F) {
 			t.Fatalf("%q: %v", source.Text, err)
 		}
 		formatted := lang.NewSource("f.rules", once)
-		if twice, _ := format.Format(formatted); twice != once {
+		if twice, _ := lang.Format(formatted); twice != once {
 			t.Fatalf("%q becomes %q and then %q", source.Text, once, twice)
 		}
 		before, _ := flatten(t, source)

@@ -1,5 +1,9 @@
 package link
 
+// Conflict detection. Each definition keeps the changes that its present form rests on. A file that overwrites it
+// loses nothing if it inherits all of those, and otherwise a conflict is recorded. A later file that inherits both
+// sides clears it by changing the same thing, so only the conflicts left at the end are errors.
+
 import (
 	"cmp"
 	"slices"
@@ -8,8 +12,8 @@ import (
 	"github.com/houserule/houserule/lang/spelling"
 )
 
-// A mark is a place where a file declares or changes something.
-type mark struct {
+// A site is a place where a file declares or changes something.
+type site struct {
 	by *unit
 	at lang.Span
 }
@@ -17,12 +21,12 @@ type mark struct {
 // A conflict is a change that would discard one made by an unrelated file.
 type conflict struct {
 	what           string
-	earlier, later mark
+	earlier, later site
 }
 
 // A history says whose changes a definition rests on, and which are in dispute.
 type history struct {
-	changes   []mark
+	changes   []site
 	conflicts []conflict
 }
 
@@ -31,13 +35,13 @@ type history struct {
 type slot struct {
 	history
 	head    lang.Head
-	origin  mark
+	origin  site
 	removed bool
 }
 
-func (m *merger) here(at lang.Span) mark { return mark{m.unit, at} }
+func (m *merger) here(at lang.Span) site { return site{m.unit, at} }
 
-func (m *merger) isUnseen(change mark) bool { return !m.unit.sees[change.by] }
+func (m *merger) isUnseen(change site) bool { return !m.unit.sees[change.by] }
 
 // isContested reports whether the last change comes from a file that the current one does not inherit.
 func (m *merger) isContested(h history) bool {
@@ -46,7 +50,8 @@ func (m *merger) isContested(h history) bool {
 
 // stack records a change that builds on those before it.
 func (m *merger) stack(h *history, at lang.Span) {
-	h.conflicts = slices.DeleteFunc(h.conflicts, func(c conflict) bool { return !m.isUnseen(c.earlier) && !m.isUnseen(c.later) })
+	isSettled := func(c conflict) bool { return !m.isUnseen(c.earlier) && !m.isUnseen(c.later) }
+	h.conflicts = slices.DeleteFunc(h.conflicts, isSettled)
 	if n := len(h.changes); n == 0 || h.changes[n-1].by != m.unit {
 		h.changes = append(slices.Clip(h.changes), m.here(at))
 	}
@@ -77,7 +82,7 @@ func (m *merger) replace(h *history, what string, at lang.Span, keeps bool) {
 		return
 	}
 	if n := len(h.changes) - 1; n >= 0 && h.changes[n].by == m.unit {
-		m.errs.Add(at.Errorf("This file changes %s twice, so the first change would do nothing.", what)).
+		m.errorf(at, "This file changes %s twice, so the first change would do nothing.", what).
 			Try("Keep one, or build on the first with `original`.").Note(h.changes[n].at, "The first change is here.")
 	}
 	m.overwrite(h, what, at)
@@ -86,8 +91,8 @@ func (m *merger) replace(h *history, what string, at lang.Span, keeps bool) {
 // absorb takes in the history of a part that is about to go with the whole.
 func (h *history) absorb(part history) {
 	for _, change := range part.changes {
-		if !slices.ContainsFunc(h.changes, func(old mark) bool { return old.by == change.by }) {
-			h.changes = append([]mark{change}, h.changes...)
+		if !slices.ContainsFunc(h.changes, func(old site) bool { return old.by == change.by }) {
+			h.changes = append([]site{change}, h.changes...)
 		}
 	}
 	h.conflicts = append(h.conflicts, part.conflicts...)
@@ -98,32 +103,18 @@ func (m *merger) reportConflicts(h history) {
 		if len(m.errs) >= lang.MaxErrors {
 			return
 		}
-		m.errs.Add(c.later.at.Errorf("Both %s and %s have their own version of %s, and one would be lost.", c.earlier.by.Name, c.later.by.Name, c.what)).
+		const message = "Both %s and %s have their own version of %s, and one would be lost."
+		m.errorf(c.later.at, message, c.earlier.by.Name, c.later.by.Name, c.what).
 			Try("Settle it in the ruleset that extends both, by replacing or removing it there.").
 			Note(c.earlier.at, "This is the version in %s.", c.earlier.by.Name)
 	}
-}
-
-// noun is what a keyword declares.
-func noun(keyword lang.Keyword) string {
-	switch keyword {
-	case lang.Has:
-		return "field"
-	case lang.Takes:
-		return "parameter"
-	case lang.Gives:
-		return "result"
-	case lang.Change:
-		return "table, kind or action"
-	}
-	return string(keyword)
 }
 
 func describe(head lang.Head) string {
 	if head.Keyword == lang.World {
 		return "the world"
 	}
-	return "the " + noun(head.Keyword) + " " + head.Name.String()
+	return "the " + head.Keyword.Noun() + " " + head.Name.String()
 }
 
 // declare makes the slot for a new name, in place of any old one. It fails if
@@ -138,14 +129,14 @@ func (m *merger) declare(old *slot, head lang.Head) (slot, bool) {
 	case m.isUnseen(old.origin):
 		fresh.conflicts = slices.Concat(old.conflicts, []conflict{{describe(head), old.origin, fresh.origin}})
 	default:
-		err := m.errs.Add(head.Name.Span.Errorf("The name %s is taken already, by %s.", head.Name, describe(old.head))).
+		err := m.errorf(head.Name.Span, "The name %s is taken already, by %s.", head.Name, describe(old.head)).
 			Try("Choose another name, or delete one of the two.").Note(old.head.Name.Span, "It is declared here.")
 		if old.origin.by != m.unit && old.head.Keyword == head.Keyword {
 			err.Try("To redefine it, write `replace %s %s`. Otherwise choose another name.", head.Keyword, head.Name)
 		}
 		return fresh, false
 	}
-	fresh.changes = []mark{fresh.origin}
+	fresh.changes = []site{fresh.origin}
 	old.removed = true
 	old.history = history{}
 	return fresh, true
@@ -158,7 +149,8 @@ func (m *merger) isGone(s *slot) bool {
 
 // canEdit reports whether a slot, which may be nil, holds what an edit names.
 func (m *merger) canEdit(s *slot, head lang.Head, known func() []string) bool {
-	verb, name := cmp.Or(string(head.Edit), "change"), head.Name
+	verb := cmp.Or(string(head.Edit), "change")
+	name := head.Name
 	switch {
 	case s == nil && m.broken[name.Key]:
 	case s == nil:
@@ -166,12 +158,12 @@ func (m *merger) canEdit(s *slot, head lang.Head, known func() []string) bool {
 		if hint == "" && head.Edit == lang.Replace {
 			hint = "To add a new one, leave out `replace`."
 		}
-		m.errs.Add(name.Span.Errorf("There is no %s called %s to %s.", noun(head.Keyword), name, verb)).Try("%s", hint)
+		m.errorf(name.Span, "There is no %s called %s to %s.", head.Keyword.Noun(), name, verb).Try("%s", hint)
 	case m.isGone(s):
-		m.errs.Add(name.Span.Errorf("There is nothing to %s: %s has been removed.", verb, describe(s.head))).
+		m.errorf(name.Span, "There is nothing to %s: %s has been removed.", verb, describe(s.head)).
 			Try("Delete this, or declare it afresh.").Note(s.changes[len(s.changes)-1].at, "It is removed here.")
 	case head.Keyword != lang.Change && head.Keyword != s.head.Keyword && len(s.conflicts) == 0:
-		m.errs.Add(name.Span.Errorf("%s is declared with `%s`, not `%s`.", name, s.head.Keyword, head.Keyword)).
+		m.errorf(name.Span, "%s is declared with `%s`, not `%s`.", name, s.head.Keyword, head.Keyword).
 			Try("Write `%s %s %s`.", verb, s.head.Keyword, name).Note(s.head.Name.Span, "It is declared here.")
 	default:
 		return true

@@ -59,10 +59,10 @@ type place struct {
 
 type loader struct {
 	Tree
-	beside, bundled *folder
-	loaded          map[place]*unit // nil for a file that could not be read
-	work            int
-	open            []*unit // from the root to the file being loaded
+	bundled *folder
+	loaded  map[place]*unit // nil for a file that could not be read
+	work    int
+	open    []*unit // from the root to the file being loaded
 }
 
 // Load parses a ruleset and its ancestors. Mistakes in them are kept for Check.
@@ -70,8 +70,8 @@ func Load(root *lang.Source, find Finder) (*Tree, error) {
 	if len(root.Text) > maxBytes {
 		return nil, tooLarge(lang.Span{Source: &lang.Source{Name: root.Name}})
 	}
-	l := loader{beside: &folder{files: find.Beside, path: find.Dir}, bundled: &folder{files: find.Bundled}, loaded: map[place]*unit{}}
-	l.load(root, place{l.beside, value.Fold(filepath.Base(root.Name))})
+	l := loader{bundled: &folder{files: find.Bundled}, loaded: map[place]*unit{}}
+	l.load(root, place{&folder{files: find.Beside, path: find.Dir}, value.Fold(filepath.Base(root.Name))})
 	return &l.Tree, nil
 }
 
@@ -129,7 +129,8 @@ func (l *loader) parent(name lang.Name, child place) *unit {
 	if nearest := spelling.Nearest(name.Key, known); nearest != "" {
 		err.Try("Did you mean %s?", nearest)
 	} else {
-		err.Try("%s", strings.TrimSpace("Put "+name.Key+".rules in the same folder as this file. "+spelling.List("Others to extend are", slices.Compact(known))))
+		others := spelling.List("Others to extend are", slices.Compact(known))
+		err.Try("%s", strings.TrimSpace("Put "+name.Key+lang.Ending+" in the same folder as this file. "+others))
 	}
 	return nil
 }
@@ -138,11 +139,11 @@ func (l *loader) visit(name lang.Name, at place, file string) *unit {
 	u, seen := l.loaded[at]
 	switch from := slices.Index(l.open, u); {
 	case from >= 0:
-		var circle []string
+		circle := ""
 		for _, member := range l.open[from:] {
-			circle = append(circle, member.Name)
+			circle += member.Name + " extends "
 		}
-		l.errs.Add(name.Span.Errorf("These rulesets extend one another in a circle: %s extends %s.", strings.Join(circle, " extends "), u.Name)).
+		l.errs.Add(name.Span.Errorf("These rulesets extend one another in a circle: %s.", circle+u.Name)).
 			Try("Take one of them out of its `extends` line.")
 		return nil
 	case seen:

@@ -1,5 +1,9 @@
 package link
 
+// Merging is a linearisation: the files apply in post-order of `extends`, each once, so every file comes after all
+// that it inherits. Each edit is checked against the definitions as they stand, and a faulty one is skipped, so a
+// tree with errors still merges to what could be understood.
+
 import (
 	"cmp"
 	"maps"
@@ -10,13 +14,13 @@ import (
 
 // A merger applies the files of a tree, one edit at a time.
 type merger struct {
-	root, unit *unit
-	entries    []*entry
-	named      map[key]*entry
-	owners     map[string][]string // the kinds that have a value of each name
-	broken     map[string]bool
-	credits    []string
-	errs       lang.Errors
+	root, unit  *unit
+	definitions []*definition
+	named       map[key]*definition
+	owners      map[string][]string // the kinds that have a value of each name
+	broken      map[string]bool
+	credits     []string
+	errs        lang.Errors
 
 	edits        []lang.Span
 	mostEdits    int
@@ -28,7 +32,7 @@ type merger struct {
 // merge makes up to a number of edits.
 func (t *Tree) merge(edits int) *merger {
 	m := &merger{
-		root: t.root(), named: map[key]*entry{}, owners: map[string][]string{}, broken: map[string]bool{},
+		root: t.root(), named: map[key]*definition{}, owners: map[string][]string{}, broken: map[string]bool{},
 		mostEdits: edits, editsThrough: map[*lang.Source]int{},
 	}
 	for _, u := range t.units {
@@ -39,13 +43,17 @@ func (t *Tree) merge(edits int) *merger {
 		m.apply()
 		m.editsThrough[m.unit.Source] = len(m.edits)
 	}
-	for _, e := range m.entries {
+	for _, e := range m.definitions {
 		m.reportConflicts(e.history)
 		for part := range e.parts {
 			m.reportConflicts(*part)
 		}
 	}
 	return m
+}
+
+func (m *merger) errorf(at lang.Span, format string, args ...any) *lang.Error {
+	return m.errs.Add(at.Errorf(format, args...))
 }
 
 // begin counts an edit, and reports whether to make it.
@@ -94,8 +102,8 @@ func (m *merger) apply() {
 	}
 }
 
-// find returns the entry of the same name, or nil. An edit may leave out a value's owner.
-func (m *merger) find(d *lang.Decl) *entry {
+// find returns the definition of the same name, or nil. An edit may leave out a value's owner.
+func (m *merger) find(d *lang.Decl) *definition {
 	found := m.named[keyOf(d)]
 	if (found == nil || m.isGone(&found.slot)) && d.Edit != "" && d.Owner.Key == "" && keyOf(d).space == lang.Value {
 		if owned := m.owned(d.Name); len(owned) == 1 {
@@ -106,7 +114,7 @@ func (m *merger) find(d *lang.Decl) *entry {
 }
 
 // owned returns up to two values of this name that belong to kinds.
-func (m *merger) owned(name lang.Name) (found []*entry) {
+func (m *merger) owned(name lang.Name) (found []*definition) {
 	for _, owner := range m.owners[name.Key] {
 		if e := m.named[key{lang.Value, owner, name.Key}]; !m.isGone(&e.slot) {
 			found = append(found, e)
@@ -118,7 +126,7 @@ func (m *merger) owned(name lang.Name) (found []*entry) {
 	return found
 }
 
-func (m *merger) add(old *entry, d *lang.Decl) {
+func (m *merger) add(old *definition, d *lang.Decl) {
 	fresh, ok := m.declare(old.slotOrNil(), d.Head)
 	if !ok {
 		return
@@ -129,19 +137,19 @@ func (m *merger) add(old *entry, d *lang.Decl) {
 	} else if d.Keyword == lang.Value && d.Owner.Key != "" {
 		m.owners[d.Name.Key] = append(m.owners[d.Name.Key], d.Owner.Key)
 	}
-	e := &entry{slot: fresh}
+	e := &definition{slot: fresh}
 	e.decl, _ = m.resolveDecl(d, nil)
 	if e.decl == nil {
 		e.decl = d
 		e.removed = true
 		m.stack(&e.history, d.Span)
 	}
-	m.entries = append(m.entries, e)
+	m.definitions = append(m.definitions, e)
 	m.named[keyOf(d)] = e
 	e.lines = m.newSection(d, nil, e.changes)
 }
 
-func (m *merger) edit(e *entry, d *lang.Decl) {
+func (m *merger) edit(e *definition, d *lang.Decl) {
 	if e == nil && m.wrongOwner(d) || !m.canEdit(e.slotOrNil(), d.Head, m.names(d.Keyword)) {
 		return
 	}
@@ -154,7 +162,7 @@ func (m *merger) edit(e *entry, d *lang.Decl) {
 	if resolved == nil {
 		return
 	}
-	lines := m.newSection(d, e.lines, []mark{m.here(d.Span)})
+	lines := m.newSection(d, e.lines, []site{m.here(d.Span)})
 	e.dissolve()
 	same := d.Expr != nil && m.isContested(e.history) && resolved.Heading() == e.decl.Heading()
 	m.replace(&e.history, describe(d.Head), d.Span, !e.removed && (stacks || same))
@@ -178,7 +186,8 @@ func (m *merger) wrongOwner(d *lang.Decl) bool {
 	if d.Owner.Key != "" {
 		err = d.Owner.Span.Errorf("%s has no value called %s.", d.Owner, d.Name)
 	}
-	m.errs.Add(err).Try("Say which, as in `%s %s`.", d.Edit, title(others[0].decl)).Note(others[0].head.Name.Span, "That one is declared here.")
+	m.errs.Add(err).Try("Say which, as in `%s %s`.", d.Edit, title(others[0].decl)).
+		Note(others[0].head.Name.Span, "That one is declared here.")
 	return true
 }
 
@@ -193,7 +202,7 @@ func title(d *lang.Decl) string {
 
 func (m *merger) names(keywords ...lang.Keyword) func() []string {
 	return func() (names []string) {
-		for _, e := range m.entries {
+		for _, e := range m.definitions {
 			if !e.removed && slices.Contains(keywords, e.head.Keyword) {
 				names = append(names, e.head.Name.String())
 			}
@@ -210,7 +219,7 @@ func (m *merger) change(d *lang.Decl) {
 	} else if len(d.Lines) > 0 && d.Lines[0].Keyword == lang.Has {
 		spaces = append([]lang.Keyword{lang.Kind}, spaces...)
 	}
-	var e *entry
+	var e *definition
 	for _, space := range spaces {
 		e = cmp.Or(e, m.named[key{space, "", d.Name.Key}])
 	}
@@ -227,7 +236,7 @@ func (m *merger) change(d *lang.Decl) {
 	case e.removed:
 		m.dispute(&e.history, describe(e.head), d.Span)
 	case e.lines == nil && e.head.Keyword != lang.Table:
-		m.errs.Add(d.Name.Span.Errorf("`change` is for a table, kind or action, and %s is a %s.", d.Name, e.head.Keyword)).
+		m.errorf(d.Name.Span, "`change` is for a table, kind or action, and %s is a %s.", d.Name, e.head.Keyword).
 			Try("Write `replace %s = …`.", title(e.decl))
 	case d.Header != nil && e.lines != nil:
 		m.errs.Add(d.Header[0].Span.Errorf("Rows belong in a table, not in %s.", describe(e.head)))
@@ -248,7 +257,7 @@ func (m *merger) file() *lang.File {
 			credited[credit] = true
 		}
 	}
-	for _, e := range m.entries {
+	for _, e := range m.definitions {
 		if e.removed {
 			continue
 		}

@@ -25,9 +25,10 @@ func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
 	if twin == "" {
 		return false
 	}
+	key := row.Cells[0]
 	for i, cell := range g.rows[g.rowAt.Find(twin)-1].Cells {
 		if cell.Expr != nil && cell.Expr.Value != value.None && !slices.Contains(columns, i) {
-			m.errs.Add(row.Cells[0].Span.Errorf("There is no row called %s, and a new one would have no %s.", row.Cells[0].Text, g.header[i].Text)).
+			m.errorf(key.Span, "There is no row called %s, and a new one would have no %s.", key.Text, g.header[i].Text).
 				Try("Did you mean %s? If it is new, give it that column too, with a dash for none.", twin)
 			return true
 		}
@@ -43,11 +44,13 @@ func (m *merger) isMisspeltColumn(g *grid, cell *lang.Cell) bool {
 			g.columnNames.Add(old.Text)
 		}
 	}
-	twin, text := g.columnNames.Of(cell.Text), cell.Span.Source.Text
-	if twin == "" || !m.affordCells(len(text)/100, cell.Span) || strings.Contains(value.Fold(text), "."+strings.ReplaceAll(value.Fold(cell.Text), " ", "_")) {
+	twin := g.columnNames.Of(cell.Text)
+	text := cell.Span.Source.Text
+	reading := "." + strings.ReplaceAll(value.Fold(cell.Text), " ", "_")
+	if twin == "" || !m.affordCells(len(text)/100, cell.Span) || strings.Contains(value.Fold(text), reading) {
 		return false
 	}
-	m.errs.Add(cell.Span.Errorf("There is no column called %s, and no rule here reads one.", cell.Text)).
+	m.errorf(cell.Span, "There is no column called %s, and no rule here reads one.", cell.Text).
 		Try("Did you mean %s? If it is new, read it in a rule, or give it a more distinct name.", twin)
 	return true
 }

@@ -20,9 +20,9 @@ type resolver struct {
 	used, failed bool
 }
 
-func (r *resolver) fail(err *lang.Error) {
+func (r *resolver) failf(at lang.Span, format string, args ...any) *lang.Error {
 	r.failed = true
-	r.errs.Add(err)
+	return r.errorf(at, format, args...)
 }
 
 // afford counts text that `original` stands for, since a few lines that each
@@ -32,7 +32,7 @@ func (r *resolver) afford(old fmt.Stringer, at lang.Span) bool {
 		r.copied += len(old.String())
 	}
 	if r.copied > lang.MaxFileSize {
-		r.fail(at.Errorf("All that `original` stands for in this ruleset is past the limit of 4 MB."))
+		_ = r.failf(at, "All that `original` stands for in this ruleset is past the limit of 4 MB.")
 	}
 	return !r.failed
 }
@@ -49,13 +49,14 @@ func (r *resolver) expr(e, old *lang.Expr) *lang.Expr {
 
 // definition is expr for a whole formula, where `original + 2 when C` is meant to leave the other cases alone.
 func (r *resolver) definition(e, old *lang.Expr) *lang.Expr {
-	resolved, last := r.expr(e, old), e
+	resolved := r.expr(e, old)
+	last := e
 	for resolved != e && last.Form == lang.When && len(last.Args) == 3 {
 		last = last.Args[2]
 	}
 	if resolved != e && last.Form == lang.When && !last.Args[0].IsWord(original) {
-		r.fail(last.Args[1].Span.Errorf("This does not say what %s is when the condition fails.", r.subject).
-			Try("To leave it as it was, add `otherwise original`. For no value, add `otherwise none`."))
+		r.failf(last.Args[1].Span, "This does not say what %s is when the condition fails.", r.subject).
+			Try("To leave it as it was, add `otherwise original`. For no value, add `otherwise none`.")
 	}
 	return resolved
 }
@@ -64,8 +65,9 @@ func (r *resolver) definition(e, old *lang.Expr) *lang.Expr {
 func (r *resolver) checkSize(e *lang.Expr) {
 	if text := e.String(); len(text) > lang.MaxNesting {
 		if _, errs := lang.Parse(lang.NewSource("", "value v = "+text)); len(errs) > 0 {
-			r.fail(e.Span.Errorf("With `original` written out, this is past the limit of 10,000 words and signs, or of 100 brackets deep.").
-				Try("Give a part of it a name of its own, as a value."))
+			r.failf(e.Span, "With `original` written out, this is past the limit of 10,000 words and signs, "+
+				"or of 100 brackets deep.").
+				Try("Give a part of it a name of its own, as a value.")
 		}
 	}
 }
@@ -96,11 +98,12 @@ func (r *resolver) stand(word, old *lang.Expr) *lang.Expr {
 	r.used = true
 	switch {
 	case old == nil:
-		r.fail(word.At.Errorf("`original` has nothing to stand for here: this part of %s replaces no earlier one.", r.subject).
-			Try("It works after `replace`, and in a cell under `change`. Here, write the formula out."))
+		r.failf(word.At, "`original` has nothing to stand for here: "+
+			"this part of %s replaces no earlier one.", r.subject).
+			Try("It works after `replace`, and in a cell under `change`. Here, write the formula out.")
 	case word.Form == lang.Call && !slices.EqualFunc(word.Args, r.params, isParam):
-		r.fail(word.Span.Errorf("`original` takes only the value's own parameters, in their order.").
-			Try("Write just `original`. To call the old formula with others, copy it into a value with a new name."))
+		r.failf(word.Span, "`original` takes only the value's own parameters, in their order.").
+			Try("Write just `original`. To call the old formula with others, copy it into a value with a new name.")
 	default:
 		r.afford(old, word.Span)
 	}
@@ -113,7 +116,8 @@ func brackets(e *lang.Expr, at lang.Span) *lang.Expr {
 
 func (r *resolver) cell(cell *lang.Cell, old *lang.Expr) *lang.Cell {
 	if old != nil && value.Fold(cell.Text) == original {
-		r.fail(cell.Span.Errorf("In a cell, `original` goes in braces.").Try(`Write {original}, or "original" in quotes for the word itself.`))
+		r.failf(cell.Span, "In a cell, `original` goes in braces.").
+			Try(`Write {original}, or "original" in quotes for the word itself.`)
 	}
 	e := r.expr(cell.Expr, old)
 	if e == cell.Expr {
@@ -144,9 +148,10 @@ func (m *merger) resolveDecl(d, old *lang.Decl) (*lang.Decl, bool) {
 		out.Owner = cmp.Or(d.Owner, old.Owner)
 		out.Choices = cmp.Or(out.Choices, old.Choices)
 	}
-	if sameName := func(a, b lang.Name) bool { return a.Key == b.Key }; stacks && !r.failed && !slices.EqualFunc(d.Params, old.Params, sameName) {
-		r.fail(d.Name.Span.Errorf("To use `original`, %s must keep the same parameters, with the same names.", d.Name).
-			Note(old.Span, "This is the original."))
+	sameName := func(a, b lang.Name) bool { return a.Key == b.Key }
+	if stacks && !r.failed && !slices.EqualFunc(d.Params, old.Params, sameName) {
+		r.failf(d.Name.Span, "To use `original`, %s must keep the same parameters, with the same names.", d.Name).
+			Note(old.Span, "This is the original.")
 	}
 	settings := map[string]*lang.Expr{}
 	for _, setting := range old.Settings {
@@ -239,8 +244,9 @@ func (r *resolver) statements(rule, old *lang.Line) {
 		// A new condition discards the old one, and the statements are kept either way.
 		r.used = r.used || old.When == nil
 	default:
-		r.fail(rule.Name.Span.Errorf("This replacement leaves the rule %s with nothing to do.", rule.Name).
-			Try("Give it a formula with =, or statements on the lines below. To be rid of it, write `remove rule %s`.", rule.Name))
+		r.failf(rule.Name.Span, "This replacement leaves the rule %s with nothing to do.", rule.Name).
+			Try("Give it a formula with =, or statements on the lines below. "+
+				"To be rid of it, write `remove rule %s`.", rule.Name)
 	}
 }
 
@@ -249,14 +255,15 @@ func (r *resolver) splice(s *lang.Statement, old *lang.Line) []*lang.Statement {
 	r.used = true
 	switch {
 	case old.Statements == nil:
-		r.fail(s.Span.Errorf("`original` has nothing to stand for here: %s replaces no rule with statements.", r.subject).
-			Try("It works under `replace rule`. To build on a formula, write: replace rule NAME = original + 1"))
+		r.failf(s.Span, "`original` has nothing to stand for here: %s replaces no rule with statements.", r.subject).
+			Try("It works under `replace rule`. To build on a formula, write: replace rule NAME = original + 1")
 	case !r.afford(old, s.Span):
 	case s.When == nil:
 		return old.Statements
 	case len(old.Statements) > 1:
-		r.fail(s.When.Span.Errorf("`original` stands for several statements here, and each could change this condition for the next.").
-			Try("Put the condition on the rule's own line, as in: replace rule %s when original and CONDITION", old.Name))
+		r.failf(s.When.Span, "`original` stands for several statements here, "+
+			"and each could change this condition for the next.").
+			Try("Put the condition on the rule's own line, as in: replace rule %s when original and CONDITION", old.Name)
 	default:
 		guarded := *old.Statements[0]
 		if guard := guarded.When; guard == nil {

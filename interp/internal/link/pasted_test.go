@@ -6,7 +6,6 @@ import (
 
 	"github.com/houserule/houserule/interp/internal/link"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 )
 
 // Each pasted form must mean the same as its plain table, and still do so after fmt and flatten.
@@ -23,7 +22,7 @@ func TestPastedTablesSurviveTheTools(t *testing.T) {
 		"| k | a |\n| **x** | \\*y\\* &amp;lt; |":      "| k | a |\n| x | \\*y\\* &amp;lt; |",
 	} {
 		want := flattened(t, "t.rules", "table t\n"+plain)
-		tidied, err := format.Format(lang.NewSource("t.rules", "table t\n"+pasted))
+		tidied, err := lang.Format(lang.NewSource("t.rules", "table t\n"+pasted))
 		if err != nil {
 			t.Fatalf("%q: %v", pasted, err)
 		}

@@ -77,7 +77,7 @@ func (s *section) names(keyword lang.Keyword) func() []string {
 
 // newSection holds a declaration's own lines, whose `original` is the line of
 // the same name in the section that it replaces, if any.
-func (m *merger) newSection(d *lang.Decl, replaced *section, changes []mark) *section {
+func (m *merger) newSection(d *lang.Decl, replaced *section, changes []site) *section {
 	if d.Keyword != lang.Kind && d.Keyword != lang.Action && d.Keyword != lang.World {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (m *merger) newSection(d *lang.Decl, replaced *section, changes []mark) *se
 	return s
 }
 
-func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes []mark) {
+func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes []site) {
 	if len(m.errs) >= lang.MaxErrors {
 		return
 	}
@@ -136,14 +136,14 @@ func (m *merger) move(s *section, l *member, line *lang.Line) {
 	case name.Key == "" || anchor == nil && m.broken[name.Key]:
 	case anchor == nil || anchor == l || anchor.line.Keyword != lang.Rule || m.isGone(&anchor.slot):
 		others := slices.DeleteFunc(s.names(lang.Rule)(), func(other string) bool { return other == line.Name.String() })
-		m.errs.Add(name.Span.Errorf("There is no other rule called %s for %s to go next to.", name, line.Name)).
+		m.errorf(name.Span, "There is no other rule called %s for %s to go next to.", name, line.Name).
 			Try("%s", spelling.Hint(name.Key, "The rules so far are", others))
 	default:
 		move(l.place, anchor.place)
 	}
 }
 
-func (m *merger) changeLines(e *entry, d *lang.Decl) {
+func (m *merger) changeLines(e *definition, d *lang.Decl) {
 	s := e.lines
 	for i, line := range d.Lines {
 		// The results of one `gives` are one edit.
@@ -152,7 +152,7 @@ func (m *merger) changeLines(e *entry, d *lang.Decl) {
 			return
 		}
 		if s == nil || (line.Keyword == lang.Has) == (e.head.Keyword == lang.Action) {
-			m.errs.Add(line.Span.Errorf("A `%s` line does not belong in %s.", line.Keyword, describe(e.head))).
+			m.errorf(line.Span, "A `%s` line does not belong in %s.", line.Keyword, describe(e.head)).
 				Try("A table has rows, a kind `has` fields, and an action has `takes`, `gives` and `rule` lines.")
 			m.broken[line.Name.Key] = true
 			continue
@@ -164,10 +164,10 @@ func (m *merger) changeLines(e *entry, d *lang.Decl) {
 				m.clearResults(e, line.Span)
 			}
 			if old == nil || old.removed {
-				m.addLine(s, line, nil, []mark{m.here(line.Span)})
+				m.addLine(s, line, nil, []site{m.here(line.Span)})
 			}
 		case line.Edit == "":
-			m.addLine(s, line, nil, []mark{m.here(line.Span)})
+			m.addLine(s, line, nil, []site{m.here(line.Span)})
 		case len(m.errs) >= lang.MaxErrors || !m.canEdit(old.slotOrNil(), line.Head, s.names(line.Keyword)):
 		case line.Edit == lang.Remove:
 			m.remove(&old.slot, line.Head)
@@ -177,12 +177,12 @@ func (m *merger) changeLines(e *entry, d *lang.Decl) {
 	}
 }
 
-func (m *merger) clearResults(e *entry, at lang.Span) {
+func (m *merger) clearResults(e *definition, at lang.Span) {
 	s := e.lines
 	for _, l := range s.results {
 		s.gives.absorb(l.history)
 		l.removed = true
-		l.history = history{changes: []mark{m.here(at)}}
+		l.history = history{changes: []site{m.here(at)}}
 	}
 	s.results = nil
 	m.overwrite(&s.gives, "the results of "+e.head.Name.String(), at)

@@ -68,7 +68,7 @@ func rowID(row *lang.Row) string {
 }
 
 // history starts a cell's from that of its table.
-func (g *grid) history(row, column int, table *entry) *history {
+func (g *grid) history(row, column int, table *definition) *history {
 	at := [2]int{row, column}
 	if g.changed[at] == nil {
 		g.changed[at] = &history{changes: table.changes}
@@ -81,7 +81,7 @@ func blankCell(row lang.Span) *lang.Cell {
 	return &lang.Cell{Span: row, Expr: &lang.Expr{Form: lang.Literal, Span: row, Value: value.None}}
 }
 
-func (m *merger) changeTable(e *entry, d *lang.Decl) {
+func (m *merger) changeTable(e *definition, d *lang.Decl) {
 	if d.Header == nil || e.decl.Header == nil {
 		return
 	}
@@ -101,7 +101,7 @@ func (m *merger) changeTable(e *entry, d *lang.Decl) {
 		case !m.begin(row.Span):
 			return
 		case exists && listed[at] != nil:
-			m.errs.Add(row.Cells[0].Span.Errorf("The row %s is listed twice in this change.", row.Cells[0].Text)).
+			m.errorf(row.Cells[0].Span, "The row %s is listed twice in this change.", row.Cells[0].Text).
 				Try("Keep one of the two.").Note(listed[at].Span, "The first is here.")
 			continue
 		case !exists && m.isMisspeltRow(e.grid, row, columns):
@@ -120,8 +120,9 @@ func (m *merger) changeTable(e *entry, d *lang.Decl) {
 }
 
 // changeHeader returns where each column of a change is in the table, or nil.
-func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
-	g, first := e.grid, d.Header[0]
+func (m *merger) changeHeader(e *definition, d *lang.Decl) []int {
+	g := e.grid
+	first := d.Header[0]
 	switch old := g.header[0]; {
 	case first.Expr != nil && old.Expr != nil:
 		if first.Expr.String() != old.Expr.String() {
@@ -131,11 +132,13 @@ func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
 			m.stack(h, first.Span)
 		}
 	case value.ColumnKey(first.Text) != value.ColumnKey(old.Text):
-		m.errs.Add(first.Span.Errorf("The first column of %s is %s, not %s.", d.Name, old.Text, first.Text)).
-			Try("Start with a header whose first cell is %s, so that the rows can be matched.", old.Text).Note(old.Span, "The table's header is here.")
+		m.errorf(first.Span, "The first column of %s is %s, not %s.", d.Name, old.Text, first.Text).
+			Try("Start with a header whose first cell is %s, so that the rows can be matched.", old.Text).
+			Note(old.Span, "The table's header is here.")
 		return nil
 	}
-	columns, listed := []int{0}, map[int]bool{0: true}
+	columns := []int{0}
+	listed := map[int]bool{0: true}
 	for _, cell := range d.Header[1:] {
 		at, exists := g.columnAt[value.ColumnKey(cell.Text)]
 		if !exists {
@@ -150,7 +153,7 @@ func (m *merger) changeHeader(e *entry, d *lang.Decl) []int {
 			}
 		}
 		if listed[at] {
-			m.errs.Add(cell.Span.Errorf("The column %s is listed twice in this change.", cell.Text)).Try("Keep one of the two.")
+			m.errorf(cell.Span, "The column %s is listed twice in this change.", cell.Text).Try("Keep one of the two.")
 			return nil
 		}
 		columns = append(columns, at)
@@ -177,16 +180,15 @@ func (m *merger) addRow(g *grid, row *lang.Row) bool {
 	return true
 }
 
-func (m *merger) changeCell(e *entry, row, column int, cell *lang.Cell, existed bool) {
+func (m *merger) changeCell(e *definition, row, column int, cell *lang.Cell, existed bool) {
 	g := e.grid
 	cells := g.rows[row].Cells
-	old := cells[column]
-	r := resolver{merger: m, subject: "this cell"}
+	old := &lang.Cell{}
 	if existed {
-		cell = r.cell(cell, old.Expr)
-	} else {
-		cell = r.cell(cell, nil)
+		old = cells[column]
 	}
+	r := resolver{merger: m, subject: "this cell"}
+	cell = r.cell(cell, old.Expr)
 	if r.failed {
 		return
 	}

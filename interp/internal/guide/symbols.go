@@ -9,8 +9,8 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// An entry is something that a ruleset names: a declaration, or a line or a row of one.
-type entry struct {
+// A symbol is something that a ruleset names: a declaration, or a line or a row of one.
+type symbol struct {
 	name  string
 	decl  *lang.Decl
 	line  *lang.Line
@@ -18,8 +18,8 @@ type entry struct {
 	field *check.Field // of a field or a ruling
 }
 
-// entries lists the declarations in the order written, each followed by its parts.
-func (g Guide) entries() (list []entry) {
+// symbols lists the declarations in the order written, each followed by its parts.
+func (g Guide) symbols() (list []symbol) {
 	rules := g.Game.Rules
 	rulings := map[string]*check.Field{}
 	for _, f := range rules.Rulings {
@@ -29,13 +29,13 @@ func (g Guide) entries() (list []entry) {
 		if decl.Keyword == lang.Test || decl.Keyword == lang.Default {
 			continue
 		}
-		whole := entry{name: decl.Name.String(), decl: decl}
+		whole := symbol{name: decl.Name.String(), decl: decl}
 		if decl.Keyword == lang.Ruling {
 			whole.field = rulings[decl.Name.Key]
 		}
 		list = append(list, whole)
 		for _, line := range decl.Lines {
-			switch part := (entry{name: line.Name.String(), decl: decl, line: line}); line.Keyword {
+			switch part := (symbol{name: line.Name.String(), decl: decl, line: line}); line.Keyword {
 			case lang.Has:
 				part.field = g.kindOf(decl).Field(part.name)
 				list = append(list, part)
@@ -46,7 +46,7 @@ func (g Guide) entries() (list []entry) {
 		if decl.Keyword == lang.Table {
 			for _, row := range rules.Table(whole.name).Rows {
 				if strings.ContainsFunc(row.Name, unicode.IsLetter) {
-					list = append(list, entry{name: spoken(row.Name), decl: decl, row: row})
+					list = append(list, symbol{name: spoken(row.Name), decl: decl, row: row})
 				}
 			}
 		}
@@ -61,74 +61,72 @@ func (g Guide) kindOf(decl *lang.Decl) *check.Kind {
 	return g.Game.Rules.Kind(decl.Name.Key)
 }
 
-// entriesCalled finds a name by its letters and digits. OWNER.NAME picks one of several.
-func (g Guide) entriesCalled(name string) (found []entry) {
+// symbolsCalled finds a name by its letters and digits. OWNER.NAME picks one of several.
+func (g Guide) symbolsCalled(name string) (found []symbol) {
 	key := value.RowKey(name)
-	for _, e := range g.entries() {
-		if value.RowKey(e.name) == key || e.line != nil && value.RowKey(e.decl.Name.Key+e.name) == key {
-			found = append(found, e)
+	for _, sym := range g.symbols() {
+		if value.RowKey(sym.name) == key || sym.line != nil && value.RowKey(sym.decl.Name.Key+sym.name) == key {
+			found = append(found, sym)
 		}
 	}
 	return found
 }
 
 // RuleNames lists all that the ruleset names.
-func (g Guide) RuleNames() []string { return each(g.entries(), func(e entry) string { return e.name }) }
-
-func (e entry) head() lang.Head {
-	if e.line != nil {
-		return e.line.Head
-	}
-	return e.decl.Head
+func (g Guide) RuleNames() []string {
+	return each(g.symbols(), func(sym symbol) string { return sym.name })
 }
 
-// isResult reports whether the entry is a parameter, or a rule that has a value.
-func (e entry) isResult() bool {
-	return e.decl.Keyword == lang.Action && e.line != nil && e.line.Statements == nil
+func (sym symbol) head() lang.Head {
+	if sym.line != nil {
+		return sym.line.Head
+	}
+	return sym.decl.Head
+}
+
+// isResult reports whether the symbol is a parameter, or a rule that has a value.
+func (sym symbol) isResult() bool {
+	return sym.decl.Keyword == lang.Action && sym.line != nil && sym.line.Statements == nil
 }
 
 // domain is what follows `in`, if anything does.
-func (e entry) domain() *lang.Expr {
-	if e.line != nil {
-		return e.line.In
+func (sym symbol) domain() *lang.Expr {
+	if sym.line != nil {
+		return sym.line.In
 	}
-	return e.decl.Choices
+	return sym.decl.Choices
 }
 
-// title says what the entry is.
-func (e entry) title() string {
-	owner := e.decl.Name.String()
-	switch keyword := e.head().Keyword; {
-	case e.row != nil:
-		return e.row.Name + ": a row of " + owner
-	case keyword == lang.Has:
-		return e.name + ": a field of " + owner
-	case keyword == lang.Takes:
-		return e.name + ": a parameter of " + owner
-	case keyword == lang.Rule:
-		return e.name + ": a rule of " + owner
+// title says what the symbol is.
+func (sym symbol) title() string {
+	owner := sym.decl.Name.String()
+	switch keyword := sym.head().Keyword; {
+	case sym.row != nil:
+		return sym.row.Name + ": a row of " + owner
+	case sym.line != nil:
+		return sym.name + ": a " + keyword.Noun() + " of " + owner
 	case keyword == lang.World:
 		return "world: the fields that belong to nobody"
 	case keyword == lang.Kind:
-		return e.name + ": a kind of character"
-	case keyword == lang.Action && e.decl.Owner.Key != "":
-		return e.name + ": an action by " + e.decl.Owner.String()
+		return sym.name + ": a kind of character"
+	case keyword == lang.Action && sym.decl.Owner.Key != "":
+		return sym.name + ": an action by " + sym.decl.Owner.String()
 	case keyword == lang.Action:
-		return e.name + ": an action"
+		return sym.name + ": an action"
 	default:
-		return e.name + ": a " + string(keyword)
+		return sym.name + ": a " + string(keyword)
 	}
 }
 
-// source is the entry as a ruleset would have it, with all variants merged.
-func (e entry) source() []string {
+// source is the symbol as a ruleset would have it, with all variants merged.
+func (sym symbol) source() []string {
 	switch {
-	case e.row != nil:
-		return lang.AlignRows([][]string{cellTexts(e.decl.Header), cellTexts(e.decl.Rows[e.row.Index].Cells)})
-	case e.line != nil:
-		return linesOf(e.line.String())
+	case sym.row != nil:
+		return lang.AlignRows([][]string{cellTexts(sym.decl.Header), cellTexts(sym.decl.Rows[sym.row.Index].Cells)})
+	case sym.line != nil:
+		return linesOf(sym.line.String())
 	}
-	return linesOf(e.decl.String())
+	return linesOf(sym.decl.String())
 }
 
 // linesOf also starts a new line at each `otherwise` of a long one.
@@ -163,7 +161,7 @@ func listed(list *lang.Expr) []string {
 		return nil
 	}
 	return each(list.Args, func(item *lang.Expr) string {
-		if text, ok := item.Value.(*value.Text); ok && !strings.ContainsFunc(text.String(), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if text, ok := item.Value.(*value.Text); ok && strings.TrimFunc(text.String(), unicode.IsLetter) == "" {
 			return text.String()
 		}
 		return item.String()
@@ -176,4 +174,13 @@ func each[T any](items []T, name func(T) string) []string {
 		names[i] = name(item)
 	}
 	return names
+}
+
+// framed puts each word between the same two texts.
+func framed(before string, words []string, after string) []string {
+	return each(words, func(word string) string { return before + word + after })
+}
+
+func (g Guide) tables() []string {
+	return each(g.Game.Rules.Tables, func(t *check.Table) string { return t.Name })
 }

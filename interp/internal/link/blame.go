@@ -12,7 +12,8 @@ import (
 // lines, more calls on partial merges find the changes to blame.
 func (t *Tree) Check(check func(*lang.File) lang.Errors) (*lang.File, lang.Errors) {
 	m := t.merge(math.MaxInt)
-	file, errs := m.file(), slices.Clone(t.errs)
+	file := m.file()
+	errs := slices.Clone(t.errs)
 	if t.incomplete {
 		return file, errs
 	}
@@ -20,7 +21,8 @@ func (t *Tree) Check(check func(*lang.File) lang.Errors) (*lang.File, lang.Error
 		errs.Add(err)
 	}
 	// Several errors are worth the search, but not at any price in a huge ruleset.
-	b := blamer{tree: t, whole: m, check: check, found: map[int]lang.Errors{}, checksLeft: min(80, 2*maxBytes/(t.bytes+1))}
+	checks := min(80, 2*maxBytes/(t.bytes+1))
+	b := blamer{tree: t, whole: m, check: check, found: map[int]lang.Errors{}, checksLeft: checks}
 	for _, err := range check(file) {
 		errs.Add(b.blame(err))
 	}
@@ -35,7 +37,8 @@ type blamer struct {
 	checksLeft int
 }
 
-// blame moves an error in inherited lines to the later edit that brings it about.
+// blame moves an error in inherited lines to the later edit that brings it about. It bisects: the error
+// is absent after `without` edits and present after `with`, so when they meet, one edit lies between.
 func (b *blamer) blame(err *lang.Error) *lang.Error {
 	without, inherited := b.whole.editsThrough[err.Span.Source]
 	with := len(b.whole.edits)
@@ -71,5 +74,6 @@ func (b *blamer) occurs(err *lang.Error, edits int) (present, known bool) {
 		errs = b.check(b.tree.merge(edits).file())
 		b.found[edits] = errs
 	}
-	return slices.ContainsFunc(errs, func(e *lang.Error) bool { return e.Span == err.Span && e.Message == err.Message }), true
+	isSame := func(e *lang.Error) bool { return e.Span == err.Span && e.Message == err.Message }
+	return slices.ContainsFunc(errs, isSame), true
 }

@@ -1,4 +1,4 @@
-package format_test
+package lang_test
 
 import (
 	"io/fs"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/lang/format"
 	"github.com/houserule/houserule/rulesets"
 )
 
@@ -24,7 +23,7 @@ func TestFormat(t *testing.T) {
 		"table t\nd6 effect\n1 - 3 -1 to hit\n4, 5 2d6 rats\n6 7":                                       "table t\n  | d6    | effect    |\n  | 1 - 3 | -1 to hit |\n  | 4, 5  | 2d6 rats  |\n  | 6     | 7         |\n",
 	} {
 		for _, input := range []string{text, want} {
-			if got, err := format.Format(lang.NewSource("t.rules", input)); err != nil || got != want {
+			if got, err := lang.Format(lang.NewSource("t.rules", input)); err != nil || got != want {
 				t.Errorf("%q:\n got %q, %v\nwant %q", input, got, err, want)
 			}
 		}
@@ -32,7 +31,7 @@ func TestFormat(t *testing.T) {
 }
 
 func TestBrokenFileIsRefused(t *testing.T) {
-	if got, err := format.Format(lang.NewSource("t.rules", "  value a = 1\nvalue b = (")); got != "" || err == nil || !strings.HasPrefix(err.Error(), "t.rules:2:") {
+	if got, err := lang.Format(lang.NewSource("t.rules", "  value a = 1\nvalue b = (")); got != "" || err == nil || !strings.HasPrefix(err.Error(), "t.rules:2:") {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -43,7 +42,7 @@ func TestBundledRulesetsAreFormatted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got, err := format.Format(lang.NewSource(name, string(data))); err != nil || got != string(data) {
+		if got, err := lang.Format(lang.NewSource(name, string(data))); err != nil || got != string(data) {
 			t.Errorf("%s needs `houserule fmt` (error: %v)", name, err)
 		}
 	}

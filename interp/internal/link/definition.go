@@ -22,15 +22,15 @@ func keyOf(d *lang.Decl) key {
 	return key{d.Keyword, "", d.Name.Key}
 }
 
-// An entry is a declaration as it stands so far.
-type entry struct {
+// A definition is a declaration as it stands so far.
+type definition struct {
 	slot
 	decl  *lang.Decl
 	lines *section // of a kind, an action or the world
 	grid  *grid    // of a table, once it is changed
 }
 
-func (e *entry) slotOrNil() *slot {
+func (e *definition) slotOrNil() *slot {
 	if e == nil {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (e *entry) slotOrNil() *slot {
 }
 
 // parts yields the history of each line and changed cell.
-func (e *entry) parts(yield func(*history) bool) {
+func (e *definition) parts(yield func(*history) bool) {
 	var all []*history
 	if e.lines != nil {
 		all = e.lines.histories()
@@ -49,8 +49,8 @@ func (e *entry) parts(yield func(*history) bool) {
 	slices.Values(all)(yield)
 }
 
-// dissolve makes the entry answer for the history of its parts, and forgets them.
-func (e *entry) dissolve() {
+// dissolve makes the definition answer for the history of its parts, and forgets them.
+func (e *definition) dissolve() {
 	for part := range e.parts {
 		e.absorb(*part)
 		*part = history{}

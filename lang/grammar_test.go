@@ -1,0 +1,85 @@
+package lang
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var update = flag.Bool("update", false, "rewrite the productions in docs/grammar.md")
+
+// asTyped shows what is typed in place of the markers that disambiguation adds.
+var asTyped = strings.NewReplacer(
+	`(<argument> | (<setting> <name> ("." <name>)? "="))`, `(<name> ("." <name>)? "=")?`,
+	"<verb> ", "", "<count> ", "", " <end>", "", "<group>", `"("`, "<call>", `"("`, "<index>", `"["`,
+	"<kind>", "<name>", "Node", "",
+)
+
+// wrapped breaks a long production between two parts, within as few brackets as it can.
+func wrapped(body string) string {
+	const width = 90
+	if len(body) <= width {
+		return body
+	}
+	best := 0
+	least := width
+	for at := width / 2; at < width; at++ {
+		depth := strings.Count(body[:at], "(") - strings.Count(body[:at], ")")
+		if body[at] == ' ' && body[at-1] != '|' && depth <= least {
+			best = at
+			least = depth
+		}
+	}
+	return body[:best] + "\n" + strings.Repeat(" ", 13) + body[best:]
+}
+
+// productions lays out participle's EBNF, with each production once.
+func productions() string {
+	var lines []string
+	for _, grammar := range []grammar{lineGrammar, commandGrammar, phraseGrammar, facesGrammar} {
+		for line := range strings.SplitSeq(asTyped.Replace(grammar().String()), "\n") {
+			name, body, _ := strings.Cut(strings.TrimSuffix(line, " ."), " = ")
+			line = fmt.Sprintf("%-11s = %s", name, wrapped(body))
+			if name != "Command" && !slices.Contains(lines, line) { // the page has the commands by their verbs
+				lines = append(lines, line)
+			}
+		}
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func TestGrammarPageIsCurrent(t *testing.T) {
+	const path = "../docs/grammar.md"
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := strings.ReplaceAll(string(data), "\r\n", "\n")
+	want := regexp.MustCompile("(?m)^Line +=[^`]*").ReplaceAllLiteralString(page, productions())
+	switch {
+	case *update:
+		err = os.WriteFile(path, []byte(want), 0o644)
+	case want != page || !strings.Contains(page, productions()):
+		t.Errorf("%s is out of date. Run: go test ./lang -run GrammarPage -update", path)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestEverySortOfLineHasAProduction(t *testing.T) {
+	for keyword, sort := range lineSorts {
+		if !strings.Contains(productions(), `"`+keyword+`"`) {
+			t.Errorf("no production has %s", keyword)
+		}
+		above := map[level]string{inSection: "change c\n", inRule: "action a\nrule r\n"}[sort.level]
+		below := map[Keyword]string{Table: "\n| a | b |\n| 1 | 2 |"}[sort.keyword]
+		if _, errs := Parse(NewSource("", above+sort.example+below)); sort.example != "" && errs != nil {
+			t.Errorf("the example of %s: %v", keyword, errs)
+		}
+	}
+}
