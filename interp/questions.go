@@ -191,8 +191,8 @@ func (s *Session) compared(name lang.Name) (*Ruleset, error) {
 	case s.storage() == nil && !rulesets.Has(path):
 		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).
 			Try("%s", noSuchRuleset(path).Hint)
-	case s.storage() != nil && s.rules.path != "" && Find(s.storage(), beside+".rules") != "": // as for extends
-		path = beside + ".rules"
+	case s.storage() != nil && s.rules.path != "" && Find(s.storage(), beside+lang.Ending) != "": // as for extends
+		path = beside + lang.Ending
 	}
 	rules, err := LoadFS(s.storage(), path)
 	if errs := lang.ErrorsOf(err); len(errs) == 1 && errs[0].Span.Source == nil {

@@ -83,7 +83,7 @@ func Parse(name, text string) (*Ruleset, error) {
 // Find returns the file that a name or a path means, allowing for a missing
 // .rules or Notepad's .txt, or "" if there is none.
 func Find(files fs.FS, nameOrPath string) string {
-	for _, ending := range []string{"", ".rules", ".rules.txt", ".txt"} {
+	for _, ending := range append([]string{""}, lang.Endings...) {
 		if info, err := fs.Stat(files, nameOrPath+ending); err == nil && !info.IsDir() {
 			return nameOrPath + ending
 		}
@@ -93,7 +93,7 @@ func Find(files fs.FS, nameOrPath string) string {
 
 // Read returns a ruleset's text, and its path unless it is bundled.
 func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err error) {
-	name := value.Fold(nameOrPath) + ".rules"
+	name := value.Fold(nameOrPath) + lang.Ending
 	if rulesets.Has(nameOrPath) {
 		files = rulesets.Files
 	} else {

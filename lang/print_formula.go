@@ -157,11 +157,12 @@ func (p *printer) dice(e *Expr) {
 		p.expr(count)
 	}
 	p.WriteByte('d')
-	if e.Shape == dice.Fudge {
+	switch {
+	case e.Shape == dice.Fudge:
 		p.WriteByte('F')
-	} else if sides.Form == Literal && e.Shape != dice.Digits && sides.Value.String() == "66" {
+	case sides.Form == Literal && e.Shape != dice.Digits && sides.Value.String() == "66":
 		p.WriteString("(66)")
-	} else {
+	default:
 		p.expr(sides)
 	}
 	for i, op := range e.Suffixes {

@@ -154,6 +154,9 @@ func Stem(path string) string {
 	return name
 }
 
+// HasEnding reports whether a file's name ends in one of the Endings.
+func HasEnding(path string) bool { return Stem(path) != filepath.Base(path) }
+
 // IsRulesetFile reports whether a file's name says that it is a ruleset, which .txt alone does not.
 func IsRulesetFile(name string) bool { return strings.Contains(strings.ToLower(name), Ending) }
 

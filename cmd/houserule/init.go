@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/disk"
@@ -20,8 +18,8 @@ func initRuleset(_ context.Context, a *app, args []string) error {
 		return a.misused()
 	}
 	path := args[0]
-	if !slices.Contains([]string{".rules", ".txt"}, strings.ToLower(filepath.Ext(path))) {
-		path += ".rules"
+	if !lang.HasEnding(path) {
+		path += lang.Ending
 	}
 	name := lang.Stem(path)
 	if !isRulesetName(name) {
@@ -53,7 +51,7 @@ func isRulesetName(name string) bool {
 // loadParent finds the parent as the new file's `extends` will: beside it, or else bundled.
 func loadParent(parent, child string) (*interp.Ruleset, error) {
 	name := lang.Stem(parent)
-	beside := interp.Find(disk.Storage{}, filepath.Join(filepath.Dir(child), name+".rules"))
+	beside := interp.Find(disk.Storage{}, filepath.Join(filepath.Dir(child), name+lang.Ending))
 	switch given := interp.Find(disk.Storage{}, parent); {
 	case !isRulesetName(name):
 		return nil, usageError{lang.Errorf("`extends` cannot name %q.", parent).

@@ -94,7 +94,7 @@ func (a *app) isRuleset(word string) bool {
 		return true
 	case slices.Contains(interp.Verbs(), first) || strings.Contains(word, ";"):
 		return false
-	case slices.Contains([]string{".rules", ".txt"}, filepath.Ext(folded)):
+	case lang.HasEnding(word):
 		return true
 	case a.campaign != "": // it brings its own actions and characters
 		return strings.Contains(word, "-") && spelling.Nearest(word, rulesets.Names()) != ""
