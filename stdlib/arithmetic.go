@@ -55,9 +55,21 @@ func amounts(a, b value.Value) (p pair, err error) {
 func alike(a, b value.Value) (pair, error) {
 	p, err := amounts(a, b)
 	if err == nil && p.xPercent != p.yPercent {
-		err = fmt.Errorf("This mixes %s with %s. For a share of a number, write it as 50%% of the number.", value.Describe(a), value.Describe(b))
+		const message = "This mixes %s with %s. For a share of a number, write it as 50%% of the number."
+		err = fmt.Errorf(message, value.Describe(a), value.Describe(b))
 	}
 	return p, err
+}
+
+// onPair makes a function of two amounts.
+func onPair(f func(pair) (value.Value, error)) func(a, b value.Value) (value.Value, error) {
+	return func(a, b value.Value) (value.Value, error) {
+		p, err := amounts(a, b)
+		if err != nil {
+			return nil, err
+		}
+		return f(p)
+	}
 }
 
 // Add adds amounts and joins lists or texts.
@@ -92,11 +104,7 @@ func subtract(a, b value.Value) (value.Value, error) {
 	return amount(p.x.Sub(p.y), p.xPercent)
 }
 
-func multiply(a, b value.Value) (value.Value, error) {
-	p, err := amounts(a, b)
-	if err != nil {
-		return nil, err
-	}
+func multiply(p pair) (value.Value, error) {
 	product := p.x.Mul(p.y)
 	if p.xPercent && p.yPercent {
 		product = product.Div(hundred)
@@ -104,22 +112,15 @@ func multiply(a, b value.Value) (value.Value, error) {
 	return amount(product, p.xPercent || p.yPercent)
 }
 
-func share(a, b value.Value) (value.Value, error) {
-	p, err := amounts(a, b)
-	if err != nil {
-		return nil, err
-	}
+func share(p pair) (value.Value, error) {
 	if p.xPercent {
 		p.x = p.x.Div(hundred)
 	}
 	return amount(p.x.Mul(p.y), p.yPercent)
 }
 
-func divide(a, b value.Value) (value.Value, error) {
-	p, err := amounts(a, b)
+func divide(p pair) (value.Value, error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case p.y.Sign() == 0:
 		return nil, errZero
 	case p.yPercent && !p.xPercent:
@@ -139,13 +140,11 @@ func mod(a, b value.Value) (value.Value, error) {
 	return amount(p.x.Mod(p.y), p.xPercent)
 }
 
-func power(a, b value.Value) (value.Value, error) {
-	p, err := amounts(a, b)
+func power(p pair) (value.Value, error) {
 	switch {
-	case err != nil:
-		return nil, err
 	case p.yPercent || !p.y.IsWhole():
-		return nil, fmt.Errorf("A power must be a whole number, but this one is %s.", value.Quote(b))
+		const message = "A power must be a whole number, but this one is %s."
+		return nil, fmt.Errorf(message, value.Quote(value.OfAmount(p.y, p.yPercent)))
 	case p.x.Sign() == 0 && p.y.Sign() < 0:
 		return nil, errZero
 	case p.xPercent:
@@ -200,7 +199,8 @@ func clamp(args []value.Value) (value.Value, error) {
 		return nil, err
 	}
 	if order > 0 {
-		return nil, fmt.Errorf("clamp's lowest, %s, is above its highest, %s. The order is clamp(number, lowest, highest).", value.Quote(args[1]), value.Quote(args[2]))
+		const message = "clamp's lowest, %s, is above its highest, %s. The order is clamp(number, lowest, highest)."
+		return nil, fmt.Errorf(message, value.Quote(args[1]), value.Quote(args[2]))
 	}
 	raised, err := Larger.Two(args[0], args[1])
 	if err != nil {

@@ -158,7 +158,8 @@ func (d *Domain) outside(v, low, high value.Value) error {
 		allowed = fmt.Sprintf("%s or less", high)
 	}
 	if n, ok := v.(*value.Number); ok && !n.IsWhole() {
-		return fmt.Errorf("%s cannot be %s: it holds a whole number, %s. Round it with floor, ceil or round.", d.Name, value.Quote(v), allowed)
+		const message = "%s cannot be %s: it holds a whole number, %s. Round it with floor, ceil or round."
+		return fmt.Errorf(message, d.Name, value.Quote(v), allowed)
 	}
 	return fmt.Errorf("%s cannot be %s: it must be %s.", d.Name, value.Quote(v), allowed)
 }

@@ -162,7 +162,8 @@ func place(list, at value.Value) (*value.List, int, error) {
 		return nil, 0, wrongSort(at, "a whole number")
 	}
 	if i < 1 || i > int64(len(items)) {
-		return nil, 0, fmt.Errorf("The list %s has no element %d. Lists are counted from 1, and this one has %d.", value.Quote(list), i, len(items))
+		const message = "The list %s has no element %d. Lists are counted from 1, and this one has %d."
+		return nil, 0, fmt.Errorf(message, value.Quote(list), i, len(items))
 	}
 	return l, int(i - 1), nil
 }

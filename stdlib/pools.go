@@ -70,7 +70,8 @@ func (s Scores) Of(faces []value.Value) []value.Value {
 	if s.Faces == nil {
 		return faces
 	}
-	scored, at := make([]value.Value, len(faces)), 0
+	scored := make([]value.Value, len(faces))
+	at := 0
 	for i, face := range faces {
 		for !value.Same(s.Faces[at], face) {
 			at = (at + 1) % len(s.Faces) // rows that differ only in their rolled cells have no order

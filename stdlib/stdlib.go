@@ -74,6 +74,11 @@ type Func struct {
 // MayEndEarly reports whether a Fold may stop before the last element.
 func (f *Func) MayEndEarly() bool { return f.Form == Finding || f.Form == Testing }
 
+// TakesAmounts reports whether a call with this many arguments is plain arithmetic.
+func (f *Func) TakesAmounts(n int) bool {
+	return f.Form == Amounts || f.Form == Parity || f.Form == Extreme && n != 1
+}
+
 // Takes reports whether the function can be called with this many arguments.
 func (f *Func) Takes(n int) bool {
 	if f.Form == Extreme {
@@ -125,7 +130,8 @@ func Count(v value.Value, of string) (int64, error) {
 	}
 	count, fits := n.Int64()
 	if !fits {
-		return 0, fmt.Errorf("%s %s are far past the limit, which is 1,000,000 dice of 1,000,000,000 sides.", value.Quote(v), of)
+		const message = "%s %s are far past the limit, which is 1,000,000 dice of 1,000,000,000 sides."
+		return 0, fmt.Errorf(message, value.Quote(v), of)
 	}
 	return count, nil
 }

@@ -78,7 +78,8 @@ func fraction(top, bottom int64) Num {
 	}
 	a, b := max(top, -top), bottom
 	for b != 0 {
-		a, b = b, a%b
+		a %= b
+		a, b = b, a
 	}
 	if a == bottom {
 		return Num{top: top / a}

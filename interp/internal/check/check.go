@@ -1,6 +1,19 @@
+// Package check resolves names and infers types. It turns a linked file into a Ruleset, and a
+// command into a Plan: trees (tree.go) that run without looking at a name.
+//
+// A file goes through three stages. Declaring (check.go, table*.go) gives every name its meaning,
+// so that order does not matter. Defining (decl_*.go) checks formulas (expr*.go, resolve.go) and
+// steps (steps*.go). Verifying (verify_*.go) looks for what is well typed but surely not meant.
+// A command (command*.go) is defined in the same way, against the finished Ruleset.
+//
+// Parameters have no declared types, so a value or a column is monomorphised: checked once for
+// each list of argument types. A mistake gives an expression of type Pending, which fits
+// anywhere, so checking goes on to the end and one mistake is reported once.
 package check
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,16 +49,20 @@ type checker struct {
 	rollings            map[*lang.Expr]rolling
 	isGuarded           map[*lang.Expr]bool
 	hasKeptCells        bool
-	command             *planner // nil in a ruleset
+	bound               map[lang.Span]lang.Span // each use's declaration; nil except for Bindings
+	command             *planner                // nil in a ruleset
 }
 
 // Check checks a linked file. The Ruleset is of no use if there are errors.
-func Check(file *lang.File) (*Ruleset, lang.Errors) {
+func Check(file *lang.File) (*Ruleset, lang.Errors) { return checkFile(file, nil) }
+
+func checkFile(file *lang.File, bound map[lang.Span]lang.Span) (*Ruleset, lang.Errors) {
 	r := &Ruleset{
 		File: file, globals: map[string]global{}, kinds: map[string]*Kind{}, actions: map[string]*Action{},
 		World: &Kind{Name: "world", members: map[string]global{}}, phrases: map[string]bool{},
 	}
 	c := r.newChecker()
+	c.bound = bound
 	c.guard(func() {
 		c.declare()
 		c.define()
@@ -80,7 +97,8 @@ func (c *checker) guard(work func()) {
 func (c *checker) count(parts int, at lang.Span) {
 	c.parts += parts
 	if c.depth > deepest || c.parts > mostParts {
-		budget.Abort(at.Errorf("Checking this is past the limit of 1,500,000 parts of formulas, counting each use of a value or a column."))
+		budget.Abort(at.Errorf("Checking this is past the limit of 1,500,000 parts of formulas, " +
+			"counting each use of a value or a column."))
 	}
 }
 
@@ -100,6 +118,7 @@ func (c *checker) declare() {
 		switch d.Keyword {
 		case lang.Ruling:
 			ruling := &Field{Name: d.Name.String(), Head: &d.Head, Slot: len(c.Rulings), Ruling: true}
+			ruling.line = &lang.Line{Head: d.Head, Expr: d.Expr, In: d.Choices}
 			c.Rulings = append(c.Rulings, ruling)
 			c.declareGlobal(d.Name, global{field: ruling})
 		case lang.Table:
@@ -155,7 +174,7 @@ func (c *checker) declareFields(k *Kind) {
 		return
 	}
 	for i, line := range k.Decl.Lines {
-		f := &Field{Name: line.Name.String(), Head: &line.Head, Kind: k, Slot: i}
+		f := &Field{Name: line.Name.String(), Head: &line.Head, Kind: k, Slot: i, line: line}
 		k.Fields = append(k.Fields, f)
 		if k == c.World {
 			f.Kind = nil
@@ -171,14 +190,22 @@ func (c *checker) declareFields(k *Kind) {
 
 func (c *checker) kind(name lang.Name) *Kind {
 	k := c.kinds[name.Key]
-	if k == nil && !c.File.Broken[name.Key] {
-		hint := spelling.Hint(name.Key, "The kinds are", namesOf(c.Kinds, func(k *Kind) string { return k.Name }))
-		if hint == "" {
-			hint = "A ruleset declares one with a line such as: kind " + name.String()
-		}
-		c.errorf(name.Span, "There is no kind called %s.", name).Try("%s", hint)
+	if k != nil {
+		c.bind(name.Span, k.Decl.Name.Span)
+		return k
 	}
-	return k
+	hint := spelling.Hint(name.Key, "The kinds are", c.kindNames())
+	c.undeclared(name.Key, name.Span, "There is no kind called %s.", name).
+		Try("%s", cmp.Or(hint, "A ruleset declares one with a line such as: kind "+name.String()))
+	return nil
+}
+
+// undeclared is errorf for a name that is not found. It keeps quiet if that is on a line that did not parse.
+func (c *checker) undeclared(key string, at lang.Span, format string, args ...any) *lang.Error {
+	if c.File.Broken[key] {
+		return &lang.Error{}
+	}
+	return c.errorf(at, format, args...)
 }
 
 func namesOf[T any](things []T, name func(T) string) []string {
@@ -189,14 +216,27 @@ func namesOf[T any](things []T, name func(T) string) []string {
 	return names
 }
 
+func (r *Ruleset) kindNames() []string {
+	return namesOf(r.Kinds, func(k *Kind) string { return k.Name })
+}
+func (r *Ruleset) tableNames() []string {
+	return namesOf(r.Tables, func(t *Table) string { return t.Name })
+}
+func (r *Ruleset) actionNames() []string {
+	return namesOf(r.Actions, func(a *Action) string { return a.Name })
+}
+func (k *Kind) fieldNames() []string {
+	return namesOf(k.Fields, func(f *Field) string { return f.Name })
+}
+func (a *Action) paramNames() []string { return localNames(a.Results[:len(a.Params)]) }
+func localNames(locals []*Local) []string {
+	return namesOf(locals, func(l *Local) string { return l.Name })
+}
+
 // define checks every formula.
 func (c *checker) define() {
-	rulings := 0
-	for _, d := range c.File.Decls {
-		if d.Keyword == lang.Ruling {
-			c.ruling(c.Rulings[rulings], d)
-			rulings++
-		}
+	for _, f := range c.Rulings {
+		c.ruling(f)
 	}
 	c.fields(c.World)
 	for _, k := range c.Kinds {
@@ -228,17 +268,10 @@ func (r *Ruleset) IsPhrase(action, rowKey string) bool {
 	if a == nil {
 		return r.phrases[rowKey]
 	}
-	for _, p := range a.Params {
-		if p.Type.Base == Row && p.Type.Table.Named.Knows(rowKey) {
-			return true
-		}
-		for _, choice := range p.Type.Texts {
-			if value.RowKey(choice) == rowKey {
-				return true
-			}
-		}
-	}
-	return false
+	isChoice := func(choice string) bool { return value.RowKey(choice) == rowKey }
+	return slices.ContainsFunc(a.Params, func(p *Param) bool {
+		return p.Type.Base == Row && p.Type.Table.Named.Knows(rowKey) || slices.ContainsFunc(p.Type.Texts, isChoice)
+	})
 }
 
 // quote writes a piece of source on one line, cut short if it is long.

@@ -106,7 +106,8 @@ type planner struct {
 
 	asks              bool // it is a question
 	takesSettings     bool
-	afresh            bool // stand-ins are made again
+	afresh            bool               // stand-ins are made again
+	actors            []*value.Character // whom the answer is said to be about
 	standIns          []*Kind
 	settings          []*setting
 	overrides         map[*Field]*Expr // of the world and the stand-ins, used when they are made
@@ -115,9 +116,9 @@ type planner struct {
 
 func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, error) {
 	c := r.newChecker()
-	p := &planner{checker: c, Stage: stage, plan: &Plan{Rules: r, Span: at, Slots: len(stage.State)}, overrides: map[*Field]*Expr{}}
+	p := &planner{checker: c, Stage: stage, overrides: map[*Field]*Expr{}}
+	p.plan = &Plan{Rules: r, Span: at, Slots: len(stage.State), Replaced: map[*Function]*Function{}}
 	c.command = p
-	p.plan.Replaced = map[*Function]*Function{}
 	p.plan.Characters = slices.Clone(stage.Characters)
 	for _, k := range r.Kinds {
 		p.plan.Characters = append(p.plan.Characters, k.StandIn)
@@ -125,6 +126,7 @@ func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, 
 	c.guard(func() {
 		build(p)
 		p.initialiseMissing()
+		p.plan.Actor = spelling.Join(namesOf(p.actors, p.describe), "and")
 	})
 	if len(c.errs) > 0 {
 		return nil, c.errs[:1] // in one line, later errors mostly follow from the first
@@ -168,15 +170,26 @@ func (p *planner) standIn(k *Kind, at lang.Span) *Expr {
 
 // uses notes that a character takes part, so that a stand-in gets made.
 func (p *planner) uses(who *value.Character) {
-	k, name := p.Kind(who.Kind), who.Name
-	if who == k.StandIn {
-		name = "the stand-in " + k.Name
-		if !slices.Contains(p.standIns, k) {
-			p.standIns = append(p.standIns, k)
-		}
+	if k := p.Kind(who.Kind); who == k.StandIn && !slices.Contains(p.standIns, k) {
+		p.standIns = append(p.standIns, k)
 	}
-	p.plan.Actor = cmp.Or(p.plan.Actor, name)
+	if p.actors == nil {
+		p.actors = append(p.actors, who)
+	}
 }
+
+// describe says who an actor is. A stand-in that has played is not the one that a question is about.
+func (p *planner) describe(who *value.Character) string {
+	switch k := p.Kind(who.Kind); {
+	case who != k.StandIn:
+		return who.Name
+	case p.afresh && len(k.Fields) > 0 && p.isMade(who):
+		return "a fresh stand-in " + k.Name
+	}
+	return "the stand-in " + who.Kind
+}
+
+func (p *planner) isMade(who *value.Character) bool { return p.State[who.Slot(0)] != nil }
 
 // actorFor is who does an action when nobody is named.
 func (p *planner) actorFor(a *Action, at lang.Span) *Expr {
@@ -193,39 +206,10 @@ func (p *planner) actorFor(a *Action, at lang.Span) *Expr {
 // scopeFor finds whose fields a command's bare names are: whoever does its steps.
 func (p *planner) scopeFor(steps []*lang.Step) *scope {
 	s := &scope{typed: true}
-	var find func([]*lang.Step)
-	find = func(steps []*lang.Step) {
-		for _, step := range steps {
-			find(step.Group)
-			if step.Group != nil {
-				continue
-			}
-			who, a, _ := p.split(step, s)
-			if a == nil || a.Kind == nil {
-				continue
-			}
-			actor := cmp.Or(p.Current, a.Kind.StandIn)
-			if who.IsWord("default") {
-				actor = a.Kind.StandIn
-			} else if who != nil {
-				actor = p.character(who.Text)
-			}
-			if actor != nil && !slices.ContainsFunc(s.actors, func(e *Expr) bool { return e.Value == actor }) {
-				s.actors = append(s.actors, p.refer(actor, step.Span))
-			}
-		}
-	}
-	find(steps)
+	p.findActors(steps, s)
 	switch {
 	case len(s.actors) > 0:
 		s.self = s.actors[0]
-		var names []string
-		for _, actor := range s.actors {
-			p.plan.Actor = ""
-			p.uses(actor.Value.(*value.Character))
-			names = append(names, p.plan.Actor)
-		}
-		p.plan.Actor = spelling.Join(names, "and")
 	case p.Current != nil:
 		s.self = p.refer(p.Current, lang.Span{})
 	case len(p.Kinds) > 0:
@@ -235,6 +219,30 @@ func (p *planner) scopeFor(steps []*lang.Step) *scope {
 	}
 	s.kind = s.self.Type.Kind
 	return s
+}
+
+func (p *planner) findActors(steps []*lang.Step, s *scope) {
+	for _, step := range steps {
+		if step.Group != nil {
+			p.findActors(step.Group, s)
+			continue
+		}
+		who, a, _ := p.split(step, s)
+		if a == nil || a.Kind == nil {
+			continue
+		}
+		actor := cmp.Or(p.Current, a.Kind.StandIn)
+		if who.IsWord("default") {
+			actor = a.Kind.StandIn
+		} else if who != nil {
+			actor = p.character(who.Text)
+		}
+		if actor != nil && !slices.Contains(p.actors, actor) {
+			p.actors = append(p.actors, actor)
+			p.uses(actor)
+			s.actors = append(s.actors, p.refer(actor, step.Span))
+		}
+	}
 }
 
 // name resolves what only commands can name: characters, and the last action's results.
@@ -260,19 +268,17 @@ func (p *planner) name(key string, at lang.Span, s *scope) *Expr {
 }
 
 func (played Played) result(local *Local, at lang.Span) *Expr {
-	t, v := local.Type, value.None
+	v := value.None
 	if played.Results != nil {
 		v = played.Results[played.Action.scope.order[local]]
 	}
-	if t.Base == Steps {
-		t = yesNo
-	}
-	return constant(v, t, at)
+	return constant(v, local.Type.asResult(), at)
 }
 
 // overRecent is total(…) or last(…) of steps that have been played.
 func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
-	recent, at := p.Recent, syntax.Span
+	recent := p.Recent
+	at := syntax.Span
 	if p.TooMany && syntax.Text == "total" {
 		p.errorf(at, "The last steps were too many to keep one by one.").Try("Their totals were shown when they were played.")
 	}
@@ -281,8 +287,8 @@ func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
 	for _, played := range recent {
 		hasAll := played.Results != nil
 		syntax.Args[0].Walk(func(e *lang.Expr) bool {
-			isResult := e.Form == lang.Word && slices.ContainsFunc(recent, func(other Played) bool { return other.Action.results[e.Text] != nil })
-			hasAll = hasAll && (!isResult || played.Action.results[e.Text] != nil)
+			gives := func(some Played) bool { return some.Action.results[e.Text] != nil }
+			hasAll = hasAll && (e.Form != lang.Word || gives(played) || !slices.ContainsFunc(recent, gives))
 			return true
 		})
 		p.Recent = []Played{played}
@@ -303,18 +309,18 @@ func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
 }
 
 func (p *planner) names() []string {
-	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
+	names := namesOf(p.Characters, (*value.Character).String)
 	for _, played := range p.Recent[max(len(p.Recent)-1, 0):] {
-		names = append(names, namesOf(played.Action.Results, func(l *Local) string { return l.Name })...)
+		names = append(names, localNames(played.Action.Results)...)
 	}
 	if !p.asks {
-		names = append(append(names, p.Verbs...), namesOf(p.Actions, func(a *Action) string { return a.Name })...)
+		names = slices.Concat(names, p.Verbs, p.actionNames())
 	}
 	return names
 }
 
 func (p *planner) unknownCharacter(at lang.Span, k *Kind) *Expr {
-	names := namesOf(p.Characters, func(who *value.Character) string { return who.Name })
+	names := namesOf(p.Characters, (*value.Character).String)
 	hint := "Make one with: new " + k.Name + " " + quote(at)
 	if nearest := spelling.Nearest(at.Text(), names); nearest != "" {
 		hint = "Did you mean " + nearest + "?"

@@ -63,12 +63,13 @@ func (p *planner) share(part *lang.Expr, places []*lang.Expr, s *scope) bool {
 		return false
 	}
 	if len(places) > 1 {
-		p.errorf(part.Span, "%s is rolled more than once in what is asked, so this could be any of those rolls, or another.", quote(part.Span)).
-			Try("Write `it` for the whole of what is asked. To tell rolls apart, give each a rule in an action. For another roll, write rolls(1, %s).", quote(part.Span))
+		const message = "%s is rolled more than once in what is asked, so this could be any of those rolls, or another."
+		p.errorf(part.Span, message, quote(part.Span)).
+			Try("Write `it` for the whole of what is asked. To tell rolls apart, give each a rule in an action. "+
+				"For another roll, write rolls(1, %s).", quote(part.Span))
 	}
 	e, _ = p.fixCells(e, s)
-	mayBeMissing := false
-	e.Walk(func(e *Expr) { mayBeMissing = mayBeMissing || e.Op == Require })
+	mayBeMissing := e.has(func(e *Expr) bool { return e.Op == Require })
 	if mayBeMissing {
 		e = attempt(e)
 	}

@@ -1,14 +1,17 @@
 package check
 
+// Initialisation is lazy. The world and the stand-ins have no values until a command needs them,
+// and a question makes its stand-ins afresh, since a default may roll or follow from a setting.
+
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// initialiseMissing makes the rulings, the world and the stand-ins that a plan needs.
+// initialiseMissing sets up the rulings, the world and the stand-ins that a plan needs.
 func (p *planner) initialiseMissing() {
 	var rulings []*Stmt
 	for _, f := range p.Rulings {
@@ -23,11 +26,8 @@ func (p *planner) initialiseMissing() {
 		}
 	}
 	for _, k := range p.standIns {
-		if len(k.Fields) == 0 || !p.afresh && p.State[k.StandIn.Slot(0)] != nil {
+		if len(k.Fields) == 0 || !p.afresh && p.isMade(k.StandIn) {
 			continue
-		}
-		if p.State[k.StandIn.Slot(0)] != nil { // the one that has played is not the one asked about
-			p.plan.Actor = strings.Replace(p.plan.Actor, "the stand-in "+k.Name, "a fresh stand-in "+k.Name, 1)
 		}
 		self := p.refer(k.StandIn, p.plan.Span)
 		for _, f := range k.Fields {
@@ -37,8 +37,6 @@ func (p *planner) initialiseMissing() {
 				if p.afresh {
 					p.plan.Settings = append(p.plan.Settings, Setting{f.Name, chosen})
 				}
-			} else if e == nil && k.Defaults[f] != nil {
-				e = use(k.Defaults[f], k.Defaults[f].Body.Span, self)
 			}
 			p.plan.Setup = append(p.plan.Setup, p.initialise(f, self, e)...)
 		}
@@ -46,15 +44,20 @@ func (p *planner) initialiseMissing() {
 	p.plan.Setup = append(p.plan.Setup, p.afterInitialising...)
 }
 
-// initialise gives a new field a value, or else its default.
+// initialise gives a new field a value, or else its default. A stand-in may have its own.
 func (p *planner) initialise(f *Field, owner, e *Expr) []*Stmt {
-	if e == nil && f.Default == nil {
+	formula := f.Default
+	if owner != nil && owner.Value == f.Kind.StandIn {
+		formula = cmp.Or(f.Kind.Defaults[f], formula)
+	}
+	if e == nil && formula == nil {
 		p.errorf(p.plan.Span, "%s has no default, so it must be given.", f.Name).
-			Try("Add %s=… to a question or a `new`, or give it a default in the ruleset.", f.Name).Note(f.Head.Name.Span, "%s is declared here.", f.Name)
+			Try("Add %s=… to a question or a `new`, or give it a default in the ruleset.", f.Name).
+			Note(f.Head.Name.Span, "%s is declared here.", f.Name)
 		return nil
 	}
 	if e == nil {
-		e = use(f.Default, f.Default.Body.Span, owner)
+		e = use(formula, formula.Body.Span, owner)
 	}
 	return []*Stmt{store(f, owner, e)}
 }
@@ -74,11 +77,14 @@ func (p *planner) newCharacter(cmd *lang.Command) {
 		p.errorf(cmd.Span, "`new` takes a kind and a name.").Try("%s", hint)
 		return
 	}
-	k, name := p.kind(words[0]), words[1]
+	k := p.kind(words[0])
+	name := words[1]
 	if k == nil || !p.mayBeCalled(name) {
 		return
 	}
-	self := p.add(k, name.String())
+	p.plan.Made = value.NewCharacter(name.String(), k.Name, p.plan.Slots)
+	p.plan.Slots += k.Slots()
+	self := p.refer(p.plan.Made, p.plan.Span)
 	s := &scope{typed: true, kind: k, self: self}
 	given := map[*Field]*Expr{}
 	for _, arg := range args {
@@ -93,12 +99,6 @@ func (p *planner) newCharacter(cmd *lang.Command) {
 	}
 }
 
-func (p *planner) add(k *Kind, name string) *Expr {
-	p.plan.Made = value.NewCharacter(name, k.Name, p.plan.Slots)
-	p.plan.Slots += k.Slots()
-	return p.refer(p.plan.Made, p.plan.Span)
-}
-
 // Slots is how many a character of the kind takes. One with no fields still
 // takes one, so that no two characters start at the same place.
 func (k *Kind) Slots() int { return max(len(k.Fields), 1) }
@@ -110,7 +110,8 @@ func (p *planner) mayBeCalled(name lang.Name) bool {
 		p.errs.Add(err)
 		return false
 	case p.character(name.Key) != nil:
-		p.errorf(name.Span, "There is already someone called %s.", p.character(name.Key).Name).Try("Choose another name, or change them with: set %s.FIELD = …", name)
+		p.errorf(name.Span, "There is already someone called %s.", p.character(name.Key).Name).
+			Try("Choose another name, or change them with: set %s.FIELD = …", name)
 		return false
 	case slices.Contains(p.Verbs, name.Key):
 		what = "a command"
@@ -136,14 +137,9 @@ func (r *Ruleset) Complete(stage Stage, withWorld bool, characters ...*value.Cha
 	}
 	return r.plan(stage, lang.Span{}, func(p *planner) {
 		for _, who := range characters {
-			k, self := r.Kind(who.Kind), p.refer(who, lang.Span{})
-			for _, f := range k.Fields {
-				var e *Expr
-				if who == k.StandIn && k.Defaults[f] != nil {
-					e = use(k.Defaults[f], k.Defaults[f].Body.Span, self)
-				}
+			for _, f := range r.Kind(who.Kind).Fields {
 				if p.State[who.Slot(f.Slot)] == nil {
-					p.plan.Body = append(p.plan.Body, p.initialise(f, self, e)...)
+					p.plan.Body = append(p.plan.Body, p.initialise(f, p.refer(who, lang.Span{}), nil)...)
 				}
 			}
 		}

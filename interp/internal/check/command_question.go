@@ -98,31 +98,28 @@ func (p *planner) rolledIfTable(syntax *lang.Expr, s *scope) *Expr {
 
 // checkFollowsSteps objects to asking, after some steps, about what they cannot affect.
 func (p *planner) checkFollowsSteps(r Result, steps *stepList, shared map[string]*Local) {
-	follows := steps.broken
-	exprs := []*Expr{r.Expr}
-	for _, s := range p.plan.Body {
-		if s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) {
-			exprs = append(exprs, s.Expr)
-		}
+	follows := func(e *Expr) bool {
+		isCounter := func(s *Stmt) bool { return s.Local == e.Local }
+		return e.Op == Load && !e.Field.Ruling || e.Op == Get && slices.ContainsFunc(steps.start.Body, isCounter)
 	}
-	for _, e := range exprs {
-		e.WalkDeep(map[*Function]bool{}, func(e *Expr) {
-			isCounter := func(s *Stmt) bool { return s.Local == e.Local }
-			follows = follows || e.Op == Load && !e.Field.Ruling || e.Op == Get && slices.ContainsFunc(steps.start.Body, isCounter)
-		})
+	sharedFollows := func(s *Stmt) bool {
+		return s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) && s.Expr.reaches(follows)
 	}
-	if follows {
+	if steps.broken || r.Expr.reaches(follows) || slices.ContainsFunc(p.plan.Body, sharedFollows) {
 		return
 	}
-	hint := spelling.List("Ask about a field, or a result such as", steps.mainResults()) + " For this alone, leave the steps out."
+	hint := spelling.List("Ask about a field, or a result such as", steps.mainResults())
+	hint += " For this alone, leave the steps out."
 	for _, info := range steps.steps {
 		for _, result := range info.stmt.Step.Action.Results {
-			if r.Syntax.Form == lang.Word && result.Type.Base == Text && result.Type.Texts != nil && result.Type.canBe(r.Syntax.Text) {
-				hint = fmt.Sprintf(`For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`, result.Name, r.Text)
+			if t := result.Type; r.Syntax.Form == lang.Word && t.Texts != nil && t.canBe(r.Syntax.Text) {
+				const advice = `For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`
+				hint = fmt.Sprintf(advice, result.Name, r.Text)
 			}
 		}
 	}
-	p.errorf(r.Syntax.Span, "`%s` reads no result of the steps and no field, so they would make no difference.", r.Text).Try("%s", hint)
+	p.errorf(r.Syntax.Span, "`%s` reads no result of the steps and no field, so they would make no difference.", r.Text).
+		Try("%s", hint)
 }
 
 // NoResult returns what stands in for a result when there is only the chance of a refusal to find.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -54,12 +55,16 @@ func (p *planner) applySettings(cmd *lang.Command, s *scope) *scope {
 		isTwin := func(other *setting) bool {
 			return other.arg.Name.Key == name.Key && other.arg.Owner.Key == set.arg.Owner.Key
 		}
+		takesIt := func(a *Action) bool { return a.param(name.Key) != nil }
 		switch {
 		case name.Key == "":
-			p.errorf(set.arg.Span, "`%s` is not a setting.", quote(set.arg.Span)).Try("Write name=value, with no spaces in the value; to try several, name=1..5 or name=[1, 3]. Put `then` between steps.")
+			p.errorf(set.arg.Span, "`%s` is not a setting.", quote(set.arg.Span)).
+				Try("Write name=value, with no spaces in the value; to try several, name=1..5 or name=[1, 3]. " +
+					"Put `then` between steps.")
 		case slices.ContainsFunc(p.settings[:i], isTwin):
-			p.errorf(name.Span, "%s is set twice.", name).Try("A setting covers the whole question. To try several values, list them: %s=[…]", name)
-		case set.arg.Owner.Key == "" && slices.ContainsFunc(actions, func(a *Action) bool { return a.param(name.Key) != nil }):
+			p.errorf(name.Span, "%s is set twice.", name).
+				Try("A setting covers the whole question. To try several values, list them: %s=[…]", name)
+		case set.arg.Owner.Key == "" && slices.ContainsFunc(actions, takesIt):
 		case set.arg.Owner.Key == "" && p.stored(name.Key, s) == global{}:
 			s = p.variable(set, s)
 		default:
@@ -76,9 +81,7 @@ func (p *planner) applySettings(cmd *lang.Command, s *scope) *scope {
 func (p *planner) variable(set *setting, s *scope) *scope {
 	e := p.setting(set.arg.Name.String(), set.arg.Value, unknown, s)
 	local := &Local{Name: set.arg.Name.String(), Type: e.Type.general()}
-	reads := false
-	e.Walk(func(e *Expr) { reads = reads || e.Op == Load || e.Op == Call })
-	if reads {
+	if e.has(func(e *Expr) bool { return e.Op == Load || e.Op == Call }) {
 		p.afterInitialising = append(p.afterInitialising, NewAssign(local, e))
 	} else {
 		p.plan.Setup = append(p.plan.Setup, NewAssign(local, e))
@@ -94,7 +97,8 @@ func (p *planner) parameter(param *Param, s *scope) *Expr {
 		if set.arg.Name.Key != param.Line.Name.Key || set.arg.Owner.Key != "" {
 			continue
 		}
-		e, sweeps := set.swept, len(p.plan.Sweeps)
+		e := set.swept
+		sweeps := len(p.plan.Sweeps)
 		set.used = true
 		if e == nil {
 			e = p.setting(param.Name, set.arg.Value, param.Type, s)
@@ -110,7 +114,7 @@ func (p *planner) parameter(param *Param, s *scope) *Expr {
 func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
 	name := arg.Name.String()
 	g := p.stored(arg.Name.Key, s)
-	owner := (*Expr)(nil)
+	var owner *Expr
 	if arg.Owner.Key != "" {
 		who := p.character(arg.Owner.Key)
 		if who == nil {
@@ -119,7 +123,7 @@ func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
 		}
 		name = who.Name + "." + name
 		owner = p.refer(who, arg.Owner.Span)
-		g = (global{field: p.fieldSet(&lang.Arg{Name: arg.Name}, owner.Type.Kind)})
+		g = global{field: p.fieldSet(&lang.Arg{Name: arg.Name}, owner.Type.Kind)}
 		if g.field == nil {
 			return
 		}
@@ -149,18 +153,19 @@ func (p *planner) replaceValue(g global, arg *lang.Arg, s *scope) {
 		if g.table != nil {
 			hint = "To try each of its rows, set the parameter that takes them: NAME=" + g.table.Name
 		}
-		p.errorf(arg.Name.Span, "%s is not a parameter, a field, a ruling or a constant, so a question cannot set it.", arg.Name).Try("%s", hint)
+		const message = "%s is not a parameter, a field, a ruling or a constant, so a question cannot set it."
+		p.errorf(arg.Name.Span, message, arg.Name).Try("%s", hint)
 		return
 	}
 	old := p.callValue(g.value, nil, nil, arg.Name.Span)
 	f := &Field{Name: g.value.Name, Slot: p.plan.Slots, Domain: Domain{Type: old.Type.stored(), optional: true}}
 	e := p.conform(p.setting(f.Name, arg.Value, f.Type, s), f.Type, f.Name)
-	usesSettings := false
-	e.Walk(func(e *Expr) { usesSettings = usesSettings || e.Op == Get })
+	usesSettings := e.has(func(e *Expr) bool { return e.Op == Get })
 	switch {
 	case e.Random && old.Random && !usesSettings: // dice for dice, rolled at each use as before
 	case e.Random:
-		p.errorf(arg.Span, "A setting cannot make %s roll these dice at each use.", f.Name).Try("Change it in a variant, and compare with ruleset=[…].")
+		p.errorf(arg.Span, "A setting cannot make %s roll these dice at each use.", f.Name).
+			Try("Change it in a variant, and compare with ruleset=[…].")
 	default:
 		p.plan.Slots++
 		p.plan.Setup = append(p.plan.Setup, store(f, nil, e))
@@ -175,7 +180,8 @@ func (p *planner) setCommand(syntax *lang.Statement) {
 	if len(stmt.Body) == 0 {
 		return
 	}
-	if last := stmt.Body[len(stmt.Body)-1]; last.Owner != nil && last.Owner.Op == Const && p.State[last.Owner.Value.(*value.Character).Slot(0)] != nil {
+	last := stmt.Body[len(stmt.Body)-1]
+	if last.Owner != nil && last.Owner.Op == Const && p.isMade(last.Owner.Value.(*value.Character)) {
 		p.noteDerived(last.Field, last.Owner)
 	}
 }
@@ -185,28 +191,28 @@ func (p *planner) noteDerived(set *Field, owner *Expr) {
 	if owner == nil {
 		return
 	}
-	sources, who := map[*Field]bool{set: true}, owner.Value.String()
+	sources := map[*Field]bool{set: true}
 	var derived []string
 	for _, f := range set.Kind.Fields[set.Slot+1:] {
-		if f.Default == nil {
-			continue
-		}
-		f.Default.Body.WalkDeep(map[*Function]bool{}, func(e *Expr) { sources[f] = sources[f] || e.Op == Load && sources[e.Field] })
+		sources[f] = f.Default != nil && f.Default.Body.reaches(func(e *Expr) bool { return sources[e.Field] })
 		isSet := func(other *setting) bool { return other.arg.Name.Key == f.Head.Name.Key }
 		if sources[f] && !slices.ContainsFunc(p.settings, isSet) {
 			derived = append(derived, f.Name)
 		}
 	}
 	if derived != nil {
-		p.plan.Notes = append(p.plan.Notes, "Only "+who+"'s "+set.Name+" is changed, not what was first worked out from it: "+spelling.Join(derived, "and")+".")
+		const note = "Only %s's %s is changed, not what was first worked out from it: %s."
+		p.plan.Notes = append(p.plan.Notes, fmt.Sprintf(note, owner.Value, set.Name, spelling.Join(derived, "and")))
 	}
 }
 
 func (p *planner) sweep(name string, list *Expr, want Type) *Expr {
 	list.WalkDeep(map[*Function]bool{}, func(e *Expr) {
 		who, _ := e.Value.(*value.Character)
-		if e.Op == Dice || e.Op == Get && e.Local.Name != "it" && e.Span.Source == list.Span.Source || who != nil && who == p.Kind(who.Kind).StandIn {
-			p.errorf(list.Span, "The values to try for %s must be known before the question starts.", name).Try("Write them out, as in 1..5, without dice, other settings or the stand-in's fields.")
+		isSetting := e.Op == Get && e.Local.Name != "it" && e.Span.Source == list.Span.Source
+		if e.Op == Dice || isSetting || who != nil && who == p.Kind(who.Kind).StandIn {
+			p.errorf(list.Span, "The values to try for %s must be known before the question starts.", name).
+				Try("Write them out, as in 1..5, without dice, other settings or the stand-in's fields.")
 		}
 	})
 	local := &Local{Name: name, Type: list.Type.element().general()}
@@ -216,7 +222,8 @@ func (p *planner) sweep(name string, list *Expr, want Type) *Expr {
 	for slices.ContainsFunc(p.plan.Sweeps, func(s Sweep) bool { return s.Name == name }) {
 		name += "'"
 	}
-	at, _ := slices.BinarySearchFunc(p.plan.Sweeps, list.Span.Start, func(s Sweep, start int) int { return s.List.Span.Start - start })
+	byPlace := func(s Sweep, start int) int { return s.List.Span.Start - start }
+	at, _ := slices.BinarySearchFunc(p.plan.Sweeps, list.Span.Start, byPlace)
 	p.plan.Sweeps = slices.Insert(p.plan.Sweeps, at, Sweep{name, local, list})
 	return NewGet(local, list.Span)
 }
@@ -228,10 +235,11 @@ func (p *planner) reportUnused() {
 		isSwept := func(s Sweep) bool { return s.List.Span == set.arg.Value.Span }
 		switch {
 		case set.variable != nil && !set.variable.used:
-			p.plan.Unknown = append(p.plan.Unknown, name.Span.Errorf("Nothing in this question is called %s, so it cannot be set.", name).
-				Try("%s", spelling.Hint(name.Key, "It can set", p.settable())))
+			err := name.Span.Errorf("Nothing in this question is called %s, so it cannot be set.", name)
+			p.plan.Unknown = append(p.plan.Unknown, err.Try("%s", spelling.Hint(name.Key, "It can set", p.settable())))
 		case set.variable == nil && !set.used:
-			p.errorf(name.Span, "Every step gives its own %s, so this setting would do nothing.", name).Try("Leave it out of the step, or out of the settings.")
+			p.errorf(name.Span, "Every step gives its own %s, so this setting would do nothing.", name).
+				Try("Leave it out of the step, or out of the settings.")
 		case !slices.ContainsFunc(p.plan.Sweeps, isSwept):
 			p.plan.Settings = append(p.plan.Settings, p.shown(set.arg))
 		}
@@ -254,7 +262,7 @@ func (p *planner) settable() (names []string) {
 		names = append(names, k.fieldNames()...)
 	}
 	for _, a := range p.Actions {
-		names = append(names, namesOf(a.Params, func(p *Param) string { return p.Name })...)
+		names = append(names, a.paramNames()...)
 	}
 	for _, v := range p.Values {
 		if v.Kind == nil {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -37,12 +38,12 @@ func (c *checker) declareAction(d *lang.Decl) {
 }
 
 func (c *checker) declareResult(a *Action, line *lang.Line) {
-	local := &Local{Name: line.Name.String(), Type: pending, Line: line}
+	local := &Local{Name: line.Name.String(), Type: pending, Line: line, declared: line.Name.Span}
 	a.scope.order[local] = len(a.Results)
 	a.Results = append(a.Results, local)
 	// The name of a rule of statements is only a label, so it may match a field's.
 	isLabel := line.Keyword == lang.Rule && line.Expr == nil && line.Steps == nil
-	if what, _ := c.meaning(line.Name.Key, a.scope); what == "" || !isLabel && c.isFree(line.Name, a.scope) {
+	if !c.isKnown(line.Name.Key, a.scope) || !isLabel && c.isFree(line.Name, a.scope) {
 		a.results[line.Name.Key] = local
 	}
 }
@@ -84,19 +85,25 @@ func (c *checker) rules(a *Action) {
 	}
 	c.calls--
 	for _, line := range a.Decl.Lines {
-		if line.Keyword != lang.Gives {
-			continue
+		if line.Keyword == lang.Gives {
+			c.gives(a, line.Name)
 		}
-		switch local := a.results[line.Name.Key]; {
-		case local != nil && !slices.Contains(a.Gives, local):
-			a.Gives = append(a.Gives, local)
-		case local == nil && !c.File.Broken[line.Name.Key]:
-			hint := spelling.Hint(line.Name.Key, "Its rules are", namesOf(a.Results, func(l *Local) string { return l.Name }))
-			if what, _ := c.meaning(line.Name.Key, a.scope); what != "" {
-				hint = "It is " + what + ". To show it, add a rule such as: rule " + line.Name.String() + "_now = " + line.Name.String()
-			}
-			c.errorf(line.Name.Span, "%s has no rule called %s to give.", a.Name, line.Name).Try("%s", hint)
+	}
+}
+
+func (c *checker) gives(a *Action, name lang.Name) {
+	local := a.results[name.Key]
+	if local == nil {
+		hint := spelling.Hint(name.Key, "Its rules are", localNames(a.Results))
+		if what, _ := c.meaning(name.Key, a.scope); what != "" {
+			hint = fmt.Sprintf("It is %s. To show it, add a rule such as: rule %s_now = %[2]s", what, name)
 		}
+		c.undeclared(name.Key, name.Span, "%s has no rule called %s to give.", a.Name, name).Try("%s", hint)
+		return
+	}
+	c.bind(name.Span, local.declared)
+	if !slices.Contains(a.Gives, local) {
+		a.Gives = append(a.Gives, local)
 	}
 }
 
@@ -234,13 +241,17 @@ func (c *checker) isSettable(target *Expr, s *scope) bool {
 	case target.Op == Load && (!target.Field.Ruling || s.typed):
 		return true
 	case target.Op == Load:
-		c.errorf(target.Span, "%s is a ruling, which the GM switches and rules only read.", written).Try("For something that rules change, use a field of the world.")
+		c.errorf(target.Span, "%s is a ruling, which the GM switches and rules only read.", written).
+			Try("For something that rules change, use a field of the world.")
 	case target.Op == Get:
-		c.errorf(target.Span, "%s is fixed once it is worked out, so it cannot be set.", written).Try("Give the new value a rule of its own, or keep it in a field with `has`.")
+		c.errorf(target.Span, "%s is fixed once it is worked out, so it cannot be set.", written).
+			Try("Give the new value a rule of its own, or keep it in a field with `has`.")
 	case s.typed && target.Op == Call:
-		c.errorf(target.Span, "%s is worked out by the ruleset, so it cannot be set.", written).Try("Change it for one question with `with %s=…`, or for good in a variant.", written)
+		c.errorf(target.Span, "%s is worked out by the ruleset, so it cannot be set.", written).
+			Try("Change it for one question with `with %s=…`, or for good in a variant.", written)
 	default:
-		c.errorf(target.Span, "`%s` is not a field, so it cannot be set.", written).Try("Only what a kind or the world `has` can change.")
+		c.errorf(target.Span, "`%s` is not a field, so it cannot be set.", written).
+			Try("Only what a kind or the world `has` can change.")
 	}
 	return false
 }

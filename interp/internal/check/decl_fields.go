@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -18,34 +19,35 @@ func (c *checker) scopeOf(k *Kind) (*scope, []*Local) {
 	return &scope{kind: k, self: NewGet(self, lang.Span{})}, []*Local{self}
 }
 
-func (c *checker) ruling(f *Field, d *lang.Decl) {
+func (c *checker) ruling(f *Field) {
+	line := f.line
 	f.Type = pending
-	c.field(f, &lang.Line{Head: d.Head, Expr: d.Expr, In: d.Choices}, nil)
-	if d.Choices == nil && f.Type.Base != YesNo && f.Type.Base != Pending {
-		c.errorf(d.Name.Span, "The ruling %s has no choices.", d.Name).Try(`List them, as in: ruling %s = %s in [%[2]s, …]`, d.Name, quote(d.Expr.Span))
+	c.field(f, nil)
+	if line.In == nil && f.Type.Base != YesNo && f.Type.Base != Pending {
+		c.errorf(line.Name.Span, "The ruling %s has no choices.", line.Name).
+			Try(`List them, as in: ruling %s = %s in [%[2]s, …]`, line.Name, quote(line.Expr.Span))
 	}
-	reads := false
-	f.Default.Body.WalkDeep(map[*Function]bool{}, func(e *Expr) { reads = reads || e.Op == Load })
-	if f.Default.Body.Random || reads {
-		c.errorf(d.Expr.Span, "A ruling's default is one of its choices, and cannot be rolled or read from a field.").Try("Use a value for that.")
+	if f.Default.Body.Random || f.Default.Body.reaches(func(e *Expr) bool { return e.Op == Load }) {
+		c.errorf(line.Expr.Span, "A ruling's default is one of its choices, and cannot be rolled or read from a field.").
+			Try("Use a value for that.")
 	}
 }
 
 // fields checks a kind's fields in order, each seeing only those before it.
 func (c *checker) fields(k *Kind) {
-	if k.started || k.Decl == nil {
+	if k.started {
 		return
 	}
 	k.started = true
-	for i, f := range k.Fields {
-		c.field(f, k.Decl.Lines[i], k)
+	for _, f := range k.Fields {
+		c.field(f, k)
 		k.typed++
 	}
 }
 
-func (c *checker) field(f *Field, line *lang.Line, k *Kind) {
+func (c *checker) field(f *Field, k *Kind) {
 	s, params := c.scopeOf(k)
-	domain, initial, bounds := c.domain(line, s)
+	domain, initial, bounds := c.domain(f.line, s)
 	f.Domain = domain
 	if initial != nil {
 		f.Default = newFunction(f.Name, params, initial)
@@ -76,16 +78,16 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 	d.Type = one
 	d.Bounded = bounds != nil
 	if line.Of.Key != "" {
-		elem, ok := c.typeNamed(line.Of.Key)
-		if !ok {
-			elem = c.unknownType(line.Of)
-		}
+		elem := c.typeNamed(line.Of)
 		if line.In != nil && elem.Base == one.Base {
 			elem = one
 		}
 		d.Type = listOf(elem)
 	}
-	per := c.perTable(line)
+	var per *Table
+	if line.Per.Key != "" {
+		per = c.tableNamed(line.Per.Key, line.Per.Span, "`per` keeps one for each row of a table, such as")
+	}
 	if line.Expr != nil {
 		each := &Local{Name: "it"}
 		if per != nil {
@@ -95,15 +97,13 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 		initial = c.initial(line, &d, s)
 		if per != nil && initial.Op != Const {
 			rows := constant(per.all, listOf(each.Type), initial.Span)
-			initial = NewApply(stdlib.PerRow(per.Table), unknown, initial.Span, loop(mapFunc, rows, each, initial, listOf(d.Type), line.Span))
+			entries := loop(mapFunc, rows, each, initial, listOf(d.Type), line.Span)
+			initial = NewApply(stdlib.PerRow(per.Table), unknown, initial.Span, entries)
 		}
 	}
-	leaf := d.Type
-	if leaf.Base == List {
-		leaf = *leaf.Elem
-	}
-	isReference := leaf.Base == Row || leaf.Base == Character
-	d.optional = initial != nil && initial.Type.Base == Nothing || !d.Bounded && !isReference || line.Keyword == lang.Has && isReference
+	isReference := d.Type.isNamed() || d.Type.element().isNamed()
+	startsAsNone := initial != nil && initial.Type.Base == Nothing
+	d.optional = startsAsNone || !d.Bounded && !isReference || line.Keyword == lang.Has && isReference
 	c.checkConstantDefault(line.Name.String(), d, initial, bounds)
 	if per != nil {
 		d.Type = listOf(d.Type)
@@ -140,7 +140,8 @@ func (c *checker) initial(line *lang.Line, d *Domain, s *scope) *Expr {
 		d.Type = e.Type.stored()
 		return e
 	case line.Of.Key != "" && e.Type.Base != List && !e.Type.vague():
-		c.errorf(line.Of.Span, "`of` makes %s a list, but its default is %s.", line.Name, e.Type).Try("Start it as [], or write `in %s` for just one.", line.Of)
+		c.errorf(line.Of.Span, "`of` makes %s a list, but its default is %s.", line.Name, e.Type).
+			Try("Start it as [], or write `in %s` for just one.", line.Of)
 		return broken(e.Span)
 	case e.Type.Base == List && d.Type.Base != List:
 		d.Type = listOf(d.Type)
@@ -148,43 +149,31 @@ func (c *checker) initial(line *lang.Line, d *Domain, s *scope) *Expr {
 	return c.conform(e, d.Type, line.Name.String())
 }
 
-func (c *checker) perTable(line *lang.Line) *Table {
-	if line.Per.Key == "" {
-		return nil
+// tableNamed returns nil after an error, whose hint starts its list of tables with some words.
+func (c *checker) tableNamed(key string, at lang.Span, listed string) *Table {
+	table := c.globals[key].table
+	if table == nil {
+		c.undeclared(key, at, "There is no table called %s.", quote(at)).Try("%s", spelling.Hint(key, listed, c.tableNames()))
 	}
-	table := c.globals[line.Per.Key].table
-	if table == nil && !c.File.Broken[line.Per.Key] {
-		c.errorf(line.Per.Span, "There is no table called %s.", line.Per).Try("%s", spelling.Hint(line.Per.Key, "`per` keeps one for each row of a table, such as", c.tableNames()))
-	}
+	c.bindName(key, at, &scope{})
 	return table
 }
 
-func (c *checker) tableNames() []string {
-	return namesOf(c.Tables, func(t *Table) string { return t.Name })
-}
-
-func (c *checker) typeNamed(key string) (Type, bool) {
+// typeNamed reads the name after `in` or `of`.
+func (c *checker) typeNamed(name lang.Name) Type {
 	switch {
-	case c.globals[key].table != nil:
-		return rowOf(c.globals[key].table), true
-	case c.kinds[key] != nil:
-		return characterOf(c.kinds[key]), true
-	case key == "number":
-		return number, true
-	case key == "text":
-		return text, true
+	case c.globals[name.Key].table != nil:
+		return rowOf(c.tableNamed(name.Key, name.Span, ""))
+	case c.kinds[name.Key] != nil:
+		return characterOf(c.kind(name))
+	case name.Key == "number":
+		return number
+	case name.Key == "text":
+		return text
 	}
-	return unknown, false
-}
-
-func (c *checker) typeNames() []string {
-	return slices.Concat([]string{"number", "text"}, c.tableNames(), namesOf(c.Kinds, func(k *Kind) string { return k.Name }))
-}
-
-func (c *checker) unknownType(name lang.Name) Type {
-	if !c.File.Broken[name.Key] {
-		c.errorf(name.Span, "%s is not a table, a kind, `number` or `text`.", name).Try("%s", spelling.Hint(name.Key, "Here it can be one of", c.typeNames()))
-	}
+	names := slices.Concat([]string{"number", "text"}, c.tableNames(), c.kindNames())
+	c.undeclared(name.Key, name.Span, "%s is not a table, a kind, `number` or `text`.", name).
+		Try("%s", spelling.Hint(name.Key, "Here it can be one of", names))
 	return pending
 }
 
@@ -194,13 +183,9 @@ func (c *checker) allowed(line *lang.Line, s *scope) (Type, []*Expr) {
 		return unknown, nil
 	}
 	in := line.In.Bare()
-	if in.Form == lang.Word {
-		if t, ok := c.typeNamed(in.Text); ok {
-			return t, nil
-		}
-		if what, _ := c.meaning(in.Text, s); what == "" {
-			return c.unknownType(lang.Name{Key: in.Text, Span: in.Span}), nil
-		}
+	isType := c.globals[in.Text].table != nil || c.kinds[in.Text] != nil || in.Text == "number" || in.Text == "text"
+	if in.Form == lang.Word && (isType || !c.isKnown(in.Text, s)) {
+		return c.typeNamed(lang.Name{Key: in.Text, Span: in.Span}), nil
 	}
 	if in.Form == lang.Range {
 		low, high, t := c.ends(in, s)
@@ -208,7 +193,8 @@ func (c *checker) allowed(line *lang.Line, s *scope) (Type, []*Expr) {
 	}
 	choices := c.expr(in, unknown, s)
 	if choices.Type.Base != List && !choices.Type.vague() {
-		c.errorf(in.Span, "After `in` comes a range, a list, a table or a kind, but `%s` is %s.", quote(in.Span), choices.Type).
+		const message = "After `in` comes a range, a list, a table or a kind, but `%s` is %s."
+		c.errorf(in.Span, message, quote(in.Span), choices.Type).
 			Try("A range has two dots, as in 1..20, and a list has brackets, as in [4, 6, 8].")
 		return pending, nil
 	}
@@ -221,7 +207,8 @@ func (c *checker) allowed(line *lang.Line, s *scope) (Type, []*Expr) {
 }
 
 func (d Domain) runtime(name string, stored bool) stdlib.Domain {
-	runtime, t := stdlib.Domain{Name: name, Optional: d.optional, Stored: stored}, d.Type
+	runtime := stdlib.Domain{Name: name, Optional: d.optional, Stored: stored}
+	t := d.Type
 	if t.Base == List && t.Table != nil {
 		runtime.Per = t.Table.Table
 		t = *t.Elem
@@ -254,11 +241,13 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 			return constant(allowed, d.Type, v.Span), true
 		}
 	}
-	if got, want := leaf(v.Type), leaf(d.Type); len(bounds) == 0 && v.Type.Base == d.Type.Base && v.Type.Table == d.Type.Table && runtime.Per == nil &&
-		got.Base == want.Base && got.Base > Nothing && !got.held && d.optional {
+	got := leaf(v.Type)
+	isSameType := v.Type.Base == d.Type.Base && v.Type.Table == d.Type.Table && got.Base == leaf(d.Type).Base
+	if isSameType && len(bounds) == 0 && runtime.Per == nil && got.Base > Nothing && !got.held && d.optional {
 		return v, true
 	}
-	return NewApply(check, d.Type, v.Span, v), len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
+	isSafe = len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
+	return NewApply(check, d.Type, v.Span, v), isSafe
 }
 
 // isSmallConstant picks what is cheap to check at once, however often it comes up.
@@ -303,21 +292,18 @@ func (f *Field) Bounds() []*Expr {
 
 // Fit returns a value as the field, or one of its entries, would hold it within some bounds.
 func (f *Field) Fit(v value.Value, bounds []value.Value) (value.Value, error) {
-	entry := f.Domain
-	entry.Type = f.Entry()
-	return entry.runtime(f.Name, true).FitWithin(bounds).One(v)
+	one := Domain{Type: f.Entry(), optional: f.optional}
+	return one.runtime(f.Name, true).FitWithin(bounds).One(v)
 }
 
 func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {
-	k := f.Kind
-	if k == nil {
-		k = c.World
-	}
+	k := cmp.Or(f.Kind, c.World)
 	if !f.Ruling && c.command == nil {
 		c.fields(k)
 		if k.typed < len(k.Fields) && f.Slot-k.Fields[0].Slot >= k.typed {
 			c.errorf(at, "%s has no value yet when this is worked out.", f.Name).
-				Try("A field's line may use only the fields above it: move %s up.", f.Name).Note(f.Head.Name.Span, "%s is here.", f.Name)
+				Try("A field's line may use only the fields above it: move %s up.", f.Name).
+				Note(f.Head.Name.Span, "%s is here.", f.Name)
 			return broken(at)
 		}
 	}
@@ -359,16 +345,15 @@ func (c *checker) conformField(e *Expr, f *Field) *Expr {
 // fieldSet returns the field that a name=value sets, or nil after an error.
 func (c *checker) fieldSet(arg *lang.Arg, k *Kind) *Field {
 	if arg.Name.Key == "" || arg.Owner.Key != "" {
-		c.errorf(arg.Span, "`%s` does not say which field it sets.", quote(arg.Span)).Try("Write field=value, with no spaces. A character's name is one word.")
+		c.errorf(arg.Span, "`%s` does not say which field it sets.", quote(arg.Span)).
+			Try("Write field=value, with no spaces. A character's name is one word.")
 		return nil
 	}
 	f := k.members[arg.Name.Key].field
-	if f == nil && !c.File.Broken[arg.Name.Key] {
-		c.errorf(arg.Name.Span, "A %s has no field called %s.", k.Name, arg.Name).Try("%s", spelling.Hint(arg.Name.Key, "Its fields are", k.fieldNames()))
+	c.bindName(arg.Name.Key, arg.Name.Span, &scope{kind: k})
+	if f == nil {
+		c.undeclared(arg.Name.Key, arg.Name.Span, "A %s has no field called %s.", k.Name, arg.Name).
+			Try("%s", spelling.Hint(arg.Name.Key, "Its fields are", k.fieldNames()))
 	}
 	return f
-}
-
-func (k *Kind) fieldNames() []string {
-	return namesOf(k.Fields, func(f *Field) string { return f.Name })
 }

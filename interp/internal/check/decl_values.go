@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/houserule/houserule/interp/internal/budget"
@@ -28,7 +29,6 @@ func (f *Function) finish(body *Expr) {
 	f.Body = body
 	f.result = body.Type
 	f.resultRange = staticRange(body)
-	f.Size = 0
 	body.Walk(func(e *Expr) {
 		f.Size++
 		if e.Op == Call && e.Function != f {
@@ -50,21 +50,22 @@ func (c *checker) rollBack(m checkpoint) {
 	c.order = c.order[:m.functions]
 }
 
-// function returns the checked form of an instance. define checks its body,
-// given the parameters.
-func (c *checker) function(key instance, name string, args []*Expr, at lang.Span, define func(params []*Local) *Expr) *Function {
+// A definer checks the body of a function, given its parameters.
+type definer func(params []*Local) *Expr
+
+// function returns the checked form of an instance. A recursive one is checked twice: first
+// with its own calls Pending, and then with the type that the other branches gave.
+func (c *checker) function(key instance, name string, args []*Expr, at lang.Span, define definer) *Function {
 	var types strings.Builder
 	for _, arg := range args {
 		arg.Type.writeKey(&types)
 	}
 	key.types += types.String()
-	for _, known := range []*Function{c.functions[key], c.added[key]} {
-		if known != nil {
-			if known.checking {
-				known.Recursive = true
-			}
-			return known
+	if known := cmp.Or(c.functions[key], c.added[key]); known != nil {
+		if known.checking {
+			known.Recursive = true
 		}
+		return known
 	}
 	f := &Function{Name: name, Value: key.value, result: pending, checking: true}
 	for _, arg := range args {
@@ -76,7 +77,6 @@ func (c *checker) function(key instance, name string, args []*Expr, at lang.Span
 	start := c.checkpoint()
 	body := define(f.Params)
 	if f.Recursive {
-		// The first pass found the type from the branches that do not recurse.
 		f.result = body.Type.summed()
 		if f.result.Base == Pending && len(c.errs) == start.errs {
 			f.result = unknown
@@ -125,6 +125,7 @@ func (c *checker) callValue(v *Value, owner *Expr, args []*Expr, at lang.Span) *
 		for i, name := range v.Decl.Params {
 			c.isFree(name, s)
 			params[i].Name = name.String()
+			params[i].declared = name.Span
 			s = s.binding(name.Key, params[i])
 		}
 		return c.expr(v.Decl.Expr, unknown, s)

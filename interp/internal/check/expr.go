@@ -41,7 +41,7 @@ func noted(e *Expr, syntax *lang.Expr) *Expr {
 func IsShown(syntax *lang.Expr) bool {
 	if syntax.Form == lang.Call {
 		f := stdlib.Lookup(syntax.Text)
-		return f == nil || f.Form != stdlib.Amounts && f.Form != stdlib.Parity && (f.Form != stdlib.Extreme || len(syntax.Args) == 1)
+		return f == nil || !f.TakesAmounts(len(syntax.Args))
 	}
 	return syntax.Form == lang.Word || syntax.Form == lang.Member || syntax.Form == lang.Index || syntax.Form == lang.Dice
 }
@@ -85,14 +85,6 @@ func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
 	return c.dice(syntax, s)
 }
 
-func (c *checker) values(syntax []*lang.Expr, s *scope) []*Expr {
-	exprs := make([]*Expr, len(syntax))
-	for i, e := range syntax {
-		exprs[i] = c.expr(e, unknown, s)
-	}
-	return exprs
-}
-
 func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 	elem := Type{Base: Nothing}
 	items := make([]*Expr, len(syntax.Args))
@@ -104,7 +96,8 @@ func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 			constants = append(constants, items[i].Value)
 		}
 		if arg.Form == lang.Range && len(items) > 1 {
-			c.errorf(arg.Span, "A range inside a list makes a list within a list.").Try("Join them instead, as in (1..3) + [10].")
+			c.errorf(arg.Span, "A range inside a list makes a list within a list.").
+				Try("Join them instead, as in (1..3) + [10].")
 		}
 	}
 	if len(constants) == len(items) {
@@ -124,7 +117,8 @@ func (c *checker) merge(t Type, e *Expr, what string) Type {
 		c.blameCell(e)
 		return pending
 	case !ok:
-		c.errorf(e.Span, "%s mixes percentages with plain numbers: `%s` is %s.", what, quote(e.Span), leaf(e.Type)).Try("Give each a %% sign, as in 0%%, or none of them.")
+		c.errorf(e.Span, "%s mixes percentages with plain numbers: `%s` is %s.", what, quote(e.Span), leaf(e.Type)).
+			Try("Give each a %% sign, as in 0%%, or none of them.")
 		return pending
 	}
 	return merged
@@ -151,7 +145,8 @@ func (c *checker) choice(syntax *lang.Expr, want Type, s *scope) *Expr {
 		}
 	}
 	t := c.merge(chosen.Type, other, "This choice")
-	t.Pool = t.Pool || t.Base == Number && (chosen.Type.Pool && isZero(other.Value) || other.Type.Pool && isZero(chosen.Value))
+	isPoolOrZero := chosen.Type.Pool && isZero(other.Value) || other.Type.Pool && isZero(chosen.Value)
+	t.Pool = t.Pool || t.Base == Number && isPoolOrZero
 	return NewExpr(Choose, t, syntax.Span, condition, chosen, other)
 }
 
@@ -196,9 +191,13 @@ func (c *checker) amount(e *Expr) *Expr {
 	default:
 		written := quote(e.Span)
 		hint := map[Base]string{
-			YesNo: "To count it, write (1 when " + written + " otherwise 0).", List: "Use sum(…), len(…) or one element, such as " + written + "[1].",
-			Text: "Leave the quotes off a number. To build a text, use braces: \"level {level}\".", Row: "Read one of its columns, as in " + written + ".COLUMN.",
-			Character: "Read one of its fields, as in " + written + ".FIELD.", Nothing: "Use 0 for no amount.", Steps: "Read one of its results, as in " + written + ".RESULT.",
+			YesNo:     "To count it, write (1 when " + written + " otherwise 0).",
+			List:      "Use sum(…), len(…) or one element, such as " + written + "[1].",
+			Text:      `Leave the quotes off a number. To build a text, use braces: "level {level}".`,
+			Row:       "Read one of its columns, as in " + written + ".COLUMN.",
+			Character: "Read one of its fields, as in " + written + ".FIELD.",
+			Nothing:   "Use 0 for no amount.",
+			Steps:     "Read one of its results, as in " + written + ".RESULT.",
 		}[t.Base]
 		c.errorf(e.Span, "This needs a number, but `%s` is %s.", written, t).Try("%s", hint)
 	}
@@ -209,7 +208,8 @@ func (c *checker) amount(e *Expr) *Expr {
 func (c *checker) plainNumber(syntax *lang.Expr, s *scope) *Expr {
 	e := c.amount(c.expr(syntax, number, s))
 	if e.Type.Base == Percent {
-		c.errorf(e.Span, "This needs a plain number, but `%s` is a percentage.", quote(e.Span)).Try("For a share of a number, write it as 50%% of the number.")
+		c.errorf(e.Span, "This needs a plain number, but `%s` is a percentage.", quote(e.Span)).
+			Try("For a share of a number, write it as 50%% of the number.")
 	}
 	return e
 }
@@ -220,12 +220,13 @@ func (c *checker) conform(e *Expr, want Type, name string) *Expr {
 	switch {
 	case want.Base == Row && (got.Base == Text || got.Base == Number && len(want.Table.Bands) > 0):
 		return c.row(want.Table, e)
-	case want.Base == Text && (got.Base == Row || got.Base == Character):
+	case want.Base == Text && got.isNamed():
 		return NewApply(stdlib.NameOf, text, e.Span, e)
 	case want.Base == Text && e.Op == Const && got.Base == Text && want.Texts != nil:
 		key := value.RowKey(e.Value.String())
 		if !slices.ContainsFunc(want.Texts, func(choice string) bool { return value.RowKey(choice) == key }) {
-			c.errorf(e.Span, "%s cannot be %s.", name, value.Quote(e.Value)).Try("%s", spelling.List("The choices are", want.Texts))
+			c.errorf(e.Span, "%s cannot be %s.", name, value.Quote(e.Value)).
+				Try("%s", spelling.List("The choices are", want.Texts))
 		}
 		return e
 	case fits(got, want):
@@ -268,32 +269,38 @@ func fits(got, want Type) bool {
 // member checks owner.name, or with a call owner.name(args).
 func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 	owner := c.expr(syntax.Args[0], unknown, s)
-	switch t := owner.Type; {
-	case t.Base == Pending:
-		return broken(syntax.Span)
+	t := owner.Type
+	switch {
 	case t.Base == Character:
 		return c.memberOf(owner, syntax, asCall, s)
-	case asCall != nil:
-		c.errorf(syntax.At, "Functions go in front of what they work on.").Try("Write %s(%s).", quote(syntax.At), quote(owner.Span))
-	case t.Base == Row:
+	case t.Base == Row && asCall == nil:
 		return c.cellOf(owner, syntax, s)
-	case t.Base == Steps:
+	case t.Base == Steps && asCall == nil:
 		return c.resultOfRule(t.steps, syntax, s)
+	}
+	switch whole, part := quote(owner.Span), quote(syntax.At); {
+	case t.Base == Pending:
+	case asCall != nil:
+		c.errorf(syntax.At, "Functions go in front of what they work on.").Try("Write %s(%s).", part, whole)
 	case t.Base == List && t.Elem.Base == Row && t.Elem.Table.byKey[value.ColumnKey(syntax.Text)] != nil:
-		c.errorf(syntax.Span, "`%s` has many rows, and this does not say which.", quote(owner.Span)).
-			Try("Pick one, as in %s[key].%s or roll(%[1]s).%[2]s.", quote(owner.Span), quote(syntax.At))
+		c.errorf(syntax.Span, "`%s` has many rows, and this does not say which.", whole).
+			Try("Pick one, as in %s[key].%s or roll(%[1]s).%[2]s.", whole, part)
 	case t.Base == List:
-		c.errorf(syntax.At, "`%s` is a list, which has no %s.", quote(owner.Span), quote(syntax.At)).Try("Use a function, as in len(%s), or an element, as in %[1]s[1].", quote(owner.Span))
+		c.errorf(syntax.At, "`%s` is a list, which has no %s.", whole, part).
+			Try("Use a function, as in len(%s), or an element, as in %[1]s[1].", whole)
 	case t.Base == Unknown:
-		c.errorf(syntax.At, "There is no telling what `%s` is, so its %s cannot be read.", quote(owner.Span), quote(syntax.At)).Try("Say where it is declared: `in TABLE` or `in KIND` for one, `of …` for a list.")
+		c.errorf(syntax.At, "There is no telling what `%s` is, so its %s cannot be read.", whole, part).
+			Try("Say where it is declared: `in TABLE` or `in KIND` for one, `of …` for a list.")
 	default:
-		c.errorf(syntax.At, "`%s` is %s, which has no %s.", quote(owner.Span), t, quote(syntax.At)).Try("Only rows and characters have parts. A row is picked as table[key].")
+		c.errorf(syntax.At, "`%s` is %s, which has no %s.", whole, t, part).
+			Try("Only rows and characters have parts. A row is picked as table[key].")
 	}
 	return broken(syntax.Span)
 }
 
 func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Expr {
 	k := owner.Type.Kind
+	c.bindName(syntax.Text, syntax.At, &scope{kind: k})
 	switch g, ok := k.members[syntax.Text]; {
 	case g.value != nil && asCall != nil:
 		return c.callValue(g.value, owner, c.arguments(asCall.Args[1:], s), asCall.Span)
@@ -301,10 +308,10 @@ func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Ex
 		return c.read(g, owner, syntax.Span, s)
 	case syntax.Text == "name":
 		return NewApply(stdlib.NameOf, text, syntax.Span, owner)
-	case !c.File.Broken[syntax.Text]:
-		names := append(k.fieldNames(), namesOf(k.Values, func(v *Value) string { return v.Name })...)
-		c.errorf(syntax.At, "A %s has nothing called %s.", k.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "It has", names))
 	}
+	names := append(k.fieldNames(), namesOf(k.Values, func(v *Value) string { return v.Name })...)
+	c.undeclared(syntax.Text, syntax.At, "A %s has nothing called %s.", k.Name, quote(syntax.At)).
+		Try("%s", spelling.Hint(syntax.Text, "It has", names))
 	return broken(syntax.Span)
 }
 
@@ -319,14 +326,17 @@ func (c *checker) index(list, key *Expr, at lang.Span) *Expr {
 		key = c.row(t.Table, key)
 	case t.Base == List || t.vague():
 		if n, ok := value.Whole(key.Value); ok && n < 1 {
-			c.errorf(key.Span, "Lists are counted from 1, so there is no element %d.", n).Try("The first is %s[1].", quote(list.Span))
+			c.errorf(key.Span, "Lists are counted from 1, so there is no element %d.", n).
+				Try("The first is %s[1].", quote(list.Span))
 		} else if t.Base == List && key.Type.Base == Row {
-			c.errorf(key.Span, "`%s` is a plain list, read by number.", quote(list.Span)).Try("To keep one for each row, declare it with `per %s`.", key.Type.Table.Name)
+			c.errorf(key.Span, "`%s` is a plain list, read by number.", quote(list.Span)).
+				Try("To keep one for each row, declare it with `per %s`.", key.Type.Table.Name)
 		} else if t.Base == List {
 			key = c.amount(key)
 		}
 	default:
-		c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).Try("Brackets pick from a table or a list. For dice use highest, lowest or sort.")
+		c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).
+			Try("Brackets pick from a table or a list. For dice use highest, lowest or sort.")
 		return broken(at)
 	}
 	return NewApply(stdlib.Element, t.element(), at, list, key)

@@ -1,29 +1,39 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
+// foreignFunctions has a hint for each name that other tools use.
 var foreignFunctions = map[string]string{
-	"if": "A choice is written: A when CONDITION otherwise B", "iif": "A choice is written: A when CONDITION otherwise B",
-	"int": "To round down, write floor(x).", "trunc": "To round down, write floor(x).", "rounddown": "Write floor(x).", "roundup": "Write ceil(x).",
-	"random": "Roll dice instead, as in d100.", "rand": "Roll dice instead, as in d100.", "randbetween": "Roll dice instead, as in d100.",
-	"pow": "Write ^ for a power.", "size": "Write len(list).", "contains": "Write: x in list", "range": "Write a range as 1..6.",
+	"if": "A choice is written: A when CONDITION otherwise B", "random": "Roll dice instead, as in d100.",
+	"int": "To round down, write floor(x).", "rounddown": "Write floor(x).", "roundup": "Write ceil(x).",
+	"pow": "Write ^ for a power.", "size": "Write len(list).", "contains": "Write: x in list",
 	"average": "Write sum(list) / len(list), or ask for the mean of a roll with the mean command.",
-	"avg":     "Write sum(list) / len(list), or ask for the mean of a roll with the mean command.",
-	"explode": "Put ! after the dice, as in d6!.", "vlookup": "Write table[key].column.",
+	"explode": "Put ! after the dice, as in d6!.", "range": "Write a range as 1..6.",
+	"vlookup": "Write table[key].column.",
 }
+
+var synonyms = map[string]string{
+	"iif": "if", "trunc": "int", "rand": "random", "randbetween": "random", "avg": "average",
+}
+
+var arities = []string{"one or more arguments", "one argument", "two arguments", "three arguments"}
 
 func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 	if syntax.Text == "" {
 		return c.member(syntax.Args[0], syntax, s)
 	}
-	f, v := stdlib.Lookup(syntax.Text), c.stored(syntax.Text, s).value
+	f := stdlib.Lookup(syntax.Text)
+	v := c.stored(syntax.Text, s).value
 	switch {
 	case v != nil && (f == nil || v.Decl.Params != nil):
+		c.bind(syntax.At, v.Decl.Name.Span)
 		var owner *Expr
 		if v.Kind != nil {
 			owner = c.actor(s, syntax.At)
@@ -37,7 +47,7 @@ func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 		if f.Form == stdlib.Adding && n > 1 {
 			hint = "Add numbers with +, or give sum one list, as in " + f.Example + "."
 		}
-		c.errorf(syntax.Span, "%s takes %s, but is given %d.", f.Name, []string{"one or more arguments", "one argument", "two arguments", "three arguments"}[f.Arity], n).Try("%s", hint)
+		c.errorf(syntax.Span, "%s takes %s, but is given %d.", f.Name, arities[f.Arity], n).Try("%s", hint)
 		return broken(syntax.Span)
 	}
 	return c.builtin(f, syntax, s)
@@ -45,7 +55,10 @@ func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 
 // arguments checks what a value is called with. Dice keep their faces.
 func (c *checker) arguments(syntax []*lang.Expr, s *scope) []*Expr {
-	args := c.values(syntax, s)
+	args := make([]*Expr, len(syntax))
+	for i, arg := range syntax {
+		args[i] = c.expr(arg, unknown, s)
+	}
 	for i, arg := range args {
 		if arg.Type.Base == Steps {
 			args[i] = c.amount(arg)
@@ -56,16 +69,13 @@ func (c *checker) arguments(syntax []*lang.Expr, s *scope) []*Expr {
 
 func (c *checker) unknownFunction(syntax *lang.Expr, s *scope) *Expr {
 	written := quote(syntax.At)
-	if c.File.Broken[syntax.Text] {
-		return broken(syntax.Span)
-	}
 	names := stdlib.Names()
 	for _, v := range c.Values {
 		if v.Decl.Params != nil {
 			names = append(names, v.Name)
 		}
 	}
-	hint := foreignFunctions[syntax.Text]
+	hint := foreignFunctions[cmp.Or(synonyms[syntax.Text], syntax.Text)]
 	switch what, _ := c.meaning(syntax.Text, s); {
 	case hint != "" && what == "":
 	case what == "a table":
@@ -77,12 +87,13 @@ func (c *checker) unknownFunction(syntax *lang.Expr, s *scope) *Expr {
 	default:
 		hint = spelling.Hint(syntax.Text, "The functions include", names)
 	}
-	c.errorf(syntax.At, "There is no function called %s.", written).Try("%s", hint)
+	c.undeclared(syntax.Text, syntax.At, "There is no function called %s.", written).Try("%s", hint)
 	return broken(syntax.Span)
 }
 
 func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
-	at, first := syntax.Span, syntax.Args[0]
+	at := syntax.Span
+	first := syntax.Args[0]
 	switch f.Form {
 	case stdlib.Amounts:
 		args, t := c.amounts(syntax, s)
@@ -98,13 +109,10 @@ func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	case stdlib.Totalling:
 		return c.overSteps(syntax, s)
 	case stdlib.Drawing:
-		if t := c.globals[first.Text].table; t != nil && first.Form == lang.Word {
-			return c.draw(t, at)
-		}
-		if first.Form == lang.Word && !c.File.Broken[first.Text] {
-			c.errorf(first.Span, "There is no table called %s.", quote(first.Span)).Try("%s", spelling.Hint(first.Text, "The tables are", c.tableNames()))
-		} else if first.Form != lang.Word {
+		if first.Form != lang.Word {
 			c.errorf(first.Span, "roll( ) takes the name of a table.").Try("Dice roll by themselves: write just 2d6.")
+		} else if t := c.tableNamed(first.Text, first.Span, "The tables are"); t != nil {
+			return c.draw(t, at)
 		}
 		return broken(at)
 	}
@@ -135,7 +143,8 @@ func (c *checker) collection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr 
 	}
 	hint := "Write it like " + f.Example + "."
 	if e.Random || e.Op == Get && e.Type.Base == Number {
-		hint = "Dice lose their faces once a number is added to them, or a field stores them. Keep the bare dice in a rule of their own."
+		hint = "Dice lose their faces once a number is added to them, or a field stores them. " +
+			"Keep the bare dice in a rule of their own."
 	}
 	c.errorf(e.Span, "%s needs a list or some dice, but `%s` is %s.", f.Name, quote(e.Span), e.Type).Try("%s", hint)
 	return broken(e.Span)
@@ -245,7 +254,8 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	case f.Form == stdlib.Finding:
 		formula = truth(value.Yes)
 	default:
-		c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).Try("Write it like %s. For the size of a list, use len.", f.Example)
+		c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).
+			Try("Write it like %s. For the size of a list, use len.", f.Example)
 		return broken(syntax.Span)
 	}
 	types := map[stdlib.Form]Type{

@@ -41,7 +41,8 @@ func (c *checker) checkRoll(spec dice.Spec, at lang.Span) {
 	}
 	for _, suffix := range spec.Suffixes {
 		if suffix.Op == dice.Reroll && !spec.Die.Has(suffix.N) {
-			c.errorf(at, "A %s never shows %d, so r%[2]d would reroll nothing.", spec.Die, suffix.N).Try("Name one face to reroll.")
+			c.errorf(at, "A %s never shows %d, so r%[2]d would reroll nothing.", spec.Die, suffix.N).
+				Try("Name one face to reroll.")
 		}
 	}
 }
@@ -49,7 +50,8 @@ func (c *checker) checkRoll(spec dice.Spec, at lang.Span) {
 // faceUse reports a plain ! on dice whose faces are looked at.
 func (c *checker) faceUse(pool *Expr) {
 	if roll := pool.Type.ambiguous; roll != nil && pool.Type.Pool {
-		err := c.errorf(roll.Span, "In `%s`, ! could mean two things, as the dice are kept or counted one by one.", quote(roll.Span)).
+		const message = "In `%s`, ! could mean two things, as the dice are kept or counted one by one."
+		err := c.errorf(roll.Span, message, quote(roll.Span)).
 			Try("Write !! to add each extra roll to the same die, or x to add it as a new die.")
 		if pool.Span != roll.Span {
 			err.Note(pool.Span, "The faces are used here.")

@@ -82,8 +82,9 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	case x == Pending || y == Pending:
 		t = pending
 	case op == "^" && y == Percent:
-		c.errorf(b.Span, "A power must be a whole number, but `%s` is a percentage.", quote(b.Span)).Try("Leave off the %% sign.")
-	case op == "*" && (x == Percent || y == Percent), op == "of" && y == Percent, op == "^" && x == Percent, op == "/" && x == Percent && y == Number:
+		c.errorf(b.Span, "A power must be a whole number, but `%s` is a percentage.", quote(b.Span)).
+			Try("Leave off the %% sign.")
+	case x == Percent && (op == "*" || op == "^" || op == "/" && y == Number), y == Percent && (op == "*" || op == "of"):
 		t = percent
 	}
 	return NewOperation(op, t, at, a, b)
@@ -104,8 +105,7 @@ func (c *checker) alike(a, b *Expr, at lang.Span) Type {
 func (c *checker) mixture(a, b *Expr, at lang.Span) {
 	plain, share := a, b
 	if a.Type.Base == Percent {
-		plain = b
-		share = a
+		plain, share = share, plain
 	}
 	hint := percentHint(share, false)
 	if shareOf(share) == "" && plain.Op == Const {
@@ -113,7 +113,8 @@ func (c *checker) mixture(a, b *Expr, at lang.Span) {
 	} else if shareOf(share) == "" && plain.Random {
 		hint = "Only a d100 compares with a percentage. " + hint
 	}
-	c.errorf(at, "This mixes a plain number, `%s`, with a percentage, `%s`.", quote(plain.Span), quote(share.Span)).Try("%s", hint)
+	c.errorf(at, "This mixes a plain number, `%s`, with a percentage, `%s`.", quote(plain.Span), quote(share.Span)).
+		Try("%s", hint)
 }
 
 // shareOf rewrites hp * 50% as 50% of hp, or is "".
@@ -137,7 +138,8 @@ func percentHint(e *Expr, wantPercent bool) string {
 	case shareOf(e) != "":
 		return "For a share of a number, write " + shareOf(e) + "."
 	}
-	return "For a share of a number, write " + quote(e.Span) + " of the number. To turn points into a percentage, multiply by 1%."
+	return "For a share of a number, write " + quote(e.Span) + " of the number. " +
+		"To turn points into a percentage, multiply by 1%."
 }
 
 // comparable lets a d100 meet a percentage by points.
@@ -148,7 +150,7 @@ func (c *checker) comparable(a, b *Expr, at lang.Span) (*Expr, *Expr) {
 		return a, inPoints(b)
 	case b.Type.percentile && (a.Type.Base == Percent || a.Type.Base == Unknown):
 		return inPoints(a), b
-	case a.Type.isAmount() && b.Type.isAmount() && a.Type.Base != b.Type.Base:
+	case a.Type.clashes(b.Type):
 		c.mixture(a, b, at)
 	}
 	return a, b
@@ -199,9 +201,10 @@ func (c *checker) canMeet(a, b *Expr) {
 	case x.Base <= Nothing || y.Base <= Nothing || x.isAmount() && y.isAmount():
 	case x.Base == Text && y.Base == Text:
 		if b.Op == Const && a.Op != Const && !x.canBe(b.Value.String()) {
-			c.errorf(b.Span, "`%s` can never be %s.", quote(a.Span), value.Quote(b.Value)).Try("%s", spelling.Hint(b.Value.String(), "It can be", x.Texts))
+			c.errorf(b.Span, "`%s` can never be %s.", quote(a.Span), value.Quote(b.Value)).
+				Try("%s", spelling.Hint(b.Value.String(), "It can be", x.Texts))
 		}
-	case x.Base == Text && (y.Base == Row || y.Base == Character), y.Base == Text && (x.Base == Row || x.Base == Character):
+	case x.Base == Text && y.isNamed(), y.Base == Text && x.isNamed():
 	case x.blame != nil && y.isAmount():
 		c.blameCell(a)
 	case y.blame != nil && x.isAmount(), fits(x, y), fits(y, x):
@@ -215,7 +218,8 @@ func (c *checker) canMeet(a, b *Expr) {
 		case x.Base == List:
 			hint = "To look for something in a list, write: x in list"
 		}
-		c.errorf(b.Span, "`%s` is %s and `%s` is %s, so they can never be equal.", quote(a.Span), x, quote(b.Span), y).Try("%s", hint)
+		c.errorf(b.Span, "`%s` is %s and `%s` is %s, so they can never be equal.", quote(a.Span), x, quote(b.Span), y).
+			Try("%s", hint)
 	}
 }
 
@@ -246,7 +250,7 @@ func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 		return broken(syntax.Span)
 	}
 	element := NewExpr(Get, list.Type.element(), list.Span)
-	if element.Type.Base == Percent && item.Type.Base == Number || element.Type.Base == Number && item.Type.Base == Percent {
+	if element.Type.clashes(item.Type) {
 		c.mixture(item, element, syntax.At)
 	}
 	c.canMeet(element, item)
@@ -292,9 +296,11 @@ func (c *checker) ends(syntax *lang.Expr, s *scope) (low, high *Expr, t Type) {
 func (c *checker) rangeList(syntax *lang.Expr, s *scope) *Expr {
 	low, high, t := c.ends(syntax, s)
 	if syntax.Args[0] == nil || syntax.Args[1] == nil {
-		c.errorf(syntax.Span, "The range %s has no end, so it cannot be a list.", quote(syntax.Span)).Try("Give it both ends, as in 1..20.")
+		c.errorf(syntax.Span, "The range %s has no end, so it cannot be a list.", quote(syntax.Span)).
+			Try("Give it both ends, as in 1..20.")
 	} else if t.Base == Percent {
-		c.errorf(syntax.Span, "A range holds whole numbers, not percentages.").Try("List them, as in [5%%, 10%%], or write map(1..10, it * 5%%).")
+		c.errorf(syntax.Span, "A range holds whole numbers, not percentages.").
+			Try("List them, as in [5%%, 10%%], or write map(1..10, it * 5%%).")
 	}
 	return NewOperation("..", listOf(number), syntax.Span, low, high)
 }

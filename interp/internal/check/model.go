@@ -1,5 +1,3 @@
-// Package check resolves the names in a ruleset or a command and works out
-// their types. What it returns is a tree that can run without looking at a name.
 package check
 
 import (
@@ -75,6 +73,7 @@ type Field struct {
 	Default *Function // of the character, if any; nil if there is no default
 	Domain
 
+	line   *lang.Line
 	bounds []*Function
 }
 
@@ -135,8 +134,9 @@ type Local struct {
 	Line  *lang.Line  // the parameter or rule, if it is one
 	Range value.Range // in every play
 
-	isRolled     bool // a rule whose formula rolls
-	mayBeMissing bool // none stands for a result of a step that was refused
+	declared     lang.Span // its name, if the ruleset gives it one
+	isRolled     bool      // a rule whose formula rolls
+	mayBeMissing bool      // none stands for a result of a step that was refused
 }
 
 // A Function is a formula with parameters: a value, a column, a default.

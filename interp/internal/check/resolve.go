@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -33,6 +34,7 @@ type scope struct {
 	// shared has the rolls that a question and its given have in common, by rollKey.
 	shared   map[string]*Local
 	repeated *lang.Expr // the formula of the rolls( ) that this is in
+	member   lang.Span  // the x of RULE.x, while that is looked up
 	reader   *lang.Span // where the cell being checked is read
 }
 
@@ -46,6 +48,14 @@ type binding struct {
 
 func (s scope) binding(key string, local *Local) *scope {
 	s.bound = &binding{key: key, local: local, outer: s.bound}
+	return &s
+}
+
+// actedBy returns the scope in which the bare names of fields are an actor's.
+func (s scope) actedBy(k *Kind, actor *Expr) *scope {
+	s.kind = k
+	s.self = actor
+	s.actors = nil
 	return &s
 }
 
@@ -86,13 +96,14 @@ func (c *checker) stored(key string, s *scope) global {
 
 // meaning says what a name already is in a scope, and where, or "" if it is free.
 func (c *checker) meaning(key string, s *scope) (string, lang.Span) {
-	if local := s.local(key); local != nil {
-		if local.Line == nil {
-			return "a name in use here", lang.Span{}
-		}
-		return map[lang.Keyword]string{lang.Takes: "a parameter", lang.Rule: "a rule"}[local.Line.Keyword], local.Line.Name.Span
-	}
+	local := s.local(key)
 	switch g := c.stored(key, s); {
+	case local != nil && local.Line == nil:
+		return "a name in use here", lang.Span{}
+	case local != nil && local.Line.Keyword == lang.Takes:
+		return "a parameter", local.declared
+	case local != nil:
+		return "a rule", local.declared
 	case g.table != nil:
 		return "a table", g.table.Decl.Name.Span
 	case g.value != nil:
@@ -107,13 +118,20 @@ func (c *checker) meaning(key string, s *scope) (string, lang.Span) {
 	return "", lang.Span{}
 }
 
+// isKnown reports whether a word is a name in a scope or, in a command, a character's.
+func (c *checker) isKnown(key string, s *scope) bool {
+	what, _ := c.meaning(key, s)
+	return what != "" || s.typed && c.command.character(key) != nil
+}
+
 // isFree reports whether a name may be declared, and says why not.
 func (c *checker) isFree(name lang.Name, s *scope) bool {
 	what, where := c.meaning(name.Key, s)
 	if what == "" {
 		return true
 	}
-	err := c.errorf(name.Span, "%s is already %s, and a name can mean only one thing.", name, what).Try("Call one of them something else.")
+	err := c.errorf(name.Span, "%s is already %s, and a name can mean only one thing.", name, what).
+		Try("Call one of them something else.")
 	if what == "a field" && s.action != nil {
 		err.Try("Call this something else. To change the field, write under a rule: set %s = …", name)
 	}
@@ -126,8 +144,12 @@ func (c *checker) isFree(name lang.Name, s *scope) bool {
 // name resolves a bare name, or returns nil.
 func (c *checker) name(key string, at lang.Span, s *scope) *Expr {
 	if e := c.nearby(key, at, s); e != nil {
+		if e.Op == Get {
+			c.bind(at, e.Local.declared)
+		}
 		return e
 	}
+	c.bindName(key, at, s)
 	switch g := c.stored(key, s); {
 	case g.field != nil || g.value != nil && g.value.Decl.Params == nil:
 		var owner *Expr
@@ -156,7 +178,8 @@ func (c *checker) nearby(key string, at lang.Span, s *scope) *Expr {
 	if local == nil {
 		return c.result(key, at, s)
 	}
-	if s.action != nil && local.Line != nil && local.Line.Keyword == lang.Rule && s.within != nil && len(s.steps.having(key, s, lang.Rule)) > 0 {
+	isRule := s.action != nil && local.Line != nil && local.Line.Keyword == lang.Rule
+	if isRule && s.within != nil && len(s.steps.having(key, s, lang.Rule)) > 0 {
 		c.errorf(at, "%s could be this action's rule, or the result of the step.", quote(at)).Try("Rename one of them.")
 	}
 	if key == "it" && !s.inListFunction() {
@@ -209,12 +232,14 @@ func (c *checker) visible(s *scope) []string {
 }
 
 var foreignWords = map[string]string{
-	"null": "Write none.", "nil": "Write none.", "nothing": "Write none, or put text in quotes.", "this": "Write self.", "me": "Write self.",
+	"null": "Write none.", "nil": "Write none.", "nothing": "Write none, or put text in quotes.",
+	"this": "Write self.", "me": "Write self.",
 	"original": "`original` works only in a line that starts with `replace`.",
-	"it":       "`it` is each element inside map, filter, count, first, any and all, and the value asked for inside `given`.",
-	"self":     "Only an action `by` a kind, or a value `of` one, has a self.",
-	"total":    "Say of what, as in total(damage).",
-	"tries":    "`tries` counts the repetitions of a loop, as in: odds tries after cast until works",
+	"it": "`it` is each element inside map, filter, count, first, any and all, " +
+		"and the value asked for inside `given`.",
+	"self":  "Only an action `by` a kind, or a value `of` one, has a self.",
+	"total": "Say of what, as in total(damage).",
+	"tries": "`tries` counts the repetitions of a loop, as in: odds tries after cast until works",
 }
 
 // unknownName explains a name that means nothing in a scope.
@@ -225,10 +250,12 @@ func (c *checker) unknownName(key string, at lang.Span, s *scope) *Expr {
 	if s.action != nil && s.action.results[key] != nil {
 		line := s.action.results[key].Line
 		if s.order[s.action.results[key]] == s.known && s.only == nil {
-			c.errorf(at, "%s is read here before it has a value.", quote(at)).Try("A rule cannot use itself. Build on it under a new name, or keep it in a field.")
+			c.errorf(at, "%s is read here before it has a value.", quote(at)).
+				Try("A rule cannot use itself. Build on it under a new name, or keep it in a field.")
 		} else {
 			c.errorf(at, "%s is worked out later, so it cannot be read here.", quote(at)).
-				Try("Rules run from the top down: move %s above this line.", line.Name).Note(line.Name.Span, "%s is here.", line.Name)
+				Try("Rules run from the top down: move %s above this line.", line.Name).
+				Note(line.Name.Span, "%s is here.", line.Name)
 		}
 		return broken(at)
 	}
@@ -247,7 +274,8 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 		if _, has := k.members[key]; has && s.typed {
 			return "It belongs to a " + k.Name + ". Say whose, as in NAME." + written + "."
 		} else if has {
-			return "It belongs to a " + k.Name + ". Add `by " + k.Name + "` to an action or `of " + k.Name + "` to a value, or say whose it is."
+			return fmt.Sprintf("It belongs to a %s. Add `by %[1]s` to an action or `of %[1]s` to a value, "+
+				"or say whose it is.", k.Name)
 		}
 	}
 	for _, a := range c.Actions {
@@ -275,13 +303,9 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 	case s.typed && len(c.File.Decls) == 0:
 		return c.emptyHint()
 	case s.typed && !c.command.asks && len(c.Actions) > 0:
-		return c.actionsHint() + " Text goes in quotes."
+		return spelling.List("The actions are", c.actionNames()) + " Text goes in quotes."
 	}
 	return "Check the spelling, declare it first, or put it in quotes if it is text."
-}
-
-func (c *checker) actionsHint() string {
-	return spelling.List("The actions are", namesOf(c.Actions, func(a *Action) string { return a.Name }))
 }
 
 func rowHint(a *Action, row string) string {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ type stepList struct {
 	steps  []*stepInfo
 	tries  *Local           // of the last outermost loop
 	kept   map[string]*Expr // each total and last, by its text
+	untils []func()         // checked last, as one may total steps that come after it
 	broken bool             // an action is unknown, so any name may be its result
 }
 
@@ -27,10 +29,8 @@ type stepInfo struct {
 
 func (c *checker) steps(syntax []*lang.Step, s *scope) *stepList {
 	r := &stepList{start: block(syntax[0].Span), kept: map[string]*Expr{}}
-	// An until may total steps that come after it, so it is checked last.
-	var untils []func()
-	r.body = c.sequence(r, syntax, nil, s, &untils)
-	for _, check := range untils {
+	r.body = c.sequence(r, syntax, nil, s)
+	for _, check := range r.untils {
 		check()
 	}
 	return r
@@ -43,10 +43,10 @@ func (r *stepList) counter(name string, t Type, start value.Value) *Local {
 	return local
 }
 
-func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *scope, untils *[]func()) (stmts []*Stmt) {
+func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *scope) (stmts []*Stmt) {
 	for _, step := range syntax {
 		if step.Times == nil && step.Until == nil && !step.UntilRefused && step.In == nil {
-			stmts = append(stmts, c.once(r, step, loops, s, untils)...)
+			stmts = append(stmts, c.once(r, step, loops, s)...)
 			continue
 		}
 		loop, inner := c.loop(r, step, s)
@@ -55,10 +55,10 @@ func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *s
 		} else {
 			stmts = append(stmts, NewAssign(loop.Tries, integer(0, step.Span)))
 		}
-		body := c.once(r, step, append(slices.Clip(loops), loop), inner, untils)
+		body := c.once(r, step, append(slices.Clip(loops), loop), inner)
 		stmts = append(stmts, &Stmt{Verb: Repeat, Span: step.Span, Loop: loop, Body: body})
 		if step.Until != nil {
-			*untils = append(*untils, func() {
+			r.untils = append(r.untils, func() {
 				after := *inner
 				after.steps = r
 				after.within = loop
@@ -71,9 +71,9 @@ func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *s
 }
 
 // once checks a step or a group, without its repetition.
-func (c *checker) once(r *stepList, step *lang.Step, loops []*Loop, s *scope, untils *[]func()) []*Stmt {
+func (c *checker) once(r *stepList, step *lang.Step, loops []*Loop, s *scope) []*Stmt {
 	if step.Group != nil {
-		return c.sequence(r, step.Group, loops, s, untils)
+		return c.sequence(r, step.Group, loops, s)
 	}
 	stmt := c.step(step, s)
 	if stmt == nil {
@@ -95,7 +95,8 @@ func (c *checker) loop(r *stepList, step *lang.Step, s *scope) (*Loop, *scope) {
 	}
 	loop.In = asList(c.argument(step.In, listOf(c.usedAs(step)), s))
 	if loop.In.Type.Base != List && !loop.In.Type.vague() {
-		c.errorf(step.In.Span, "`for` goes through a list, a range or a table, but `%s` is %s.", quote(step.In.Span), loop.In.Type).Try("Write it like: for n in 1..3")
+		const message = "`for` goes through a list, a range or a table, but `%s` is %s."
+		c.errorf(step.In.Span, message, quote(step.In.Span), loop.In.Type).Try("Write it like: for n in 1..3")
 	}
 	c.isFree(step.For, s)
 	loop.For = &Local{Name: step.For.String(), Type: loop.In.Type.element()}
@@ -158,6 +159,7 @@ func (c *checker) step(syntax *lang.Step, s *scope) *Stmt {
 		c.unknownAction(syntax, s)
 		return nil
 	}
+	c.bind(syntax.Args[len(syntax.Args)-len(args)-1].Span, a.Decl.Name.Span)
 	c.rules(a)
 	step := &Step{Action: a, Args: make([]*Expr, len(a.Params))}
 	at := syntax.Args[0].Span.To(syntax.Args[len(syntax.Args)-1].Span)
@@ -175,11 +177,7 @@ func (c *checker) step(syntax *lang.Step, s *scope) *Stmt {
 	}
 	// The bare names of fields in a command's arguments are the actor's.
 	if s.typed && step.Actor != nil && step.Actor.Type.Base == Character {
-		own := *s
-		own.kind = a.Kind
-		own.self = step.Actor
-		own.actors = nil
-		s = &own
+		s = s.actedBy(a.Kind, step.Actor)
 	}
 	c.fill(step, args, at, s)
 	return &Stmt{Verb: Do, Span: at, Step: step}
@@ -187,22 +185,24 @@ func (c *checker) step(syntax *lang.Step, s *scope) *Stmt {
 
 func (c *checker) unknownAction(step *lang.Step, s *scope) {
 	arg := step.Args[0]
-	if what, _ := c.meaning(arg.Value.Text, s); len(step.Args) > 1 && (what != "" || s.typed && c.command.character(arg.Value.Text) != nil) {
+	if len(step.Args) > 1 && c.isKnown(arg.Value.Text, s) {
 		arg = step.Args[1]
 	}
-	if c.File.Broken[arg.Value.Text] {
-		return
+	written := quote(arg.Span)
+	hint := spelling.Hint(written, "The actions are", c.actionNames())
+	verb := ""
+	if s.typed && spelling.Nearest(written, c.actionNames()) == "" {
+		verb = spelling.Nearest(written, c.command.Verbs)
 	}
-	names := namesOf(c.Actions, func(a *Action) string { return a.Name })
-	hint := spelling.Hint(quote(arg.Span), "The actions are", names)
-	if verb := spelling.Nearest(quote(arg.Span), c.verbs()); s.typed && verb != "" && verb != arg.Value.Text && spelling.Nearest(quote(arg.Span), names) == "" {
+	switch a := c.actionTaking(arg.Value.Text); {
+	case verb != "" && verb != arg.Value.Text:
 		hint = "Did you mean " + verb + "?"
-	} else if len(c.File.Decls) == 0 {
+	case len(c.File.Decls) == 0:
 		hint = c.emptyHint()
-	} else if a := c.actionTaking(arg.Value.Text); a != nil && s.typed {
-		hint = rowHint(a, quote(arg.Span))
+	case a != nil && s.typed:
+		hint = rowHint(a, written)
 	}
-	c.errorf(arg.Span, "There is no action called %s.", quote(arg.Span)).Try("%s", hint)
+	c.undeclared(arg.Value.Text, arg.Span, "There is no action called %s.", written).Try("%s", hint)
 }
 
 // fill gives a step its arguments: by name, by a yes/no parameter's bare name, and in order.
@@ -211,7 +211,8 @@ func (c *checker) fill(step *Step, args []*lang.Arg, at lang.Span, s *scope) {
 	written := make([]*lang.Expr, len(a.Params))
 	var inOrder []*lang.Arg
 	for _, arg := range args {
-		p, v := a.param(arg.Name.Key), arg.Value
+		p := a.param(arg.Name.Key)
+		v := arg.Value
 		if flag := a.param(v.Text); arg.Name.Key == "" && v.Form == lang.Word && flag != nil && flag.Type.Base == YesNo {
 			// In a rule, a yes/no name of the caller's own is passed on as it is.
 			p = flag
@@ -228,6 +229,7 @@ func (c *checker) fill(step *Step, args []*lang.Arg, at lang.Span, s *scope) {
 		case written[i] != nil:
 			c.errorf(arg.Span, "%s is given twice.", p.Name).Try("Leave one out.")
 		default:
+			c.bind(cmp.Or(arg.Name.Span, arg.Span), p.declared)
 			written[i] = v
 		}
 	}
@@ -256,11 +258,9 @@ func (c *checker) fill(step *Step, args []*lang.Arg, at lang.Span, s *scope) {
 
 // isJustEnglish spots the `on` of "cast web on goblin", which is no misspelt name.
 func (c *checker) isJustEnglish(word *lang.Expr, p *Param, s *scope) bool {
-	if !s.typed || word.Form != lang.Word || !slices.Contains([]string{"on", "at", "to", "against"}, word.Text) {
-		return false
-	}
-	what, _ := c.meaning(word.Text, s)
-	return what == "" && c.command.character(word.Text) == nil && p.Default != nil && slices.Contains([]Base{Number, YesNo, Character}, p.Type.Base)
+	isFiller := word.Form == lang.Word && slices.Contains([]string{"on", "at", "to", "against"}, word.Text)
+	takesNoWords := slices.Contains([]Base{Number, YesNo, Character}, p.Type.Base)
+	return s.typed && isFiller && !c.isKnown(word.Text, s) && p.Default != nil && takesNoWords
 }
 
 // misspeltRow takes the next argument, with the words after it where together
@@ -286,20 +286,18 @@ func (a *Action) takes() string {
 	if len(a.Params) == 0 {
 		return "It takes nothing."
 	}
-	return spelling.List("It takes", namesOf(a.Params, func(p *Param) string { return p.Name }))
+	return spelling.List("It takes", a.paramNames())
 }
 
 func (c *checker) unknownParameter(a *Action, arg *lang.Arg, s *scope) {
 	hint := a.takes()
-	if nearest := spelling.Nearest(arg.Name.Key, namesOf(a.Params, func(p *Param) string { return p.Name })); nearest != "" {
+	if nearest := spelling.Nearest(arg.Name.Key, a.paramNames()); nearest != "" {
 		hint = "Did you mean " + nearest + "?"
 	}
 	if g := c.stored(arg.Name.Key, s); s.typed && (g != global{} || arg.Owner.Key != "") {
 		hint = "For a what-if, start the command with try or odds. To change it for good, write: set " + quote(arg.Span)
 	}
-	if !c.File.Broken[arg.Name.Key] {
-		c.errorf(arg.Name.Span, "%s has no parameter called %s.", a.Name, arg.Name).Try("%s", hint)
-	}
+	c.undeclared(arg.Name.Key, arg.Name.Span, "%s has no parameter called %s.", a.Name, arg.Name).Try("%s", hint)
 }
 
 // Example writes a step that gives the action all that it must have.
@@ -331,12 +329,4 @@ func (a *Action) Example() string {
 		words = append(words, word)
 	}
 	return strings.Join(words, " ")
-}
-
-// verbs is nil unless a command is being checked.
-func (c *checker) verbs() []string {
-	if c.command == nil {
-		return nil
-	}
-	return c.command.Verbs
 }

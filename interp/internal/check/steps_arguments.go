@@ -30,11 +30,9 @@ func (c *checker) argument(syntax *lang.Expr, want Type, s *scope) *Expr {
 			want = *want.Elem
 		}
 		return c.list(syntax, func(item *lang.Expr) *Expr { return c.argument(item, want, s) })
-	case syntax.Form == lang.Phrase:
-		return c.bareWords(syntax, want, s)
-	case isHyphenated(syntax) && (want.Base == Row || want.Base == Text):
-		return c.bareWords(syntax, want, s)
-	case syntax.Form == lang.Literal && want.Base == Text && syntax.Value != value.None && !isTextCell(syntax):
+	case syntax.Form == lang.Phrase,
+		isHyphenated(syntax) && (want.Base == Row || want.Base == Text),
+		syntax.Form == lang.Literal && want.Base == Text && syntax.Value != value.None && !isTextCell(syntax):
 		return c.bareWords(syntax, want, s)
 	case syntax.Form != lang.Word || s.local(syntax.Text) != nil:
 		return c.expr(syntax, want, s)
@@ -42,8 +40,7 @@ func (c *checker) argument(syntax *lang.Expr, want Type, s *scope) *Expr {
 		return c.command.standIn(want.Kind, syntax.Span)
 	}
 	key := value.RowKey(syntax.Text)
-	what, _ := c.meaning(syntax.Text, s)
-	isKnown := what != "" || syntax.Text == "self" || s.typed && c.command.character(syntax.Text) != nil
+	isKnown := c.isKnown(syntax.Text, s) || syntax.Text == "self"
 	switch {
 	case want.Base == Row && (want.Table.Named.Knows(key) || !isKnown),
 		want.Base == Text && (!isKnown || want.Texts != nil && want.canBe(syntax.Text) || !c.namesText(syntax, s)),
@@ -80,6 +77,7 @@ func (c *checker) bareWords(syntax *lang.Expr, want Type, s *scope) *Expr {
 	case Text, Unknown, Pending:
 		return e
 	}
-	c.errorf(syntax.Span, "This needs %s, but `%s` is just words.", want, words).Try("%s", spelling.Hint(words.String(), "The names here include", c.visible(s)))
+	c.errorf(syntax.Span, "This needs %s, but `%s` is just words.", want, words).
+		Try("%s", spelling.Hint(words.String(), "The names here include", c.visible(s)))
 	return broken(syntax.Span)
 }

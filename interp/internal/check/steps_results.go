@@ -1,6 +1,10 @@
 package check
 
+// The results of steps are demand-driven: reading one adds an Output to its step, and total( ) or
+// last( ) adds an accumulator that each repetition updates. So nothing unread is ever kept.
+
 import (
+	"cmp"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -34,7 +38,7 @@ func (r *stepList) having(key string, s *scope, keyword lang.Keyword) (steps []*
 
 func (r *stepList) resultNames() (names []string) {
 	for _, info := range r.steps {
-		names = append(names, namesOf(info.stmt.Step.Action.Results, func(l *Local) string { return l.Name })...)
+		names = append(names, localNames(info.stmt.Step.Action.Results)...)
 	}
 	return names
 }
@@ -42,7 +46,7 @@ func (r *stepList) resultNames() (names []string) {
 // mainResults is resultNames, with what the actions give first.
 func (r *stepList) mainResults() (names []string) {
 	for _, info := range r.steps {
-		names = append(names, namesOf(info.stmt.Step.Action.Gives, func(l *Local) string { return l.Name })...)
+		names = append(names, localNames(info.stmt.Step.Action.Gives)...)
 	}
 	var once []string
 	for _, name := range append(names, r.resultNames()...) {
@@ -62,11 +66,7 @@ func (r *stepList) output(info *stepInfo, key string) *Local {
 			return o.To
 		}
 	}
-	t := from.Type
-	if t.Base == Steps {
-		t = yesNo
-	}
-	to := r.counter(from.Name, t, value.None)
+	to := r.counter(from.Name, from.Type.asResult(), value.None)
 	step.Outputs = append(step.Outputs, Output{from, to})
 	return to
 }
@@ -104,6 +104,7 @@ func (c *checker) resultAmong(steps []*stepInfo, key string, at lang.Span, s *sc
 		return nil
 	}
 	info := steps[0]
+	c.bind(cmp.Or(s.member, at), info.stmt.Step.Action.results[key].declared)
 	repeats := len(info.loops) > 0 && info.loops[len(info.loops)-1] != s.within && s.only == nil
 	if len(steps) > 1 || repeats {
 		c.errorf(at, "`%s` is worked out more than once here, so it could mean several things.", quote(at)).
@@ -119,7 +120,7 @@ func (c *checker) resultAmong(steps []*stepInfo, key string, at lang.Span, s *sc
 
 // resultOfRule checks NAME.x, where NAME is a rule that does steps.
 func (c *checker) resultOfRule(r *stepList, syntax *lang.Expr, s *scope) *Expr {
-	view := scope{steps: r}
+	view := scope{steps: r, member: syntax.At}
 	if s.steps == r {
 		view.only = s.only
 		view.strict = s.strict
@@ -130,10 +131,8 @@ func (c *checker) resultOfRule(r *stepList, syntax *lang.Expr, s *scope) *Expr {
 	if e := c.parameterOfStep(syntax.Text, syntax.Span, &view); e != nil {
 		return e
 	}
-	if !c.File.Broken[syntax.Text] {
-		c.errorf(syntax.At, "`%s` has no result called %s.", quote(syntax.Args[0].Span), quote(syntax.At)).
-			Try("%s", spelling.Hint(syntax.Text, "Its results are", r.resultNames()))
-	}
+	c.undeclared(syntax.Text, syntax.At, "`%s` has no result called %s.", quote(syntax.Args[0].Span), quote(syntax.At)).
+		Try("%s", spelling.Hint(syntax.Text, "Its results are", r.resultNames()))
 	return broken(syntax.Span)
 }
 
@@ -168,14 +167,15 @@ func (c *checker) overSteps(syntax *lang.Expr, s *scope) *Expr {
 		return c.command.overRecent(syntax, s)
 	case r == nil || s.only != nil:
 		c.errorf(syntax.Span, "%s( ) goes over the repetitions of steps, and there are none here.", syntax.Text).
-			Try("Use it after steps, as in: odds total(damage) after cast 3 times. For a list use sum(list), or list[len(list)].")
+			Try("Use it after steps, as in: odds total(damage) after cast 3 times. " +
+				"For a list use sum(list), or list[len(list)].")
 		return broken(syntax.Span)
 	case r.broken:
 		return broken(syntax.Span)
 	}
 	key := value.Fold(syntax.String())
 	if r.kept[key] == nil {
-		r.kept[key] = c.keepCount(r, rule, names, syntax, s)
+		r.kept[key] = c.accumulate(r, rule, names, syntax, s)
 	}
 	e := *r.kept[key]
 	e.Span = syntax.Span
@@ -188,7 +188,7 @@ func (c *checker) overSteps(syntax *lang.Expr, s *scope) *Expr {
 	return c.present(&e, s)
 }
 
-func (c *checker) keepCount(r *stepList, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
+func (c *checker) accumulate(r *stepList, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
 	kept := &Local{Name: syntax.String(), Type: Type{Base: Nothing}}
 	found := false
 	for _, info := range r.steps {
@@ -205,9 +205,7 @@ func (c *checker) keepCount(r *stepList, rule *Local, names []string, syntax *la
 			each.known++
 		}
 		if actor := info.stmt.Step.Actor; s.typed && actor != nil && actor.Type.Base == Character {
-			each.kind = action.Kind
-			each.self = actor
-			each.actors = nil
+			each = *each.actedBy(action.Kind, actor)
 		}
 		stmt := NewAssign(kept, attempt(c.expr(syntax.Args[0], unknown, &each)))
 		if syntax.Text == "total" {
@@ -219,7 +217,8 @@ func (c *checker) keepCount(r *stepList, rule *Local, names []string, syntax *la
 		kept.Type = c.merge(kept.Type, stmt.Expr, "This")
 	}
 	if !found {
-		c.errorf(syntax.Args[0].Span, "No one step has %s.", spelling.Join(names, "and")).Try("%s", spelling.Hint(names[0], "Take each on its own. The results are", r.resultNames()))
+		c.errorf(syntax.Args[0].Span, "No one step has %s.", spelling.Join(names, "and")).
+			Try("%s", spelling.Hint(names[0], "Take each on its own. The results are", r.resultNames()))
 		return broken(syntax.Span)
 	}
 	start := none()

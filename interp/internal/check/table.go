@@ -135,7 +135,7 @@ func (c *checker) otherKeys(t *Table, row *value.Row, keys []lang.Key) {
 func (c *checker) sortBands(t *Table) bool {
 	slices.SortStableFunc(t.Bands, func(a, b value.Band) int {
 		switch {
-		case a.Low == nil && b.Low == nil:
+		case a.Low == b.Low:
 			return 0
 		case a.Low == nil:
 			return -1
@@ -174,9 +174,7 @@ func (c *checker) row(t *Table, key *Expr) *Expr {
 	}
 	row, err := stdlib.FindRow(t.Table, key.Value)
 	if err != nil {
-		if !c.File.Broken[t.Decl.Name.Key] {
-			c.errorf(key.Span, "%s", err)
-		}
+		_ = c.undeclared(t.Decl.Name.Key, key.Span, "%s", err)
 		return broken(key.Span)
 	}
 	return constant(row, rowOf(t), key.Span)

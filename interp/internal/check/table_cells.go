@@ -66,7 +66,8 @@ func (c *checker) column(col *Column) {
 }
 
 func mixedColumn(col *Column, cell *lang.Cell) *lang.Error {
-	return cell.Span.Errorf("The column %s mixes percentages with plain numbers, here at %s.", col.Name, cell.Text).Try("Give all its cells a %% sign, or none of them.")
+	return cell.Span.Errorf("The column %s mixes percentages with plain numbers, here at %s.", col.Name, cell.Text).
+		Try("Give all its cells a %% sign, or none of them.")
 }
 
 // scanFormula collects a cell's names, and its members with a dot in front.
@@ -81,7 +82,8 @@ func (c *checker) scanFormula(col *Column, cell *lang.Cell, free map[string]bool
 			free[e.Text] = true
 			own := col.Table.byKey[value.ColumnKey(e.Text)]
 			if own != nil && !c.isTable[e.Text] && !col.Table.isAlias(e.Text) {
-				c.errorf(e.Span, "%s is a column of this table, but a cell's formula sees the names of the rule that reads it, not its own row.", own.Name).
+				c.errorf(e.Span, "%s is a column of this table, but a cell's formula sees the names of the rule that reads it, "+
+					"not its own row.", own.Name).
 					Try("Write the number itself, work it out in the rule, or rename the column.")
 			}
 		}
@@ -129,13 +131,12 @@ func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 	case col == nil && syntax.Text == "name":
 		return NewApply(stdlib.NameOf, text, syntax.Span, row)
 	case col == nil:
-		if !c.File.Broken[t.Decl.Name.Key] {
-			columns := namesOf(t.Columns, (*Column).asWord)
-			columns = slices.DeleteFunc(columns, func(word string) bool { return word == "" })
-			c.errorf(syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
-		}
+		columns := slices.DeleteFunc(namesOf(t.Columns, (*Column).asWord), func(word string) bool { return word == "" })
+		c.undeclared(t.Decl.Name.Key, syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).
+			Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
 		return broken(syntax.Span)
 	}
+	c.bind(syntax.At, t.Decl.Header[col.Index].Span)
 	cell := c.readCell(col, row, syntax.Span, s)
 	if afresh := c.rollable(row, cell, syntax, s); afresh != row {
 		return c.readCell(col, afresh, syntax.Span, s)
@@ -160,11 +161,14 @@ func (c *checker) readCell(col *Column, row *Expr, at lang.Span, s *scope) *Expr
 		e.Type.blame = &place{col, known.Index}
 	}
 	if missed := c.unfixable[row.Local][col]; row.Op == Get && missed != nil && e.Random {
-		c.errs.Add(missed).Note(row.Local.Line.Name.Span, "A rule that holds a row has its cells rolled there, so the names must be known by this line.")
+		const message = "A rule that holds a row has its cells rolled there, so the names must be known by this line."
+		c.errs.Add(missed).Note(row.Local.Line.Name.Span, message)
 	}
 	return e
 }
 
+// readColumn reads a cell. Formulas in cells are dynamically scoped, so a column of them is
+// lambda-lifted: it becomes a function of the row and of the names that it borrows from its reader.
 func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Expr {
 	if !col.dynamic {
 		return NewApply(stdlib.CellOf(col.Name, col.Index), col.fixed, at, row)
@@ -174,7 +178,7 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 	plainRow.Type = rowOf(col.Table)
 	args := []*Expr{&plainRow}
 	names := []string{""}
-	kind := (*Kind)(nil)
+	var kind *Kind
 	for _, name := range c.borrowed(col) {
 		if e := c.nearby(name, at, s); e != nil && e.Type.Base != Steps {
 			args = append(args, e)
@@ -185,7 +189,8 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 			kind = s.kind
 		}
 	}
-	f := c.function(instance{column: col, types: strings.Join(names, " ")}, col.Table.Name, args, at, func(params []*Local) *Expr {
+	key := instance{column: col, types: strings.Join(names, " ")}
+	f := c.function(key, col.Table.Name, args, at, func(params []*Local) *Expr {
 		inner := &scope{kind: kind, reader: &at}
 		for i, param := range params[1:] {
 			param.Name = names[i+1]
@@ -204,7 +209,8 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 }
 
 func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
-	args, t := []*Expr{row}, col.fixed
+	args := []*Expr{row}
+	t := col.fixed
 	t.Pool = !slices.ContainsFunc(col.Table.Rows, func(r *value.Row) bool {
 		v := r.Cells[col.Index]
 		return v != nil && v != value.None && !isZero(v)
@@ -247,14 +253,16 @@ func (c *checker) fixCells(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error)
 	}
 	c.count(len(row.Type.Table.Columns)/16, row.Span)
 	local := &Local{Type: rowOf(row.Type.Table)}
-	args, missed := []*Expr{row}, map[*Column]*lang.Error{}
+	args := []*Expr{row}
+	missed := map[*Column]*lang.Error{}
 	for _, col := range row.Type.Table.Columns {
 		if !col.dynamic {
 			continue
 		}
 		// Errors already found must not hide the same ones here.
-		outer, start := c.errs, checkpoint{0, len(c.order)}
+		outer := c.errs
 		c.errs = nil
+		start := c.checkpoint()
 		if e := c.readColumn(col, NewGet(local, row.Span), row.Span, s); len(c.errs) == 0 {
 			args = append(args, e)
 		} else {

@@ -95,6 +95,18 @@ func (e *Expr) WalkDeep(seen map[*Function]bool, visit func(*Expr)) {
 	}
 }
 
+// has reports whether e or any of its parts passes a test.
+func (e *Expr) has(test func(*Expr) bool) (found bool) {
+	e.Walk(func(part *Expr) { found = found || test(part) })
+	return found
+}
+
+// reaches is has, going also into the functions that e calls.
+func (e *Expr) reaches(test func(*Expr) bool) (found bool) {
+	e.WalkDeep(map[*Function]bool{}, func(part *Expr) { found = found || test(part) })
+	return found
+}
+
 // A Verb is a sort of checked statement.
 type Verb uint8
 
@@ -225,7 +237,7 @@ func NewOperation(op string, t Type, span lang.Span, a, b *Expr) *Expr {
 func call(f *Function, span lang.Span, args ...*Expr) *Expr {
 	e := NewExpr(Call, f.result, span, args...)
 	e.Function = f
-	e.Random = e.Random || f.Body == nil || f.Body.Random
+	e.Random = e.Random || f.rolls()
 	return e
 }
 

@@ -76,6 +76,12 @@ func (t Type) vague() bool { return t.Base <= Pending }
 
 func (t Type) isAmount() bool { return t.Base == Number || t.Base == Percent }
 
+// isNamed reports whether a text can stand for something of this type.
+func (t Type) isNamed() bool { return t.Base == Row || t.Base == Character }
+
+// clashes reports whether one is a number and the other a percentage.
+func (t Type) clashes(u Type) bool { return t.isAmount() && u.isAmount() && t.Base != u.Base }
+
 // isSpoiltAmount reports whether this is text only because of how a column of amounts is written.
 func (t Type) isSpoiltAmount() bool { return t.blame != nil && t.blame.column.hasAmounts }
 
@@ -85,6 +91,14 @@ func (t Type) element() Type {
 		return *t.Elem
 	}
 	return Type{Base: min(t.Base, Pending)}
+}
+
+// asResult is the type as a caller sees it: of a rule that does steps, only whether it fired.
+func (t Type) asResult() Type {
+	if t.Base == Steps {
+		return yesNo
+	}
+	return t
 }
 
 // general forgets what holds only of one use, such as the texts it can be.
@@ -115,28 +129,19 @@ func (t Type) stored() Type {
 	return t
 }
 
+var baseNames = [...]string{
+	Unknown: "anything", Pending: "anything", Nothing: "none", Number: "a number", Percent: "a percentage",
+	YesNo: "yes or no", Text: "text", List: "a list", Steps: "a rule that does steps",
+}
+
 func (t Type) String() string {
 	switch t.Base {
-	case Nothing:
-		return "none"
-	case Number:
-		return "a number"
-	case Percent:
-		return "a percentage"
-	case YesNo:
-		return "yes or no"
-	case Text:
-		return "text"
-	case List:
-		return "a list"
 	case Row:
 		return "a row of " + t.Table.Name
 	case Character:
 		return "a " + t.Kind.Name
-	case Steps:
-		return "a rule that does steps"
 	}
-	return "anything"
+	return baseNames[t.Base]
 }
 
 // writeKey writes all that can make a formula check differently.
@@ -169,7 +174,7 @@ func either(a, b Type) (t Type, ok bool) {
 	case b.Base == Pending || b.Base == Nothing:
 		return a, true
 	case a.Base != b.Base:
-		return unknown, !a.isAmount() || !b.isAmount()
+		return unknown, !a.clashes(b)
 	case a.Base == List:
 		elem, ok := either(*a.Elem, *b.Elem)
 		t = listOf(elem)
@@ -198,7 +203,8 @@ func either(a, b Type) (t Type, ok bool) {
 }
 
 func (t Type) canBe(word string) bool {
-	return t.Texts == nil || slices.ContainsFunc(t.Texts, func(other string) bool { return strings.EqualFold(other, word) })
+	isWord := func(other string) bool { return strings.EqualFold(other, word) }
+	return t.Texts == nil || slices.ContainsFunc(t.Texts, isWord)
 }
 
 func (r *Ruleset) typeOf(v value.Value) Type {
@@ -236,10 +242,8 @@ func (t Type) Zero() value.Value {
 // sample returns something of the type, to compare sorts with, or nil.
 func (t Type) sample() value.Value {
 	switch t.Base {
-	case Number:
-		return value.Int(0)
-	case Percent:
-		return &value.Percent{}
+	case Number, Percent:
+		return t.Zero()
 	case YesNo:
 		return value.No
 	case Text:

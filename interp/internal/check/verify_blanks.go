@@ -49,14 +49,14 @@ const (
 	byDice
 )
 
-// A partial is what something comes to in a evaluator.
+// A partial is what partial evaluation knows of a value.
 type partial struct {
 	value value.Value // nil if it is not known
 	doubt doubt
 	blank *place // the cell that gave this none
 }
 
-// A evaluator runs rules for one row.
+// An evaluator runs rules for one row.
 type evaluator struct {
 	*checker
 	table         *Table
@@ -290,7 +290,8 @@ func (ev *evaluator) apply(e *Expr) partial {
 	case e.Func == stdlib.Same || e.Func.IsCheck && e.Type.Base == Row:
 		return args[0]
 	case e.Func == ev.table.lookUp && !ev.isUnsure:
-		if keys := staticRange(e.Args[0]); keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && ev.covers(keys.Amount) {
+		keys := staticRange(e.Args[0])
+		if keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && ev.covers(keys.Amount) {
 			return partial{value: ev.row}
 		}
 	case slices.ContainsFunc(args, func(arg partial) bool { return arg.value == nil }):

@@ -15,29 +15,30 @@ import (
 
 // checkNotation looks at one part of a formula. What is wanted can rule a reading out.
 func (c *checker) checkNotation(e *lang.Expr, want Type) {
-	switch e.Form {
-	case lang.Dice:
+	switch {
+	case e.Form == lang.Dice:
 		c.checkLoneKeep(e)
-	case lang.Call:
+	case e.Form == lang.Call:
 		c.checkListCall(e)
-	case lang.Binary:
-		switch e.Text {
-		case "-":
-			c.checkDashedRange(e)
-		case "==", "!=", "in", "not in":
-			c.checkListedFaces(e)
-			fallthrough
-		case "<", "<=", ">", ">=":
-			c.checkCounting(e, want)
-		}
+	case isBinary(e, "-"):
+		c.checkDashedRange(e)
+	case isBinary(e, "==", "!=", "in", "not in"):
+		c.checkListedFaces(e)
 	}
+	if isBinary(e, "==", "!=", "<", "<=", ">", ">=") {
+		c.checkCounting(e, want)
+	}
+}
+
+func isBinary(e *lang.Expr, signs ...string) bool {
+	return e.Form == lang.Binary && slices.Contains(signs, e.Text)
 }
 
 func isClosedUp(e *lang.Expr) bool { return !strings.ContainsFunc(e.Span.Text(), lang.IsBlank) }
 
 // literalPair reads 19-20 or 19/20.
 func literalPair(e *lang.Expr, sign string) (first, second int64, ok bool) {
-	if e.Form != lang.Binary || e.Text != sign {
+	if !isBinary(e, sign) {
 		return 0, 0, false
 	}
 	first, isWhole := value.Whole(e.Args[0].Value)
@@ -78,23 +79,20 @@ func (c *checker) checkListedFaces(e *lang.Expr) {
 func (c *checker) checkCounting(e *lang.Expr, want Type) {
 	roll := e.Args[0]
 	mark, isWhole := value.Whole(e.Args[1].Value)
-	if roll.Form != lang.Dice || !isWhole || strings.HasSuffix(e.Text, "in") {
+	if roll.Form != lang.Dice || !isWhole {
 		return
 	}
 	spec, isLiteral := literalSpec(roll)
 	sides, hasSides := value.Whole(roll.Args[1].Value)
 	isFace := roll.Shape == dice.Plain && (!hasSides || mark <= sides)
-	kept := dice.Window{To: spec.Count}
-	for _, suffix := range spec.Suffixes {
-		if suffix.Op.Keeps() {
-			kept = kept.Keep(suffix)
-		}
-	}
+	keeps := slices.DeleteFunc(spec.Suffixes, func(s dice.Suffix) bool { return !s.Op.Keeps() })
+	kept := stdlib.Kept(dice.Window{To: spec.Count}, keeps)
 	count := int64(kept.To - kept.From)
 	isSeveral := !isLiteral || count > 1
 	explodes := slices.ContainsFunc(roll.Suffixes, dice.Op.Explodes)
 	compounds := slices.Contains(roll.Suffixes, dice.Compound)
-	looksForeign := isClosedUp(e) && e.Text[0] != '=' && e.Text[0] != '!' && want.Base != YesNo &&
+	isOrdering := e.Text[0] == '<' || e.Text[0] == '>'
+	looksForeign := isClosedUp(e) && isOrdering && want.Base != YesNo &&
 		(isFace && (isSeveral || explodes) || compounds && isSeveral)
 	isForegone := isFace && isLiteral && count > 1 && mark >= 1 && mark < count
 	if !looksForeign && !isForegone {
@@ -128,15 +126,13 @@ func (c *checker) checkListCall(call *lang.Expr) {
 		return
 	}
 	list, second := call.Args[0], call.Args[1]
-	spec, isLiteral := dice.Spec{}, false
-	if list.Form == lang.Dice {
-		spec, isLiteral = literalSpec(list)
-	}
+	spec, isLiteral := literalSpec(list)
 	switch {
 	case f.Form == stdlib.Keeping && (second.Form == lang.Dice || isLiteral && spec.Count == 1 && spec.Suffixes == nil):
-		better := map[string]string{"highest": "max", "lowest": "min"}[f.Name]
+		better := map[dice.Op]string{dice.KeepHighest: "max", dice.KeepLowest: "min"}[f.Keeps]
 		c.errorf(second.Span, "In %s( ), `%s` is how many dice to keep.", f.Name, quote(second.Span)).
-			Try("To compare the two, write %s(%s, %s). If it is a number of dice, put the pool in brackets and this too.", better, list, second)
+			Try("To compare the two, write %s(%s, %s). "+
+				"If it is a number of dice, put the pool in brackets and this too.", better, list, second)
 	case f.Fold != nil && second.Form == lang.Binary && rollKey(second.Args[0]) == rollKey(list) && !mentionsIt(second):
 		c.errorf(second.Args[0].Span, "This is the whole of `%s`, and not each in turn.", quote(list.Span)).
 			Try("For each in turn, write `it`. For the whole, write sum(%s).", list)

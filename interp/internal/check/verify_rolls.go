@@ -2,11 +2,11 @@ package check
 
 // Dice roll each time they are written, and a rule keeps its roll. This file finds
 // where a GM seems to expect otherwise: one roll written twice as if it were one
-// roll, or a roll that is kept, read twice as if it were two.
+// roll, or a roll that is kept, read twice as if it were two. Checking notes how each piece of
+// syntax has to do with dice; these passes then compare pieces by their text, as a GM would.
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/lang"
@@ -67,8 +67,8 @@ func (c *checker) rollsIn(formula *lang.Expr) (rolls []*lang.Expr) {
 // A rollSet has the first of each roll, or of each comparison with one.
 type rollSet map[string]*lang.Expr
 
-// with calls visit while the set has some more rolls.
-func (s rollSet) with(rolls []*lang.Expr, visit func()) {
+// add puts some rolls in the set, and returns what takes them out again.
+func (s rollSet) add(rolls []*lang.Expr) (undo func()) {
 	var added []string
 	for _, roll := range rolls {
 		if key := rollKey(roll); s[key] == nil {
@@ -76,9 +76,10 @@ func (s rollSet) with(rolls []*lang.Expr, visit func()) {
 			added = append(added, key)
 		}
 	}
-	visit()
-	for _, key := range added {
-		delete(s, key)
+	return func() {
+		for _, key := range added {
+			delete(s, key)
+		}
 	}
 }
 
@@ -112,9 +113,17 @@ func (c *checker) checkRollsOf(d *lang.Decl) {
 		c.checkRolls(formula, rows)
 	})
 	earlier := rollSet{}
-	for _, line := range d.Lines {
-		for _, roll := range c.rollsIn(line.Expr) {
+	note := func(formula *lang.Expr) {
+		for _, roll := range c.rollsIn(formula) {
 			earlier[rollKey(roll)] = roll
+		}
+	}
+	for _, line := range d.Lines {
+		note(line.Expr)
+		for _, s := range line.Statements {
+			if s.Keyword == lang.Set {
+				note(s.Expr)
+			}
 		}
 		c.checkStatements(line, earlier)
 	}
@@ -124,24 +133,18 @@ func (c *checker) checkRollsOf(d *lang.Decl) {
 func (c *checker) checkStatements(rule *lang.Line, earlier rollSet) {
 	tested := rollSet{}
 	tests := rollSet{}
+	tested.add(c.rollsIn(rule.When))
 	for _, s := range rule.Statements {
-		if s.Keyword == lang.Set {
+		c.checkTests(s.When, tests, s.Keyword == lang.Say)
+		leave := c.enterCondition(s.When, tested, false)
+		c.checkBranch(s.Expr, tested)
+		leave()
+		if s.Keyword == lang.Say {
 			for _, roll := range c.rollsIn(s.Expr) {
-				earlier[rollKey(roll)] = roll
+				c.rolledAgain(roll, earlier[rollKey(roll)], "")
 			}
 		}
 	}
-	tested.with(c.rollsIn(rule.When), func() {
-		for _, s := range rule.Statements {
-			c.checkTests(s.When, tests, s.Keyword == lang.Say)
-			c.under(tested, s.When, false, func() { c.checkBranch(s.Expr, tested) })
-			if s.Keyword == lang.Say {
-				for _, roll := range c.rollsIn(s.Expr) {
-					c.rolledAgain(roll, earlier[rollKey(roll)], "")
-				}
-			}
-		}
-	})
 }
 
 func (c *checker) checkRolls(formula *lang.Expr, rows rollSet) {
@@ -160,9 +163,9 @@ func (c *checker) checkBranch(formula *lang.Expr, tested rollSet) {
 			}
 		case e.Form == lang.When:
 			c.checkChoice(e, tested, false)
-		case e.Form == lang.Binary && (e.Text == "and" || e.Text == "or"):
+		case isBinary(e, "and", "or"):
 			c.checkTests(e, rollSet{}, false)
-			c.checkLeaves(e, tested)
+			eachTest(e, func(test *lang.Expr) { c.checkBranch(test, tested) })
 		default:
 			return e.Form != lang.Call || e.Text != "rolls"
 		}
@@ -170,54 +173,39 @@ func (c *checker) checkBranch(formula *lang.Expr, tested rollSet) {
 	})
 }
 
-func (c *checker) checkLeaves(condition *lang.Expr, tested rollSet) {
-	eachTest(condition, func(test *lang.Expr) { c.checkBranch(test, tested) })
-}
-
 func (c *checker) checkChoice(choice *lang.Expr, tested rollSet, isChained bool) {
-	condition := choice.Args[1]
-	c.noteGuarded(condition)
-	c.under(tested, condition, isChained, func() {
-		c.checkBranch(choice.Args[0], tested)
-		switch {
-		case len(choice.Args) == 2:
-		case choice.Args[2].Form == lang.When:
-			c.checkChoice(choice.Args[2], tested, true)
-		default:
-			c.checkBranch(choice.Args[2], tested)
-		}
-	})
-}
-
-// noteGuarded marks the dice that come after an `and`. Two such are mostly for different cases, so only one is rolled.
-func (c *checker) noteGuarded(condition *lang.Expr) {
-	if test := condition.Bare(); test.Form == lang.Binary && test.Text == "and" {
-		c.noteGuarded(test.Args[0])
+	// Dice that come after an `and` are mostly for different cases, so that only one of two is rolled.
+	for test := choice.Args[1].Bare(); isBinary(test, "and"); test = test.Args[0].Bare() {
 		for _, roll := range c.rollsIn(test.Args[1]) {
 			c.isGuarded[roll] = true
 		}
 	}
+	defer c.enterCondition(choice.Args[1], tested, isChained)()
+	c.checkBranch(choice.Args[0], tested)
+	for _, other := range choice.Args[2:] {
+		if other.Form == lang.When {
+			c.checkChoice(other, tested, true)
+		} else {
+			c.checkBranch(other, tested)
+		}
+	}
 }
 
-// under looks at a condition, which may be nil, and then at its branches. In a condition
-// within another's branch, dice that are more than a bare comparison are a new roll: a save after a hit.
-func (c *checker) under(tested rollSet, condition *lang.Expr, isChained bool, branches func()) {
-	if condition == nil {
-		branches()
-		return
-	}
-	if test := condition.Bare(); isChained || test.Form == lang.Binary && c.isRoll(test.Args[0]) {
+// enterCondition looks at a condition, which may be nil, and has its rolls tested until it is left. Within
+// another's branch, dice that are more than a bare comparison are a new roll: a save after a hit.
+func (c *checker) enterCondition(condition *lang.Expr, tested rollSet, isChained bool) (leave func()) {
+	if isChained || condition != nil && condition.Bare().Form == lang.Binary && c.isRoll(condition.Bare().Args[0]) {
 		c.checkBranch(condition, tested)
 	} else {
 		c.checkBranch(condition, rollSet{})
 	}
-	tested.with(c.rollsIn(condition), branches)
+	return tested.add(c.rollsIn(condition))
 }
 
 // eachTest visits the parts of a condition that and, or and not join.
 func eachTest(condition *lang.Expr, visit func(*lang.Expr)) {
 	condition.Walk(func(e *lang.Expr) bool {
-		joins := e.Form == lang.Brackets || (e.Form == lang.Binary || e.Form == lang.Unary) && slices.Contains([]string{"and", "or", "not"}, e.Text)
+		joins := e.Form == lang.Brackets || isBinary(e, "and", "or") || e.Form == lang.Unary && e.Text == "not"
 		if !joins {
 			visit(e)
 		}
@@ -261,7 +249,8 @@ func oneTest(a, b *lang.Expr) string {
 	case signs == "!= !=":
 		return fmt.Sprintf("For one roll, write %s not in [%d, %d].", a.Args[0], first, second)
 	case a.Text[0] == '>' && b.Text[0] == '<' && first < second:
-		return fmt.Sprintf("For one roll, write %s in %d..%d.", a.Args[0], first+2-int64(len(a.Text)), second-2+int64(len(b.Text)))
+		inwards := map[string]int64{">": 1, "<": -1}
+		return fmt.Sprintf("For one roll, write %s in %d..%d.", a.Args[0], first+inwards[a.Text], second+inwards[b.Text])
 	}
 	return ""
 }
@@ -279,7 +268,8 @@ func (c *checker) checkCells(formula *lang.Expr, rows rollSet) {
 		if e.Form != lang.Member || c.rollings[e.Args[0]] != rollsRow {
 			return true
 		}
-		row, seen := e.Args[0], rows
+		row := e.Args[0]
+		seen := rows
 		if row.Form == lang.Call {
 			seen = own
 		}
@@ -295,22 +285,19 @@ func (c *checker) checkCells(formula *lang.Expr, rows rollSet) {
 // checkKept finds max(harm, harm) and held.dice + held.dice, where a rule has made the roll already.
 func (c *checker) checkKept(formula *lang.Expr) {
 	formula.Walk(func(e *lang.Expr) bool {
-		isSum := e.Form == lang.Binary && e.Text == "+"
-		compares := e.Form == lang.Binary && slices.Contains([]string{"-", "<", "<=", ">", ">="}, e.Text) ||
-			e.Form == lang.Call && (e.Text == "min" || e.Text == "max")
-		if !isSum && !compares && e.Form != lang.List {
+		compares := isBinary(e, "-", "<", "<=", ">", ">=") || e.Form == lang.Call && (e.Text == "min" || e.Text == "max")
+		if !compares && !isBinary(e, "+") && e.Form != lang.List {
 			return true
 		}
 		seen := rollSet{}
 		for _, arg := range e.Args {
-			for _, part := range c.keptParts(arg, !compares) {
-				if twin := seen[rollKey(part)]; twin != nil {
+			parts := c.keptParts(arg, !compares)
+			for _, part := range parts {
+				if seen[rollKey(part)] != nil {
 					c.readAgain(part)
 				}
 			}
-			for _, part := range c.keptParts(arg, !compares) {
-				seen[rollKey(part)] = part
-			}
+			seen.add(parts)
 		}
 		return true
 	})
@@ -324,7 +311,7 @@ func (c *checker) keptParts(e *lang.Expr, inSum bool) []*lang.Expr {
 		return []*lang.Expr{e}
 	case inSum && e.Form == lang.When:
 		return c.keptParts(e.Args[0], inSum)
-	case inSum && e.Form == lang.Binary && e.Text == "+" && c.hasKeptCells:
+	case inSum && isBinary(e, "+") && c.hasKeptCells:
 		return append(c.keptParts(e.Args[0], inSum), c.keptParts(e.Args[1], inSum)...)
 	}
 	return nil
@@ -334,9 +321,11 @@ func (c *checker) readAgain(kept *lang.Expr) {
 	written := quote(kept.Span)
 	hint := "For another roll, write the dice again, or rolls(2, DICE)."
 	if c.rollings[kept] == keepsCell {
-		hint = "For two rolls, write rolls(2, " + written + "), inside max( ) for the better. For the one twice, write 2 * " + written + "."
+		hint = "For two rolls, write rolls(2, " + written + "), inside max( ) for the better. " +
+			"For the one twice, write 2 * " + written + "."
 	}
-	c.errorf(kept.Span, "`%s` has been rolled already, so it is the same each time that it is read.", written).Try("%s", hint)
+	c.errorf(kept.Span, "`%s` has been rolled already, so it is the same each time that it is read.", written).
+		Try("%s", hint)
 }
 
 // checkRepeated looks at the formula of rolls( ), which is no use unless it rolls.
@@ -360,7 +349,8 @@ func (c *checker) rollable(row, cell *Expr, syntax *lang.Expr, s *scope) *Expr {
 	case s.repeated != nil && c.rollsIn(s.repeated) == nil:
 		return NewApply(stdlib.Unfixed, rowOf(row.Type.Table), row.Span, row)
 	case s.repeated != nil && row.Type.held:
-		c.errorf(syntax.Span, "`%s` has been rolled already. It could be rolled afresh with these other dice, or stay as it is.", quote(syntax.Span)).
+		const message = "`%s` has been rolled already. It could be rolled afresh with these other dice, or stay as it is."
+		c.errorf(syntax.Span, message, quote(syntax.Span)).
 			Try("To roll it afresh, write rolls(1, %s). To keep it, give it a rule of its own.", quote(syntax.Span))
 	case row.Type.held:
 		c.rollings[syntax] = keepsCell

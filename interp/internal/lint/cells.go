@@ -19,7 +19,8 @@ func (l *linter) oddCells(d *lang.Decl) {
 			}
 		}
 		if len(odd) > 0 && dice >= len(odd) {
-			l.warn(odd[0].Span, "`%s` is text, so the column %s is all text, and none of its dice are rolled.", odd[0].Text, d.Header[i].Text).
+			const message = "`%s` is text, so the column %s is all text, and none of its dice are rolled."
+			l.warn(odd[0].Span, message, odd[0].Text, d.Header[i].Text).
 				Try("Write dice as in 3d6 * 10. If the column is meant as text, put its dice in quotes.")
 		}
 	}

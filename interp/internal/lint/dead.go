@@ -1,5 +1,9 @@
 package lint
 
+// Dead code is found by path-sensitive range analysis. Value numbering gives equal expressions one
+// term; supposing a condition narrows the ranges of its terms, and an empty range proves that it
+// cannot hold. Every range covers all that can happen, so a warning is never wrong.
+
 import (
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
@@ -109,7 +113,8 @@ func (w walker) branches(e *check.Expr) {
 		case outcome:
 			w.explain(w.warn(choice.Args[1].Span, "This condition can never hold, so its branch is never taken."), "branch")
 		case len(choice.Args) > 2:
-			w.explain(w.warn(choice.Args[1].Span, "This condition always holds, so what comes after `otherwise` is never taken."), "`otherwise`")
+			const message = "This condition always holds, so what comes after `otherwise` is never taken."
+			w.explain(w.warn(choice.Args[1].Span, message), "`otherwise`")
 		}
 		w.backTo(mark)
 	}
@@ -121,23 +126,28 @@ func (w walker) neverFires(s *check.Stmt) {
 		w.explain(w.warn(s.Rule.When.Span, "The rule %s can never fire.", s.Rule.Name), "rule")
 	case s.Rule != nil:
 		w.warn(w.ownCause, "Because of this, the inherited rule %s can never fire.", s.Rule.Name).
-			Try("If that is meant, say so under the change to its action: remove rule %s", s.Rule.Name).Note(s.Rule.When.Span, "Its condition is here.")
+			Try("If that is meant, say so under the change to its action: remove rule %s", s.Rule.Name).
+			Note(s.Rule.When.Span, "Its condition is here.")
 	case s.Syntax != nil:
-		w.explain(w.warn(s.Syntax.When.Span, "This condition can never hold, so its `%s` never happens.", s.Syntax.Keyword), "line")
+		warning := w.warn(s.Syntax.When.Span, "This condition can never hold, so its `%s` never happens.", s.Syntax.Keyword)
+		w.explain(warning, "line")
 	}
 }
 
 // explain says what decided the condition that was last supposed.
 func (w walker) explain(warning *lang.Error, what string) {
 	if w.earlier.Source != nil {
-		warning.Try("An earlier condition has settled it. Put the narrower condition first, or delete the %s.", what).Note(w.earlier, "The earlier condition is here.")
+		warning.Try("An earlier condition has settled it. Put the narrower condition first, or delete the %s.", what).
+			Note(w.earlier, "The earlier condition is here.")
 		return
 	}
-	warning.Try("Check it against the ranges, choices and values that it reads, and check each `and`. Then mend it, or delete the %s.", what)
+	warning.Try("Check it against the ranges, choices and values that it reads, and check each `and`. "+
+		"Then mend it, or delete the %s.", what)
 }
 
 func (w walker) unreached(s, ending *check.Stmt) {
-	what, word := "this line", "stop"
+	what := "this line"
+	word := "stop"
 	if s.Rule != nil {
 		what = "the rule " + s.Rule.Name.String()
 	}
@@ -146,7 +156,8 @@ func (w walker) unreached(s, ending *check.Stmt) {
 	}
 	if w.isOwn(s.Span) {
 		w.warn(s.Span, "The action always ends before %s, so it is never reached.", what).
-			Try("Give the `%s` a condition that can fail, or move this above it.", word).Note(ending.Span, "The action ends here.")
+			Try("Give the `%s` a condition that can fail, or move this above it.", word).
+			Note(ending.Span, "The action ends here.")
 		return
 	}
 	w.warn(ending.Span, "The action always ends here, so the inherited lines after it are never reached.").

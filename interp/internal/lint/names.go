@@ -44,7 +44,8 @@ func endsWord(r rune) bool {
 func (l *linter) unusedNames(u uses) {
 	for _, ruling := range l.rules.Rulings {
 		if name := ruling.Head.Name; !u.inRules[name.Key] {
-			l.warn(name.Span, "No rule reads the ruling %s, so switching it changes nothing.", name).Try("Use it in the rule that it decides, or delete it.")
+			l.warn(name.Span, "No rule reads the ruling %s, so switching it changes nothing.", name).
+				Try("Use it in the rule that it decides, or delete it.")
 		}
 	}
 	for _, v := range l.rules.Values {
