@@ -144,7 +144,7 @@ func (s *Session) sheet(ctx context.Context, game campaign.Game, who *value.Char
 	sheet.Fields = fields(game, game.Rules.Kind(who.Kind), who)
 	// The derived values are a courtesy: if one cannot be worked out just now, the sheet goes without them.
 	if plan, err := game.Rules.Derived(s.stage(game), who); err == nil && len(plan.Results) > 0 {
-		if r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil); err == nil {
+		if r, err := s.run(ctx, plan, game, setup{dice: s.dice.offstage()}); err == nil {
 			for i, v := range r.results {
 				sheet.Derived = append(sheet.Derived, answer.Named{Name: plan.Results[i].Text, Value: value.Plain(v)})
 			}

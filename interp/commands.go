@@ -13,12 +13,14 @@ import (
 type command struct {
 	name    string
 	takes   lang.Syntax
-	run     func(*Session, context.Context, *lang.Command, *answer.Answer) error
+	run     handler
 	example string                     // for syntax errors, and for help if guide/help.txt has no page
 	offers  func(guide.Guide) []string // what Tab completes, where it takes a name
 
 	group, summary string // in the list that `help` prints, which is in this order
 }
+
+type handler func(*Session, context.Context, *lang.Command, *answer.Answer) error
 
 func commandTable() []command {
 	return []command{
@@ -49,21 +51,21 @@ func commandTable() []command {
 		{name: "mean", takes: lang.TakesQuestion, run: (*Session).ask,
 			example: "mean damage after cast fireball with level=5",
 			group:   "Asking", summary: "Just the average"},
-		{name: "undo", takes: lang.TakesNothing, run: (*Session).keep,
+		{name: "undo", takes: lang.TakesNothing, run: (*Session).undo,
 			group: "Keeping", summary: "Take back the last change"},
-		{name: "redo", takes: lang.TakesNothing, run: (*Session).keep,
+		{name: "redo", takes: lang.TakesNothing, run: (*Session).redo,
 			group: "Keeping", summary: "Put back what was undone"},
-		{name: "log", takes: lang.TakesCount, run: (*Session).keep,
+		{name: "log", takes: lang.TakesCount, run: (*Session).tellStory,
 			group: "Keeping", summary: "The story so far"},
-		{name: "save", takes: lang.TakesPath, run: (*Session).keep,
+		{name: "save", takes: lang.TakesPath, run: withFiles((*Session).save),
 			group: "Keeping", summary: "Write the game to a file"},
-		{name: "open", takes: lang.TakesPath, run: (*Session).keep,
+		{name: "open", takes: lang.TakesPath, run: withFiles((*Session).open),
 			group: "Keeping", summary: "Carry on from a saved game"},
 		{name: "quit", takes: lang.TakesNothing, run: (*Session).quit,
 			group: "Keeping", summary: "Leave"},
-		{name: "load", takes: lang.TakesRuleset, run: (*Session).keep,
+		{name: "load", takes: lang.TakesRuleset, run: withFiles((*Session).load),
 			group: "Rules", summary: "Play another ruleset"},
-		{name: "reload", takes: lang.TakesNothing, run: (*Session).keep,
+		{name: "reload", takes: lang.TakesNothing, run: withFiles((*Session).reload),
 			group: "Rules", summary: "Pick up an edit to the ruleset"},
 		{name: "rules", takes: lang.TakesName, run: (*Session).showRules, offers: guide.Guide.RuleNames,
 			group: "Rules", summary: "Read the rules in play"},

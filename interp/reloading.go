@@ -31,7 +31,7 @@ func (s *Session) loadOrigin(origin campaign.Origin) (*Ruleset, error) {
 func (s *Session) referee(ctx context.Context) campaign.Referee {
 	return campaign.Referee{
 		Results: func(plan *check.Plan, game campaign.Game) ([]value.Value, error) {
-			r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil)
+			r, err := s.run(ctx, plan, game, setup{dice: s.dice.offstage()})
 			return r.results, err
 		},
 		Complete: func(game campaign.Game, who ...*value.Character) (campaign.Game, error) {

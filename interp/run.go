@@ -24,8 +24,19 @@ type run struct {
 	written []machine.Write // outside actions, with what the slots held
 }
 
-// run plays a plan once. onAct, if not nil, hears of each action with the state just after it.
-func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game, dice *diceSource, args []value.Value, onAct func(*machine.Event, campaign.Game)) (run, error) {
+// A listener hears of each action, with the game just after it.
+type listener func(*machine.Event, campaign.Game)
+
+// A setup is what a plan is played with. Only the dice are needed.
+type setup struct {
+	dice  *diceSource
+	args  []value.Value
+	onAct listener
+}
+
+// run plays a plan once.
+func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game, with setup) (run, error) {
+	dice := with.dice
 	// Someone is waiting at the table, so a play gives up sooner than a question does.
 	work, memory := s.limits()
 	meter := budget.New(ctx, work/4, memory)
@@ -36,13 +47,13 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 		game.Current = plan.Made
 	}
 	r := run{game: game, story: &machine.Story{Table: dice, OnAct: func(event *machine.Event) {
-		if onAct != nil {
-			onAct(event, game)
+		if with.onAct != nil {
+			with.onAct(event, game)
 		}
 	}}}
 	queued := dice.queue
 	err := m.Guard(func() {
-		ending := machine.NewPlayer(m, s.library.ForPlay(plan, meter), dice.random, r.story).Run(args)
+		ending := machine.NewPlayer(m, s.library.ForPlay(plan, meter), dice.random, r.story).Run(with.args)
 		r.refusal = ending[0]
 		r.results = ending[1:]
 	})
@@ -57,23 +68,25 @@ func (s *Session) run(ctx context.Context, plan *check.Plan, game campaign.Game,
 }
 
 // perform checks a command and plays it with the table's dice. The game is not changed.
-func (s *Session) perform(ctx context.Context, cmd *lang.Command, onAct func(*machine.Event, campaign.Game)) (*check.Plan, run, error) {
+func (s *Session) perform(ctx context.Context, cmd *lang.Command, onAct listener) (*check.Plan, run, error) {
 	plan, err := s.check(cmd)
 	if err != nil {
 		return nil, run{}, err
 	}
-	r, err := s.run(ctx, plan, s.game, &s.dice, nil, onAct)
+	r, err := s.run(ctx, plan, s.game, setup{dice: &s.dice, onAct: onAct})
 	return plan, r, err
 }
 
 // complete gives every field that has no value its default: the rulings', the
 // world's if that is asked for, and those of some characters.
-func (s *Session) complete(ctx context.Context, game campaign.Game, withWorld bool, characters ...*value.Character) (campaign.Game, error) {
+func (s *Session) complete(
+	ctx context.Context, game campaign.Game, withWorld bool, characters ...*value.Character,
+) (campaign.Game, error) {
 	plan, err := game.Rules.Complete(s.stage(game), withWorld, characters...)
 	if err != nil {
 		return game, err
 	}
-	r, err := s.run(ctx, plan, game, s.dice.offstage(), nil, nil)
+	r, err := s.run(ctx, plan, game, setup{dice: s.dice.offstage()})
 	return r.game, err
 }
 
@@ -114,21 +127,22 @@ func netChanges(game campaign.Game, earlier []value.Value) []answer.Change {
 func describe(a *answer.Answer, plan *check.Plan, game campaign.Game, reads []int) {
 	a.Actor = plan.Actor
 	a.Notes = append(a.Notes, plan.Notes...)
-	isListed := func(list []answer.Named, name string) bool {
-		return slices.ContainsFunc(list, func(n answer.Named) bool { return value.Fold(n.Name) == value.Fold(name) })
+	find := func(list []answer.Named, name string) int {
+		return slices.IndexFunc(list, func(n answer.Named) bool { return value.Fold(n.Name) == value.Fold(name) })
 	}
 	for _, setting := range plan.Settings {
-		if !isListed(a.Settings, setting.Name) {
+		if find(a.Settings, setting.Name) < 0 {
 			a.Settings = append(a.Settings, answer.Named(setting))
 		}
 	}
 	for _, ruling := range game.Rules.Rulings {
-		isSwept := slices.ContainsFunc(plan.Sweeps, func(s check.Sweep) bool { return value.Fold(s.Name) == ruling.Head.Name.Key })
-		if !slices.Contains(reads, ruling.Slot) || isSwept || isListed(a.Rulings, ruling.Name) {
+		sweepsIt := func(s check.Sweep) bool { return value.Fold(s.Name) == ruling.Head.Name.Key }
+		isTold := slices.ContainsFunc(plan.Sweeps, sweepsIt) || find(a.Rulings, ruling.Name) >= 0
+		if isTold || !slices.Contains(reads, ruling.Slot) {
 			continue
 		}
 		consulted := answer.Named{Name: ruling.Name, Value: game.State[ruling.Slot]}
-		if i := slices.IndexFunc(a.Settings, func(n answer.Named) bool { return value.Fold(n.Name) == ruling.Head.Name.Key }); i >= 0 {
+		if i := find(a.Settings, ruling.Name); i >= 0 {
 			consulted.Value = a.Settings[i].Value
 			a.Settings = slices.Delete(a.Settings, i, i+1)
 		}

@@ -25,6 +25,22 @@ func (s *Session) storage() Storage {
 	return s.options.Storage
 }
 
+// withFiles guards a command that reads or writes files.
+func withFiles(run handler) handler {
+	return func(s *Session, ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
+		if s.storage() == nil {
+			return noFiles(cmd.Span, "`"+cmd.Verb+"`")
+		}
+		defer s.tidyFiles()
+		return run(s, ctx, cmd, a)
+	}
+}
+
+func noFiles(at lang.Span, what string) error {
+	return at.Errorf("%s cannot be used here, where commands may not touch files.", what).
+		Try("Use it at houserule's own prompt.")
+}
+
 // saves is what a session knows of campaign files, so that nothing is lost.
 type saves struct {
 	file        *campaign.File   // where `save` goes; nil until there is one
@@ -43,7 +59,7 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 	if s.storage() == nil {
 		return nil, noFiles(lang.Span{}, "A campaign")
 	}
-	defer s.releaseOthers()
+	defer s.tidyFiles()
 	file, err := s.locate(path)
 	if err != nil {
 		return nil, err
@@ -94,8 +110,12 @@ func (s *Session) Close() error {
 	return s.saves.file.Release()
 }
 
-// releaseOthers leaves only the campaign in play locked.
-func (s *Session) releaseOthers() {
+// tidyFiles removes a recovery file that has nothing in it to lose, and leaves only the campaign in play locked.
+func (s *Session) tidyFiles() {
+	if s.saves.draft != nil && !s.Unsaved() {
+		s.saves.draft.Discard()
+		s.saves.draft = nil
+	}
 	for _, file := range s.saves.files {
 		if file != s.saves.file {
 			_ = file.Release() // at worst it is held until the program ends
@@ -120,13 +140,12 @@ func (s *Session) locate(name string) (*campaign.File, error) {
 
 // named is the path that a command gives. There is no shell at the prompt to expand a ~.
 func named(cmd *lang.Command) string {
-	name := cmd.Rest.Unquoted()
-	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+	if rest, ok := strings.CutPrefix(cmd.Path, "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
 		}
 	}
-	return name
+	return cmd.Path
 }
 
 func (m moment) record() campaign.Record {
@@ -140,7 +159,7 @@ func (r *Ruleset) origin() campaign.Origin {
 	return campaign.Origin{Name: r.Name(), Bundled: r.path == "" && rulesets.Has(r.Name()), File: r.path}
 }
 
-func (s *Session) save(cmd *lang.Command, a *answer.Answer) (err error) {
+func (s *Session) save(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
 	file := s.saves.file
 	if name := named(cmd); name != "" {
 		file, err = s.locate(name)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -87,46 +86,25 @@ func (s *Session) enter(m moment, isChange bool) error {
 	return nil
 }
 
-// keep carries out undo, redo, log, save, open, load and reload.
-func (s *Session) keep(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
-	defer s.releaseOthers()
-	defer s.dropDraft()
-	switch cmd.Verb {
-	case "undo":
-		return s.travel(cmd, a, &s.history.undo, &s.history.redo, "Undone")
-	case "redo":
-		return s.travel(cmd, a, &s.history.redo, &s.history.undo, "Redone")
-	case "log":
-		return s.tellStory(cmd, a)
-	}
-	if s.storage() == nil {
-		return noFiles(cmd.Span, "`"+cmd.Verb+"`")
-	}
-	switch cmd.Verb {
-	case "save":
-		return s.save(cmd, a)
-	case "open":
-		return s.open(ctx, cmd, a)
-	case "load":
-		return s.load(ctx, cmd, a)
-	}
-	return s.reload(ctx, cmd, a)
-}
-
-func noFiles(at lang.Span, what string) error {
-	return at.Errorf("%s cannot be used here, where commands may not touch files.", what).
-		Try("Use it at houserule's own prompt.")
-}
-
-// travel takes the top moment of one history, and leaves the present on the other.
-func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign.History[turn], done string) error {
-	if from.Len() == 0 && cmd.Verb == "undo" {
+func (s *Session) undo(_ context.Context, cmd *lang.Command, a *answer.Answer) error {
+	if s.history.undo.Len() == 0 {
 		return cmd.Span.Errorf("There is nothing to undo.").
 			Try("It reaches back to when houserule was started. To mend something older, use `set`.")
-	} else if from.Len() == 0 {
+	}
+	return s.travel(a, &s.history.undo, &s.history.redo, "Undone")
+}
+
+func (s *Session) redo(_ context.Context, cmd *lang.Command, a *answer.Answer) error {
+	if s.history.redo.Len() == 0 {
 		return cmd.Span.Errorf("There is nothing to redo.").
 			Try("It brings back what `undo` took away, until something else changes.")
 	}
+	return s.travel(a, &s.history.redo, &s.history.undo, "Redone")
+}
+
+// travel takes the top moment of one history, and leaves the present on the other.
+func (s *Session) travel(a *answer.Answer, from, to *campaign.History[turn], done string) error {
+	defer s.tidyFiles()
 	before := s.now()
 	game, t := from.Top()
 	next := moment{game, t.rules, t.log, before.file}
@@ -155,20 +133,13 @@ func (s *Session) travel(cmd *lang.Command, a *answer.Answer, from, to *campaign
 	return nil
 }
 
-func (s *Session) tellStory(cmd *lang.Command, a *answer.Answer) error {
+func (s *Session) tellStory(_ context.Context, cmd *lang.Command, a *answer.Answer) error {
 	log := s.history.log
 	count := log.Len()
 	heading := "The story so far"
-	if text := cmd.Rest.Text(); text != "" {
-		n, err := strconv.Atoi(text)
-		if err != nil || n < 1 {
-			return cmd.Rest.Errorf("`log` takes how many entries to show, which cannot be %s.", text).
-				Try("Write `log` for the whole story, or `log 20` for the last 20.")
-		}
-		if n < count {
-			heading = fmt.Sprintf("The last %d of %d entries", n, count)
-			count = n
-		}
+	if cmd.Count > 0 && cmd.Count < count {
+		heading = fmt.Sprintf("The last %d of %d entries", cmd.Count, count)
+		count = cmd.Count
 	}
 	if story := log.Story(count); story != nil {
 		a.Page = answer.Page{{Heading: heading, Items: story}}

@@ -64,7 +64,7 @@ func (s *Session) RunUnattended(script func() error) (saved string, err error) {
 	if err == nil && s.saves.draft != nil {
 		saved = s.saves.file.Name
 		err = s.saves.file.Write(s.now().record())
-		s.dropDraft()
+		s.tidyFiles()
 	}
 	draft := s.saves.draft
 	if draft == nil {
@@ -97,12 +97,4 @@ func (s *Session) secure(next moment, isChange bool) (err error) {
 		k.draft, err = campaign.Rescue(s.storage(), next.record(), next.stem())
 	}
 	return err
-}
-
-// dropDraft removes the recovery file once there is nothing in it to lose.
-func (s *Session) dropDraft() {
-	if s.saves.draft != nil && !s.Unsaved() {
-		s.saves.draft.Discard()
-		s.saves.draft = nil
-	}
 }

@@ -113,12 +113,13 @@ func (s *Session) whyOdds(ctx context.Context, account *explain.Account, a *answ
 		isFirst := true
 		dice := &diceSource{random: machine.NewRandom(try, 0)}
 		var err error
-		r, err = s.run(ctx, plan, subject.game, dice, swept, func(event *machine.Event, _ campaign.Game) {
+		keepLongest := func(event *machine.Event, _ campaign.Game) {
 			if isFirst && (first == nil || len(event.Children) > len(first.Children)) {
 				first = event
 			}
 			isFirst = false
-		})
+		}
+		r, err = s.run(ctx, plan, subject.game, setup{dice, swept, keepLongest})
 		if first == nil && err != nil {
 			return nil, err
 		}

@@ -128,11 +128,10 @@ func (e *editor) read(prompt string, history []string) (string, error) {
 		defer fmt.Fprint(os.Stderr, unmarkPastes)
 	}
 	line, err := e.lines.Readline()
-	switch {
-	case e.keys.gone.Load(): // what was half typed comes back as a line
+	if e.keys.gone.Load() { // what was half typed comes back as a line
 		fmt.Fprintln(os.Stderr)
 		return "", errHungUp
-	case err != nil:
+	} else if err != nil {
 		return "", err
 	}
 	return line, nil
@@ -188,7 +187,7 @@ func (e *editor) endingOf(key rune) (mark string, ends bool) {
 func (e *editor) OnChange(text []rune, cursor int, key rune) (newText []rune, newCursor int, changed bool) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	motion := motionOf(e.key)
+	motion := motions[e.key]
 	switch {
 	case key != noKey && e.key == noKey: // the line is over, and its answer may be being written
 		return nil, 0, false

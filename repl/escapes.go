@@ -49,19 +49,15 @@ func sequenceLength(typed []byte) int {
 	return 1
 }
 
+var shortKeys = map[string]rune{
+	"b": altB, "f": altF, "d": altD, "\x7f": readline.CharCtrlW, "\b": readline.CharCtrlW,
+	"OM": readline.CharEnter, // on the keypad
+}
+
 // keyOf reads a sequence, less its Esc, as xterm, tmux, rxvt, Linux and Windows send them.
 func keyOf(sequence string) rune {
-	switch sequence {
-	case "b":
-		return altB
-	case "f":
-		return altF
-	case "d":
-		return altD
-	case "\x7f", "\b":
-		return readline.CharCtrlW
-	case "OM": // on the keypad
-		return readline.CharEnter
+	if key, ok := shortKeys[sequence]; ok {
+		return key
 	}
 	if len(sequence) < 2 || sequence[1] == '[' || sequence[0] != '[' && sequence[0] != 'O' {
 		return noKey

@@ -22,24 +22,16 @@ type motion struct {
 	erases bool
 }
 
-func motionOf(key rune) *motion {
-	switch key {
-	case readline.CharBackward:
-		return &motion{reach: line.previousGrapheme}
-	case readline.CharForward:
-		return &motion{reach: line.nextGrapheme}
-	case readline.MetaBackward:
-		return &motion{reach: line.previousWord}
-	case readline.MetaForward:
-		return &motion{reach: line.nextWord}
-	case readline.CharBackspace, readline.CharCtrlH:
-		return &motion{reach: line.previousGrapheme, erases: true}
-	case readline.CharDelete, deleteKey:
-		return &motion{reach: line.nextGrapheme, erases: true}
-	case readline.CharCtrlW:
-		return &motion{reach: line.previousWord, erases: true}
-	}
-	return nil
+var motions = map[rune]*motion{
+	readline.CharBackward:  {reach: line.previousGrapheme},
+	readline.CharForward:   {reach: line.nextGrapheme},
+	readline.MetaBackward:  {reach: line.previousWord},
+	readline.MetaForward:   {reach: line.nextWord},
+	readline.CharBackspace: {reach: line.previousGrapheme, erases: true},
+	readline.CharCtrlH:     {reach: line.previousGrapheme, erases: true},
+	readline.CharDelete:    {reach: line.nextGrapheme, erases: true},
+	deleteKey:              {reach: line.nextGrapheme, erases: true},
+	readline.CharCtrlW:     {reach: line.previousWord, erases: true},
 }
 
 // meaningOf gives readline's name for a key. An Alt key with nothing to work on is Esc and a letter, as in d20.

@@ -29,9 +29,7 @@ func (a *app) handoutRules(ctx context.Context, names []string) (*interp.Ruleset
 	if rules.Name() == "" {
 		return nil, lang.Errorf("%s has no ruleset yet.", a.campaign).Try("Name one: houserule %s", a.tool.call())
 	}
-	if notes != nil {
-		a.screen.Aside(&answer.Answer{Notes: notes})
-	}
+	a.screen.Aside(&answer.Answer{Notes: notes})
 	return rules, nil
 }
 

@@ -20,7 +20,10 @@ func (j *jsonWriter) answer(a *answer.Answer) {
 	switch {
 	case a.Play != nil:
 		j.play(a.Play)
-		changes = netChanges(a.Play)
+		changes = a.Play.Changes
+		if len(a.Play.Acts) == 1 {
+			changes = a.Play.Acts[0].Changes
+		}
 	case a.Roll != nil:
 		j.key("value").value(a.Roll.Value)
 		j.key("rolls").rolls(a.Roll.Rolls)
@@ -30,26 +33,17 @@ func (j *jsonWriter) answer(a *answer.Answer) {
 	case a.Odds != nil:
 		j.odds(a.Odds)
 	case a.Sheets != nil:
-		j.key("sheets").sheets(a.Sheets)
+		objects(j.key("sheets"), a.Sheets, j.sheet)
 	case a.Why != nil:
-		j.key("why").why(a.Why)
+		objects(j.key("why"), a.Why, j.reason)
 	case a.Page != nil:
-		j.key("page").page(a.Page)
+		objects(j.key("page"), a.Page, j.block)
 	}
 	j.changes(changes)
 	if len(a.Warnings) > 0 {
 		j.problems(warning, a.Warnings)
 	}
-	if len(a.Notes) > 0 {
-		j.key("notes").Strings(a.Notes)
-	}
-}
-
-func netChanges(play *answer.Play) []answer.Change {
-	if len(play.Acts) == 1 {
-		return play.Acts[0].Changes
-	}
-	return play.Changes
+	j.lines("notes", a.Notes)
 }
 
 func (j *jsonWriter) play(play *answer.Play) {
@@ -69,13 +63,12 @@ func (j *jsonWriter) play(play *answer.Play) {
 	if len(play.Acts) < 2 {
 		return
 	}
-	j.key("steps").objects(len(play.Acts), func(i int) {
-		act := &play.Acts[i]
+	objects(j.key("steps"), play.Acts, func(act answer.Act) {
 		j.key("action").String(act.Action)
 		j.key("title").String(act.Title)
 		j.Optional("actor", act.Actor)
 		j.Optional("refused", act.Refused)
-		j.outcome(act)
+		j.outcome(&act)
 		j.changes(act.Changes)
 	})
 	if play.Skipped > 0 {
@@ -91,10 +84,9 @@ func (j *jsonWriter) outcome(act *answer.Act) {
 }
 
 func (j *jsonWriter) rolls(rolls []answer.Rolled) {
-	j.objects(len(rolls), func(i int) {
-		faces := rolls[i].Faces
-		j.key("dice").String(rolls[i].Dice)
-		j.key("faces").Array(len(faces), func(face int) { j.Raw(strconv.FormatInt(faces[face], 10)) })
+	objects(j, rolls, func(roll answer.Rolled) {
+		j.key("dice").String(roll.Dice)
+		j.key("faces").Array(len(roll.Faces), func(i int) { j.Raw(strconv.FormatInt(roll.Faces[i], 10)) })
 	})
 }
 
@@ -102,54 +94,48 @@ func (j *jsonWriter) changes(changes []answer.Change) {
 	if len(changes) == 0 {
 		return
 	}
-	j.key("changes").objects(len(changes), func(i int) {
-		j.key("owner").String(changes[i].Owner)
-		j.key("field").String(changes[i].Field)
-		j.key("from").value(changes[i].From)
-		j.key("to").value(changes[i].To)
+	objects(j.key("changes"), changes, func(c answer.Change) {
+		j.key("owner").String(c.Owner)
+		j.key("field").String(c.Field)
+		j.key("from").value(c.From)
+		j.key("to").value(c.To)
 	})
 }
 
-func (j *jsonWriter) sheets(sheets []answer.Sheet) {
-	j.objects(len(sheets), func(i int) {
-		j.key("name").String(sheets[i].Name)
-		j.Optional("kind", sheets[i].Kind)
-		j.key("current").Bool(sheets[i].Current)
-		j.key("fields").named(sheets[i].Fields)
-		j.key("derived").named(sheets[i].Derived)
-	})
+func (j *jsonWriter) sheet(sheet answer.Sheet) {
+	j.key("name").String(sheet.Name)
+	j.Optional("kind", sheet.Kind)
+	j.key("current").Bool(sheet.Current)
+	j.key("fields").named(sheet.Fields)
+	j.key("derived").named(sheet.Derived)
 }
 
-func (j *jsonWriter) why(reasons []answer.Reason) {
-	j.objects(len(reasons), func(i int) {
-		reason := &reasons[i]
-		j.key("depth").Int(reason.Depth)
-		j.key("text").String(reason.Text)
-		if len(reason.Rolls) > 0 {
-			j.key("rolls").rolls(reason.Rolls)
-		}
-		j.position(reason.At)
-		j.Optional("variant", reason.Variant)
-	})
-}
-
-func (j *jsonWriter) page(page answer.Page) {
-	lines := func(name string, texts []string) {
-		if len(texts) > 0 {
-			j.key(name).Strings(texts)
-		}
+func (j *jsonWriter) reason(reason answer.Reason) {
+	j.key("depth").Int(reason.Depth)
+	j.key("text").String(reason.Text)
+	if len(reason.Rolls) > 0 {
+		j.key("rolls").rolls(reason.Rolls)
 	}
-	j.objects(len(page), func(i int) {
-		block := &page[i]
-		j.Optional("heading", block.Heading)
-		j.Optional("text", block.Text)
-		lines("header", block.Header)
-		if len(block.Rows) > 0 {
-			j.key("rows").Array(len(block.Rows), func(row int) { j.Strings(block.Rows[row]) })
-		}
-		lines("items", block.Items)
-		lines("code", block.Code)
-	})
+	j.position(reason.At)
+	j.Optional("variant", reason.Variant)
+}
+
+func (j *jsonWriter) block(block answer.Block) {
+	j.Optional("heading", block.Heading)
+	j.Optional("text", block.Text)
+	j.lines("header", block.Header)
+	if len(block.Rows) > 0 {
+		j.key("rows").Array(len(block.Rows), func(row int) { j.Strings(block.Rows[row]) })
+	}
+	j.lines("items", block.Items)
+	j.lines("code", block.Code)
+}
+
+// lines writes a member unless it has none.
+func (j *jsonWriter) lines(name string, texts []string) {
+	if len(texts) > 0 {
+		j.key(name).Strings(texts)
+	}
 }
 
 func (j *jsonWriter) position(at lang.Position) {
@@ -165,7 +151,7 @@ func (j *jsonWriter) problems(level severity, list lang.Errors) {
 		j.key("error").Object(func() { j.problem(list[0]) })
 	}
 	if level == warning || len(list) > 1 {
-		j.key(level.name+"s").objects(len(list), func(i int) { j.problem(list[i]) })
+		objects(j.key(level.name+"s"), list, j.problem)
 	}
 }
 
@@ -176,9 +162,9 @@ func (j *jsonWriter) problem(problem *lang.Error) {
 	j.key("line").Int(at.Line)
 	j.key("column").Int(at.Column)
 	if len(problem.Notes) > 0 {
-		j.key("notes").objects(len(problem.Notes), func(i int) {
-			j.key("message").String(problem.Notes[i].Message)
-			j.position(problem.Notes[i].Span.Position())
+		objects(j.key("notes"), problem.Notes, func(note lang.Note) {
+			j.key("message").String(note.Message)
+			j.position(note.Span.Position())
 		})
 	}
 }
@@ -188,14 +174,13 @@ func (j *jsonWriter) tests(ruleset string, tests []answer.Test) {
 	j.key("ruleset").String(ruleset)
 	j.key("passed").Int(len(tests) - failures(tests))
 	j.key("failed").Int(failures(tests))
-	j.key("tests").objects(len(tests), func(i int) {
-		test := &tests[i]
+	objects(j.key("tests"), tests, func(test answer.Test) {
 		j.key("title").String(test.Title)
 		j.position(test.At)
 		j.key("passed").Bool(test.Failure == nil)
 		if test.Failure != nil {
 			j.problems(mistake, lang.ErrorsOf(test.Failure))
-			j.key("why").why(test.Why)
+			objects(j.key("why"), test.Why, j.reason)
 		}
 	})
 }

@@ -37,14 +37,13 @@ func (j *jsonWriter) odds(odds *answer.Odds) {
 	names := distinct(odds.Results)
 	sweeps := distinct(sweepNames(odds))
 	written := sharedUses[string](odds)
-	j.key("cases").objects(len(odds.Cases), func(i int) {
-		c := &odds.Cases[i]
+	objects(j.key("cases"), odds.Cases, func(c answer.Case) {
 		j.key("with").members(sweeps, c.With)
 		j.key("method").String(string(c.Method))
 		if c.Method == answer.Estimate {
 			j.key("samples").Int(c.Samples)
 		}
-		j.mishaps(c)
+		j.mishaps(&c)
 		if c.Results == nil {
 			j.key("given_met").Bool(false)
 		}
@@ -69,9 +68,9 @@ func (j *jsonWriter) mishaps(c *answer.Case) {
 	}
 	chance("refused", "refused_margin", c.Refused)
 	if len(c.Refusals) > 0 {
-		j.key("refusals").objects(len(c.Refusals), func(i int) {
-			j.key("reason").String(c.Refusals[i].Reason)
-			chance("chance", "margin", c.Refusals[i].Chance)
+		objects(j.key("refusals"), c.Refusals, func(r answer.Refusal) {
+			j.key("reason").String(r.Reason)
+			chance("chance", "margin", r.Chance)
 		})
 	}
 	if !c.Endless.IsZero() {
@@ -126,16 +125,18 @@ func (j *jsonWriter) mean(u use, sort answer.Sort) {
 
 func (j *jsonWriter) chances(u use, maySpill bool) {
 	fractions := u.Fractions()
-	j.objects(len(u.Values), func(i int) {
-		j.key("value").value(u.Values[i])
-		j.key("chance").chance(u.Chance(i))
-		switch u.method {
-		case answer.Exact:
-			j.key("exact")
-			j.Text = append(fractions(append(j.Next(), '"'), i), '"')
-		case answer.Estimate:
-			j.key("margin").float(u.Chance(i).Margin())
-		}
+	j.Array(len(u.Values), func(i int) {
+		j.Object(func() {
+			j.key("value").value(u.Values[i])
+			j.key("chance").chance(u.Chance(i))
+			switch u.method {
+			case answer.Exact:
+				j.key("exact")
+				j.Text = append(fractions(append(j.Next(), '"'), i), '"')
+			case answer.Estimate:
+				j.key("margin").float(u.Chance(i).Margin())
+			}
+		})
 		if maySpill {
 			j.spill()
 		}

@@ -19,9 +19,9 @@ func (j *jsonWriter) spill() {
 	j.Text = j.Text[:0]
 }
 
-// objects writes an array with an object for each of n.
-func (j *jsonWriter) objects(n int, fields func(i int)) {
-	j.Array(n, func(i int) { j.Object(func() { fields(i) }) })
+// objects writes an array with an object for each item.
+func objects[T any](j *jsonWriter, items []T, members func(T)) {
+	j.Array(len(items), func(i int) { j.Object(func() { members(items[i]) }) })
 }
 
 func (j *jsonWriter) key(name string) *jsonWriter {

@@ -97,23 +97,24 @@ func (t *terminal) tablePart(tab *table, part []column, least int) {
 		room -= gutter + shortestBar
 	}
 	barRoom := min(t.room()-squeeze(part, room)-gutter, longestBar)
+	hasBars := tab.bars != nil && barRoom >= shortestBar
 	if tab.header != nil {
-		header := textCells(tab.header)
-		for i := range header {
-			header[i] = cell{text: Safe(header[i].text), look: faint, number: tab.isNumeric(i)}
+		header := make([]cell, len(tab.header))
+		for i, heading := range tab.header {
+			header[i] = cell{text: Safe(heading), look: faint, number: tab.isNumeric(i)}
 			if header[i].number && tab.rows[0][i].shade != "" {
 				header[i].shade = " "
 			}
 		}
 		over := ""
-		if tab.bars != nil && barRoom >= shortestBar {
+		if hasBars {
 			over = t.paint(faint, columns.Truncate(Safe(tab.barsOf), barRoom, "…"))
 		}
 		t.row(header, part, over)
 	}
 	for i, row := range tab.rows {
 		drawn := ""
-		if tab.bars != nil && barRoom >= shortestBar {
+		if hasBars {
 			drawn = t.paint(ink, bar(tab.bars[i], barRoom))
 		}
 		t.row(row, part, drawn)

@@ -11,10 +11,7 @@ import (
 // A markdown document has a blank line after every block, so that answers can follow one another.
 type markdown struct{ out output }
 
-func (m *markdown) block(text string) {
-	m.out.put(text)
-	m.out.put("\n\n")
-}
+func (m *markdown) block(text string) { m.out.put(text + "\n\n") }
 
 func (m *markdown) gap()             {}
 func (m *markdown) nest(body func()) { body() }
@@ -75,14 +72,10 @@ func (m *markdown) table(t table) {
 	}
 	n := t.columns()
 	row := func(cells []cell, last string) {
-		for i := range n {
-			m.out.put("| ")
-			if i < len(cells) {
-				m.out.put(strings.Repeat("\u2003", min(cells[i].indent, deepestIndent)))
-				m.out.put(escapeMarkdown(cells[i].text))
-			}
-			m.out.put(" ")
+		for _, c := range cells {
+			m.out.put("| " + strings.Repeat("\u2003", min(c.indent, deepestIndent)) + escapeMarkdown(c.text) + " ")
 		}
+		m.out.put(strings.Repeat("|  ", n-len(cells)))
 		if t.bars != nil {
 			m.out.put("| " + last + " ")
 		}

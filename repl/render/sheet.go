@@ -47,11 +47,8 @@ func tellSheet(d document, sheet answer.Sheet, amongOthers bool) {
 }
 
 func fieldTable(fields []answer.Named) table {
-	var t table
-	for _, field := range fields {
-		t.add(cell{text: field.Name}, cell{text: fieldText(field.Value)})
-	}
-	return t
+	row := func(field answer.Named) []cell { return []cell{{text: field.Name}, {text: fieldText(field.Value)}} }
+	return table{rows: lang.Each(fields, row)}
 }
 
 // fieldText writes a list without its brackets, and a list by rows without the rows that have nothing.

@@ -7,6 +7,7 @@ import (
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 const (
@@ -65,16 +66,11 @@ func fixedTable(odds *answer.Odds, results []int) table {
 	if len(results) == 0 {
 		return table{}
 	}
-	t := table{header: []string{odds.Sweeps[0].Name}}
-	for _, result := range results {
-		t.header = append(t.header, odds.Results[result])
-	}
+	names := lang.Each(results, func(result int) string { return odds.Results[result] })
+	t := table{header: append([]string{odds.Sweeps[0].Name}, names...)}
 	for _, c := range odds.Cases {
-		row := []cell{valueCell(c.With[0])}
-		for _, result := range results {
-			row = append(row, cell{text: c.Results[result].Values[0].String()})
-		}
-		t.add(row...)
+		cells := lang.Each(results, func(result int) cell { return cell{text: c.Results[result].Values[0].String()} })
+		t.add(append([]cell{valueCell(c.With[0])}, cells...)...)
 	}
 	return t
 }
@@ -117,9 +113,7 @@ func scaleOf(figures []figure.Figure) (places int, filled []float64) {
 // sweepTable has a row for each value of a sweep. The first measure gets bars; labels get shades.
 func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 	t := table{header: []string{axis.Name}}
-	for _, v := range axis.Values {
-		t.add(valueCell(v))
-	}
+	t.rows = lang.Each(axis.Values, func(v value.Value) []cell { return []cell{valueCell(v)} })
 	labelPlaces := 0
 	for _, m := range measures {
 		labelPlaces = max(labelPlaces, figure.Decimals(1, m.Figures...))
@@ -161,11 +155,11 @@ func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
 		if c.Results == nil {
 			unmet = c.Method.Or(unmet)
 		}
-		for _, result := range shown {
-			if dist := figure.Result(&c, result); dist != nil {
-				moving = moving || dist.Unsettled
-				leftOut = leftOut || !figure.None(dist).IsZero() && dist.Sort() >= answer.Numbers
-			}
+	}
+	for _, result := range shown {
+		for _, dist := range figure.Cases(odds, result) {
+			moving = moving || dist.Unsettled
+			leftOut = leftOut || !figure.None(dist).IsZero() && dist.Sort() >= answer.Numbers
 		}
 	}
 	if len(reasons) > mostReasons {

@@ -30,11 +30,7 @@ func (t *terminal) emit(line string) {
 	}
 	t.begun = true
 	t.apart = false
-	line = strings.TrimRight(line, " ")
-	if line != "" {
-		t.out.put(spaces(t.margin))
-		t.out.put(line)
-	}
+	t.out.put(strings.TrimRight(spaces(t.margin)+line, " "))
 	t.out.put("\n")
 }
 

@@ -77,8 +77,6 @@ func (s *migration) row(table *value.Table, name string) *value.Row {
 	return table.Named[value.RowKey(name)]
 }
 
-func isPerRow(t check.Type) bool { return t.Base == check.List && t.Table != nil }
-
 // fit returns a value as the field or one of its entries would hold it, or nil
 // if the rules' own check on the field refuses it.
 func (s *migration) fit(f *check.Field, v value.Value) value.Value {

@@ -75,11 +75,11 @@ func (s *migration) match(o *owner, sh sheet, fields []*check.Field, known func(
 
 func (s *migration) unknown(o *owner, p place) {
 	_, parts := s.pick(o, p, "these rules do not have it", func(stored) bool { return false })
-	s.leave(o, p, parts)
+	s.leave(o, p, parts...)
 }
 
 // leave keeps aside what already was.
-func (s *migration) leave(o *owner, p place, asides []aside) {
+func (s *migration) leave(o *owner, p place, asides ...aside) {
 	if len(asides) > 0 {
 		o.aside = append(o.aside, asides...)
 		s.report.aside[value.Clip(p.field, 40)] = true
@@ -133,7 +133,7 @@ func (s *migration) pick(o *owner, p place, why string, allows func(stored) bool
 		if isUnchanged(a) {
 			o.replaced = append(o.replaced, len(o.aside))
 		}
-		s.leave(o, p, []aside{a})
+		s.leave(o, p, a)
 	}
 	if !isAllowed && !isStopgap && !p.holds.isAbsent() {
 		o.replaced = append(o.replaced, len(o.aside))
@@ -145,12 +145,12 @@ func (s *migration) pick(o *owner, p place, why string, allows func(stored) bool
 
 // migrateField finds a field's value. If only some of its rows have one, it returns those instead.
 func (s *migration) migrateField(o *owner, f *check.Field, p place) (v value.Value, rows []value.Value) {
-	if !isPerRow(f.Type) {
+	if f.Type.Base != check.List || f.Type.Table == nil { // it is not a `per` field
 		return s.migrateEntry(o, f, p), nil
 	}
 	whole, parts := s.pick(o, p, notAllowed, func(v stored) bool { return v.sort == isPer })
 	if whole.isAbsent() {
-		s.leave(o, p, parts)
+		s.leave(o, p, parts...)
 		return nil, nil
 	}
 	table := f.Type.Table.Table
@@ -169,7 +169,7 @@ func (s *migration) migrateField(o *owner, f *check.Field, p place) (v value.Val
 	}
 	for _, a := range parts {
 		if a.Row == "" {
-			s.leave(o, p, []aside{a})
+			s.leave(o, p, a)
 		} else {
 			row := at(a.Row)
 			row.aside = append(row.aside, a)
@@ -199,7 +199,7 @@ func (s *migration) migrateEntry(o *owner, f *check.Field, p place) value.Value 
 		return s.fit(f, s.value(v)) != nil
 	})
 	if !holdsList || chosen.isAbsent() {
-		s.leave(o, p, parts)
+		s.leave(o, p, parts...)
 		return s.fit(f, s.value(chosen))
 	}
 	var returning []aside
@@ -207,7 +207,7 @@ func (s *migration) migrateEntry(o *owner, f *check.Field, p place) value.Value 
 		if a.Item > 0 && (a.Row == "" || p.row != "") {
 			returning = append(returning, a)
 		} else {
-			s.leave(o, p, []aside{a})
+			s.leave(o, p, a)
 		}
 	}
 	slices.SortStableFunc(returning, func(a, b aside) int { return cmp.Compare(a.Item, b.Item) })
@@ -231,7 +231,7 @@ func (s *migration) migrateEntry(o *owner, f *check.Field, p place) value.Value 
 				s.tell(o, "%s is back in %s.", a.Value, p)
 			}
 		case wasAside:
-			s.leave(o, p, []aside{a})
+			s.leave(o, p, a)
 		default:
 			o.aside = append(o.aside, a)
 			s.tell(o, "%s is kept aside from %s, as these rules do not know or allow it.", a.Value, p)

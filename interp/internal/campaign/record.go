@@ -84,10 +84,7 @@ type spare struct {
 
 // Record writes the game by name. Its Ruleset and Log are left to the caller.
 func (g Game) Record() Record {
-	var kept spare
-	if g.spare != nil {
-		kept = *g.spare
-	}
+	kept := cmp.Or(g.spare, &spare{})
 	r := Record{current: kept.current}
 	r.rulings = sheet{g.playedFields(nil, g.Rules.Rulings), kept.rulings}
 	r.world = sheet{g.playedFields(nil, g.Rules.World.Fields), kept.world}

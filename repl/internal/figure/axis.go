@@ -36,11 +36,7 @@ func (a Axis) Labels() []string { return lang.Each(a.Values, Short) }
 
 // Along returns a figure for each value of the sweep, starting from a case.
 func (a Axis) Along(figures []Figure, start int) []Figure {
-	picked := make([]Figure, len(a.Values))
-	for i := range picked {
-		picked[i] = figures[start+i*a.Stride]
-	}
-	return picked
+	return lang.Each(upTo(len(a.Values)), func(i int) Figure { return figures[start+i*a.Stride] })
 }
 
 // isEven reports whether numbers rise in even steps.

@@ -51,17 +51,11 @@ func Charts(odds *answer.Odds) ([]Chart, error) {
 
 // worthDrawing returns the results that vary, or all of them if none does.
 func worthDrawing(odds *answer.Odds) []int {
-	var all, varying []int
-	for result := range odds.Results {
-		all = append(all, result)
-		if Constant(odds, result) == nil {
-			varying = append(varying, result)
-		}
+	isConstant := func(result int) bool { return Constant(odds, result) != nil }
+	if varying := slices.DeleteFunc(upTo(len(odds.Results)), isConstant); len(varying) > 0 {
+		return varying
 	}
-	if varying == nil {
-		return all
-	}
-	return varying
+	return upTo(len(odds.Results))
 }
 
 func resultCharts(odds *answer.Odds, result int, axes []Axis) []Chart {
@@ -106,9 +100,6 @@ func atLeast(odds *answer.Odds, result int, pair Axis) Chart {
 
 // sweepCharts draws one result's measures: together along one sweep, or apart across two.
 func sweepCharts(name string, measures []Measure, axes []Axis) []Chart {
-	if len(measures) == 0 {
-		return nil
-	}
 	if len(axes) == 1 {
 		c := along(axes[0], name)
 		for _, m := range measures {
@@ -126,8 +117,7 @@ func sweepCharts(name string, measures []Measure, axes []Axis) []Chart {
 	if len(short.Values) > mostSeries && !long.IsNumeric() { // names read better down the side
 		long, short = short, long
 	}
-	charts := make([]Chart, len(measures))
-	for i, m := range measures {
+	return lang.Each(measures, func(m Measure) Chart {
 		c := along(long, m.Name)
 		prefix := short.Name + "="
 		if len(short.Values) > mostSeries {
@@ -140,9 +130,8 @@ func sweepCharts(name string, measures []Measure, axes []Axis) []Chart {
 		for at, label := range short.Labels() {
 			c.Series = append(c.Series, Series{prefix + label, long.Along(m.Figures, at*short.Stride)})
 		}
-		charts[i] = c
-	}
-	return charts
+		return c
+	})
 }
 
 // along starts a chart of a sweep. A line would mislead unless the values rise in even steps.

@@ -10,8 +10,7 @@ import (
 // Method returns the worst method of any case, and the fewest samples of any estimate.
 func Method(odds *answer.Odds) (method answer.Method, samples int) {
 	method = answer.Exact.Or(odds.Searched)
-	for i := range odds.Cases {
-		c := &odds.Cases[i]
+	for _, c := range odds.Cases {
 		method = method.Or(c.Method)
 		if c.Method == answer.Estimate && (samples == 0 || c.Samples < samples) {
 			samples = c.Samples
