@@ -131,7 +131,8 @@ func (e *editor) read(prompt string, history []string) (string, error) {
 	if e.keys.gone.Load() { // what was half typed comes back as a line
 		fmt.Fprintln(os.Stderr)
 		return "", errHungUp
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	return line, nil

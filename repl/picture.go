@@ -2,6 +2,7 @@ package repl
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -28,10 +29,7 @@ func NewPicture(path string) (*Picture, error) {
 
 func (p *Picture) draw(a *answer.Answer) error {
 	data, err := plot.Render(a.Odds, a.Typed, p.format)
-	if err == nil {
-		err = p.Check()
-	}
-	if err != nil {
+	if err := cmp.Or(err, p.Check()); err != nil {
 		return err
 	}
 	p.Drawn = true

@@ -2,11 +2,13 @@ package repl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -49,10 +51,7 @@ func sharedStart(words []string) string {
 // columns lists as many choices as are worth reading, down and then across.
 func columns(choices []string, width int) string {
 	const mostRows, gap = 12, 2
-	widest := 0
-	for _, choice := range choices {
-		widest = max(widest, runewidth.StringWidth(choice))
-	}
+	widest := slices.Max(lang.Each(choices, runewidth.StringWidth))
 	across := max(1, width/(widest+gap))
 	shown := choices[:min(len(choices), across*mostRows)]
 	rows := make([]string, (len(shown)+across-1)/across)

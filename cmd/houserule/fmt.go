@@ -5,6 +5,7 @@ import (
 	"context"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -44,6 +45,7 @@ func formatFiles(_ context.Context, a *app, names []string) error {
 
 // rewrite replaces a file's text all at once, unless it is the same.
 func rewrite(path, text string) (changed bool, err error) {
+	path, _ = filepath.EvalSymlinks(path) // if it fails, so does Stat
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false, fs.ErrInvalid
 	}

@@ -23,10 +23,10 @@ const byteOrderMark = "\uFEFF"
 // done, or a command fails, the file stays as it was and what was printed goes to the screen.
 func (a *app) redirect(print func() error) error {
 	format, err := a.outputFormat()
-	if err != nil {
-		return err
+	if err == nil {
+		err = a.checkOutput()
 	}
-	if err := a.checkOutput(); err != nil {
+	if err != nil {
 		return err
 	}
 	var printed bytes.Buffer

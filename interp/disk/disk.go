@@ -25,6 +25,11 @@ func (Storage) Draft(path string, data []byte, isNew bool) error {
 	if isNew {
 		return Create(path, data, 0o600)
 	}
+	return Rewrite(path, data)
+}
+
+// Rewrite gives a file new bytes in one step, unless it is read-only. It would replace a link, not follow it.
+func Rewrite(path string, data []byte) error {
 	like, err := writable(path)
 	if err != nil {
 		return err

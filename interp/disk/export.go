@@ -2,7 +2,6 @@ package disk
 
 import (
 	"bytes"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -31,37 +30,24 @@ func isCampaign(path string) bool {
 
 // CheckExport finds why Export would refuse a name, if it would.
 func CheckExport(name string) error {
-	_, _, err := locateExport(name)
-	return err
+	return export(name, func(path string) error {
+		_, err := writable(path)
+		return err
+	})
 }
 
 // Export writes a file that is no campaign, such as a picture, in one step, and never over a campaign.
 func Export(name string, data []byte) error {
-	f, like, err := locateExport(name)
-	if err != nil {
-		return err
-	}
-	return f.Trouble("written", replace(f.Path, hidden(f.Path, ".new"), data, like))
+	return export(name, func(path string) error { return Rewrite(path, data) })
 }
 
-// locateExport also describes the file that is there now, if there is one.
-func locateExport(name string) (*campaign.File, fs.FileInfo, error) {
+func export(name string, write func(path string) error) error {
 	f, err := campaign.Locate(Storage{}, name)
-	if err != nil || !f.Exists() {
-		return f, nil, err
+	if err != nil {
+		return err
 	}
 	if isCampaign(f.Path) {
-		return nil, nil, lang.Errorf("%s is a campaign, so it will not be overwritten.", name).Try("Choose another name.")
+		return lang.Errorf("%s is a campaign, so it will not be overwritten.", name).Try("Choose another name.")
 	}
-	info, err := writable(f.Path)
-	return f, info, f.Trouble("written", err)
-}
-
-// Rewrite gives a file new bytes in one step, unless it is read-only.
-func Rewrite(name string, data []byte) error {
-	f, err := campaign.Locate(Storage{}, name)
-	if err != nil {
-		return err
-	}
-	return Storage{}.Draft(f.Path, data, false)
+	return f.Trouble("written", write(f.Path))
 }

@@ -47,11 +47,10 @@ type ledger struct {
 	column map[string]int
 }
 
+func newLedger(header ...string) *ledger { return &ledger{header: header, column: map[string]int{}} }
+
 // add starts a row with fields that every row has, and puts each named value under its name.
 func (l *ledger) add(fields []string, values []answer.Named) {
-	if l.column == nil {
-		l.column = map[string]int{}
-	}
 	for i, name := range distinct(namesOf(values), l.header[:len(fields)]...) {
 		at, known := l.column[name]
 		if !known {
@@ -73,7 +72,7 @@ func (s *spreadsheet) ledger(l *ledger) {
 }
 
 func (s *spreadsheet) play(play *answer.Play) {
-	l := &ledger{header: []string{"step", "actor", "action", "refused", "rolls", "said", "changes"}}
+	l := newLedger("step", "actor", "action", "refused", "rolls", "said", "changes")
 	change := func(c answer.Change) string { return c.Owner + "." + c.Field + " " + c.Difference() }
 	for _, act := range play.Beats() {
 		l.add(textFields([]string{
@@ -85,7 +84,7 @@ func (s *spreadsheet) play(play *answer.Play) {
 }
 
 func (s *spreadsheet) roll(roll *answer.Roll) {
-	l := &ledger{header: []string{"value", "rolls"}}
+	l := newLedger("value", "rolls")
 	l.add([]string{valueField(roll.Value), textField(rollsField(roll.Rolls))}, roll.Cells)
 	s.ledger(l)
 }
@@ -95,7 +94,7 @@ func rollsField(rolled []answer.Rolled) string {
 }
 
 func (s *spreadsheet) sheets(sheets []answer.Sheet) {
-	l := &ledger{header: []string{"name", "kind"}}
+	l := newLedger("name", "kind")
 	for _, sheet := range sheets {
 		l.add(textFields([]string{sheet.Name, sheet.Kind}), slices.Concat(sheet.Fields, sheet.Derived))
 	}

@@ -19,16 +19,15 @@ func (s *spreadsheet) odds(odds *answer.Odds) {
 	wide := odds.MeanOnly || len(odds.Sweeps) > 0
 	for result := range odds.Results {
 		sort := figure.SortOf(odds, result)
-		wide = wide && !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
-			d := figure.Result(&c, result)
-			return d != nil && (sort == answer.Labels && len(d.Values) > mostColumns ||
-				sort >= answer.Numbers && figure.Some(d) > 1 && !odds.MeanOnly)
-		})
+		for _, d := range figure.Cases(odds, result) {
+			isSpread := sort >= answer.Numbers && figure.Some(d) > 1 && !odds.MeanOnly
+			wide = wide && !isSpread && (sort != answer.Labels || len(d.Values) <= mostColumns)
+		}
 	}
-	if wide {
-		s.rowPerCase(odds)
+	if method, _ := figure.Method(odds); wide {
+		s.rowPerCase(odds, method == answer.Estimate)
 	} else {
-		s.rowPerValue(odds)
+		s.rowPerValue(odds, method == answer.Estimate)
 	}
 }
 
@@ -42,29 +41,28 @@ func appendFigure(fields []string, f figure.Figure, margins bool) []string {
 	return fields
 }
 
-func appendHeading(header []string, name string, margins bool) []string {
-	header = append(header, textField(name))
-	if margins {
-		return append(header, textField(name+" margin"))
+// headings names the fields of some figures, as appendFigure writes them.
+func headings(margins bool, names ...string) (header []string) {
+	for _, name := range names {
+		header = append(header, textField(name))
+		if margins {
+			header = append(header, textField(name+" margin"))
+		}
 	}
 	return header
 }
 
-func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
-	method, _ := figure.Method(odds)
-	margins := method == answer.Estimate
+func nameOf(m figure.Measure) string { return m.Name }
+
+func (s *spreadsheet) rowPerCase(odds *answer.Odds, margins bool) {
 	var measures []figure.Measure
 	for result := range odds.Results {
 		measures = append(measures, measuresOf(odds, result, math.MaxInt)...)
 	}
 	measures = append(measures, figure.Mishaps(odds)...)
-	fields := textFields(sweepNames(odds))
-	for _, m := range measures {
-		fields = appendHeading(fields, m.Name, margins)
-	}
-	s.header(fields, "method")
+	s.header(append(textFields(sweepNames(odds)), headings(margins, lang.Each(measures, nameOf)...)...), "method")
 	for i := range odds.Cases {
-		fields = lang.Each(odds.Cases[i].With, valueField)
+		fields := lang.Each(odds.Cases[i].With, valueField)
 		for _, m := range measures {
 			fields = appendFigure(fields, m.Figures[i], margins)
 		}
@@ -72,15 +70,10 @@ func (s *spreadsheet) rowPerCase(odds *answer.Odds) {
 	}
 }
 
-func (s *spreadsheet) rowPerValue(odds *answer.Odds) {
-	method, _ := figure.Method(odds)
-	margins := method == answer.Estimate
+func (s *spreadsheet) rowPerValue(odds *answer.Odds, margins bool) {
 	mishaps := figure.Mishaps(odds)
-	fields := []string{"result", "value"}
-	fields = appendHeading(appendHeading(fields, "chance", margins), "mean", margins)
-	for _, m := range mishaps {
-		fields = appendHeading(fields, m.Name, margins)
-	}
+	figures := append([]string{"chance", "mean"}, lang.Each(mishaps, nameOf)...)
+	fields := append([]string{"result", "value"}, headings(margins, figures...)...)
 	s.header(textFields(sweepNames(odds)), append(fields, "method")...)
 	width := len(odds.Sweeps) + len(fields)
 	names := textFields(odds.Results)

@@ -104,8 +104,7 @@ func (d prose) answer(a *answer.Answer) {
 }
 
 // footer says whom the answer is about, and on what terms.
-func footer(a *answer.Answer) []string {
-	var phrases []string
+func footer(a *answer.Answer) (phrases []string) {
 	if a.Play != nil && a.Play.WhatIf {
 		phrases = append(phrases, "a what-if: nothing was kept")
 	}

@@ -108,7 +108,7 @@ func (j *jsonWriter) mean(u use, sort answer.Sort) {
 	mean := u.Mean()
 	j.key("mean")
 	if sort == answer.YesNo {
-		j.chance(figure.Yes(u.Distribution))
+		j.chance(u.ChanceOf(value.Yes))
 	} else {
 		j.Text = figure.AppendRat(j.Next(), mean)
 	}

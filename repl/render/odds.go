@@ -28,12 +28,10 @@ func tellReaching(d document, odds *answer.Odds) {
 		names := strings.Join(sweepNames(odds), " and ")
 		d.line(wary, fmt.Sprintf("No %s that was tried reaches %s.", names, odds.Reaching))
 	}
-	for i, c := range odds.Cases {
+	for _, c := range odds.Cases { // there is at most one
 		at := strings.Join(figure.Settings(odds, &c), " ")
 		d.line(strong, fmt.Sprintf("%s is first reached at %s.", odds.Reaching, at))
-		one := *odds
-		one.Cases = odds.Cases[i : i+1]
-		tellCase(d, &one)
+		tellCase(d, odds)
 	}
 }
 

@@ -41,7 +41,6 @@ func (r Record) Migrate(ctx context.Context, fresh Game, referee Referee) (Game,
 		known := len(unable)
 		s.game.State = slices.Clone(fresh.State)
 		s.game.Chosen = map[*check.Field]value.Value{}
-		s.game.played = map[*check.Field]bool{}
 		s.game.spare = &spare{}
 		if err := s.run(r); err != nil || len(unable) == known {
 			return s.game, s.report, err
@@ -82,7 +81,7 @@ func (s *migration) run(r Record) error {
 	rulings := &owner{name: "The rulings", home: &kept.rulings}
 	s.optional(rulings, r.rulings, rules.Rulings, func(f *check.Field, v value.Value) {
 		s.game.State[f.Slot] = v
-		s.game.played[f] = true
+		s.game.markPlayed(f)
 	})
 	if !r.world.isEmpty() {
 		s.required(&owner{name: "The world", home: &kept.world}, r.world, rules.World)

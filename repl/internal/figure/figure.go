@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 // A Unit is what a Figure measures.
@@ -54,7 +55,7 @@ func Mean(d *answer.Distribution, method answer.Method) Figure {
 	case sort == answer.Labels:
 		return Figure{}
 	case sort == answer.YesNo:
-		return Chance(Yes(d), method)
+		return Chance(d.ChanceOf(value.Yes), method)
 	case d.Unsettled:
 		return Figure{Unit: Unsettled}
 	case sort == answer.Percentages:

@@ -16,9 +16,6 @@ type Measure struct {
 	Figures []Figure
 }
 
-// Yes returns the chance of yes.
-func Yes(d *answer.Distribution) answer.Chance { return d.ChanceOf(value.Yes) }
-
 // None returns the chance of none.
 func None(d *answer.Distribution) answer.Chance {
 	if last := len(d.Values) - 1; last >= 0 && d.Values[last] == value.None {
@@ -121,7 +118,7 @@ func Measures(odds *answer.Odds, result, mostLabels int) []Measure {
 		return labelMeasures(odds, result, mostLabels)
 	case answer.YesNo:
 		return []Measure{Follow(odds, result, name, func(d *answer.Distribution, method answer.Method) Figure {
-			return Chance(Yes(d), method)
+			return Chance(d.ChanceOf(value.Yes), method)
 		})}
 	}
 	return []Measure{Follow(odds, result, "mean "+name, Mean)}

@@ -48,10 +48,7 @@ func spaced(labels []string) (shown []string, count int) {
 	if len(labels) > mostTicks {
 		return labels, 0
 	}
-	longest := 0
-	for _, label := range labels {
-		longest = max(longest, utf8.RuneCountInString(label))
-	}
+	longest := slices.Max(lang.Each(labels, utf8.RuneCountInString))
 	every := 1 + len(labels)*(longest+1)*characterWidth/room
 	shown = make([]string, len(labels))
 	for i := 0; i < len(labels); i += every {
