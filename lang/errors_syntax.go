@@ -74,7 +74,7 @@ func (b *builder) explain(at int) *Error {
 	before := written(b.tokens[:at])
 	last := lastOf(before)
 	rest := b.tokens[at:]
-	if len(rest) > 0 && rest[0].kind == tArgEnd || len(rest) > 1 && !rest[0].isWritten() && rest[1].kind == tInfix {
+	if len(rest) > 0 && rest[0].kind == tArgEnd || len(rest) > 1 && rest[0].isMarker() && rest[1].kind == tInfix {
 		return rest[0].span.Errorf("An argument, setting or count cannot have spaces in it.").
 			Try("Close it up, as in n+1, or bracket it, as in (n + 1).")
 	}

@@ -8,6 +8,11 @@ package lang
 
 import "github.com/alecthomas/participle/v2/lexer"
 
+type languageNode struct {
+	Line    *lineNode    `parser:"@@"`
+	Command *commandNode `parser:"| @@"`
+}
+
 // A lineNode is any line of a file but a table's row or a test's commands, less any `replace` or `remove`.
 // lineSorts picks the production from the keyword, so that an error can show an example of that sort of line.
 type lineNode struct {

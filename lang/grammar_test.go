@@ -40,11 +40,11 @@ func wrapped(body string) string {
 // productions lays out participle's EBNF, with each production once.
 func productions() string {
 	var lines []string
-	for _, grammar := range []grammar{lineGrammar, commandGrammar, phraseGrammar, facesGrammar} {
+	for _, grammar := range []grammar{fullGrammar, phraseGrammar, facesGrammar} {
 		for line := range strings.SplitSeq(asTyped.Replace(grammar().String()), "\n") {
 			name, body, _ := strings.Cut(strings.TrimSuffix(line, " ."), " = ")
 			line = fmt.Sprintf("%-11s = %s", name, wrapped(body))
-			if name != "Command" && !slices.Contains(lines, line) { // the page has the commands by their verbs
+			if name != "Language" && name != "Command" && !slices.Contains(lines, line) { // the page has the commands by their verbs
 				lines = append(lines, line)
 			}
 		}

@@ -57,6 +57,9 @@ func ParseCommand(span Span, verbs []Verb, words Vocabulary) (*Command, error) {
 		return nil, err
 	}
 	p := commandParser{&builder{grammar: commandGrammar, work: new(int)}, verbs, words}
+	if hasReadFile.Load() {
+		p.grammar = fullGrammar
+	}
 	command := p.command(span, withoutRulesets(tokens))
 	if p.err != nil {
 		return nil, p.err
@@ -236,7 +239,7 @@ func (p commandParser) assignments(verb token, tokens []token) []*Statement {
 	if signs > 1 {
 		return each(p.settings(verb, tokens), p.assignment)
 	}
-	p.grammar = lineGrammar
+	p.grammar = fullGrammar
 	p.tokens = markAssignment(verb, tokens, p.words)
 	return []*Statement{p.statement(Set)}
 }

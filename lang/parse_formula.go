@@ -64,6 +64,17 @@ func (b *builder) expr(node *formulaNode) *Expr {
 	return e
 }
 
+// loneFormula parses tokens that are one formula. Most in cells and texts are a single atom, which needs no grammar.
+func (b *builder) loneFormula() *Expr {
+	if len(b.tokens) > 1 || !b.tokens[0].isAtom() {
+		return b.expr(parse[formulaNode](b))
+	}
+	if !b.isFit() {
+		return nil
+	}
+	return b.atom(b.tokens[0])
+}
+
 func (c *climber) accept(op string) (token, bool) {
 	if len(c.items) == 0 || c.items[0].op.text != op {
 		return token{}, false

@@ -73,9 +73,10 @@ func (b *builder) markHeader() {
 	}
 }
 
+var titleUnescapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\{`, "{", `\}`, "}")
+
 func asTitle(text token) token {
-	unescapes := strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\{`, "{", `\}`, "}")
-	return token{kind: tTitle, text: tidy(unescapes.Replace(inside(text.span).Text())), span: text.span}
+	return token{kind: tTitle, text: tidy(titleUnescapes.Replace(inside(text.span).Text())), span: text.span}
 }
 
 func (b *builder) incomplete(head Head) {

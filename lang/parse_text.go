@@ -105,7 +105,7 @@ func (b *builder) formula(braces Span) *Expr {
 	inner := b.within(tokens)
 	inner.usage = `"{name} takes {damage} damage."`
 	inner.depth++
-	e := cmp.Or(inner.expr(parse[formulaNode](inner)), literal(value.None, braces))
+	e := cmp.Or(inner.loneFormula(), literal(value.None, braces))
 	b.fail(inner.err)
 	return &Expr{Form: Formula, Span: braces, Args: []*Expr{e}}
 }

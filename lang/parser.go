@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -16,10 +17,12 @@ import (
 type grammar func() *participle.Parser[struct{}]
 
 var (
-	lineGrammar    = grammarOf[lineNode]()
+	fullGrammar    = grammarOf[languageNode]()
 	commandGrammar = grammarOf[commandNode]()
 	phraseGrammar  = grammarOf[phraseNode]()
 	facesGrammar   = grammarOf[facesNode]()
+
+	hasReadFile atomic.Bool // so that commands can use fullGrammar, rather than build their part of it again
 )
 
 func grammarOf[Root any]() grammar {
@@ -92,9 +95,7 @@ func match[Node any](b *builder) (node *Node, stuckAt int) {
 
 // parse is match with limits and syntax errors. After any error in the line, it returns an empty node.
 func parse[Node any](b *builder) *Node {
-	b.spend(len(b.tokens), b.tokens[0].span)
-	b.fail(b.screen())
-	if b.err == nil {
+	if b.isFit() {
 		markOpenRanges(b.tokens)
 		node, stuckAt := match[Node](b)
 		if node != nil {
@@ -103,6 +104,13 @@ func parse[Node any](b *builder) *Node {
 		b.err = b.explain(stuckAt)
 	}
 	return new(Node)
+}
+
+// isFit reports whether the line has no error so far, and can go to the grammar.
+func (b *builder) isFit() bool {
+	b.spend(len(b.tokens), b.tokens[0].span)
+	b.fail(b.screen())
+	return b.err == nil
 }
 
 // spend counts work, and reports whether it is within the limit.

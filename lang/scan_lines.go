@@ -31,6 +31,7 @@ type lineReader struct {
 	lines   []logicalLine
 	comment []string   // the comment lines just read
 	depth   int        // of the brackets left open by the last line
+	scratch []token    // reused, so that a line's tokens are allocated once
 	table   *rowReader // nil unless rows may come next
 }
 
@@ -71,7 +72,8 @@ func (r *lineReader) read(whole Span) int {
 }
 
 func (r *lineReader) readTokens(span Span) {
-	tokens, comment := scan(nil, span)
+	tokens, comment := scan(r.scratch[:0], span)
+	r.scratch = tokens
 	switch {
 	case len(tokens) == 0 && comment < span.End:
 		r.comment = append(r.comment, tidy(strings.TrimLeft(span.Text(), "#")))
@@ -87,7 +89,7 @@ func (r *lineReader) readTokens(span Span) {
 		last.span = last.span.To(lastOf(tokens).span)
 		r.deepen(tokens)
 	default:
-		line := logicalLine{span: spanOf(tokens), tokens: tokens, help: helpOf(r.comment)}
+		line := logicalLine{span: spanOf(tokens), tokens: slices.Clone(tokens), help: helpOf(r.comment)}
 		r.lines = append(r.lines, line)
 		r.depth = 0
 		r.deepen(tokens)

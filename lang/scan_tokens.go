@@ -52,11 +52,14 @@ func (t token) closes() bool { return t.kind == tMark && (t.text == ")" || t.tex
 
 func (t token) isAtom() bool { return t.kind >= tWord && t.kind <= tPhrase }
 
-func (t token) isWritten() bool { return t.kind < tArg }
+func (t token) isMarker() bool { return t.kind >= tArg }
 
 // written leaves out the markers.
 func written(tokens []token) []token {
-	return slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return !t.isWritten() })
+	if !slices.ContainsFunc(tokens, token.isMarker) {
+		return tokens
+	}
+	return slices.DeleteFunc(slices.Clone(tokens), token.isMarker)
 }
 
 // lastOf returns the zero token if there is none.

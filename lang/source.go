@@ -35,7 +35,7 @@ func NewSource(name, text string) *Source {
 }
 
 func normalise(text string) string {
-	if strings.ContainsAny(text, "\r\u2028\u2029\x1a") {
+	if strings.ContainsAny(text, "\r\x1a") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029") {
 		text = lineEnds.Replace(text)
 	}
 	return norm.NFC.String(text)

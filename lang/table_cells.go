@@ -171,7 +171,7 @@ func (b *builder) arithmetic(span Span) *Expr {
 		return nil
 	}
 	inner := b.within(tokens)
-	if e := inner.expr(parse[formulaNode](inner)); inner.err == nil {
+	if e := inner.loneFormula(); inner.err == nil {
 		return e
 	}
 	if *b.work > MaxWork || len(tokens) > MaxTokens {
