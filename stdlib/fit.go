@@ -108,7 +108,7 @@ func (d *Domain) fitOne(v value.Value, bounds []value.Value) (value.Value, error
 	case 1:
 		return d.choose(v, bounds[0])
 	case 2:
-		return v, d.within(v, bounds[0], bounds[1])
+		return v, d.within(v, bounds)
 	}
 	return v, nil
 }
@@ -132,18 +132,15 @@ func (d *Domain) choose(v, list value.Value) (value.Value, error) {
 	return nil, fmt.Errorf("%s cannot be %s. %s", d.Name, value.Quote(v), spelling.List("The choices are", names))
 }
 
-func (d *Domain) within(v, low, high value.Value) error {
-	for _, end := range []struct {
-		at   value.Value
-		test *Func
-	}{{low, AtLeast}, {high, AtMost}} {
-		if end.at == value.None {
+func (d *Domain) within(v value.Value, ends []value.Value) error {
+	for i, test := range []*Func{AtLeast, AtMost} {
+		if ends[i] == value.None {
 			continue
 		}
-		if holds, err := end.test.Two(v, end.at); err != nil {
+		if holds, err := test.Two(v, ends[i]); err != nil {
 			return err
 		} else if holds == value.No {
-			return d.outside(v, low, high)
+			return d.outside(v, ends[0], ends[1])
 		}
 	}
 	return nil

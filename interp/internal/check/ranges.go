@@ -45,7 +45,8 @@ func (e *Expr) Range(of func(*Expr) value.Range) value.Range {
 	case Dice:
 		return stdlib.RollRange(e.Shape, e.Suffixes, e.PartRanges(of), num.Natural)
 	case Rolls:
-		count, each := of(e.Args[0]).Amount, of(e.Args[1])
+		count := of(e.Args[0]).Amount
+		each := of(e.Args[1])
 		pool := each.Listed(count)
 		pool.Amount = each.Amount.Mul(count).Or(num.Zero)
 		return pool

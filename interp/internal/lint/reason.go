@@ -36,7 +36,6 @@ type reasoner struct {
 
 	terms   map[*check.Expr]term
 	shapes  map[shape]term
-	last    term
 	changes int
 
 	facts map[term]fact
@@ -75,8 +74,7 @@ func (r *reasoner) number(e *check.Expr) term {
 	s := shape{op: e.Op, local: e.Local, field: e.Field, function: e.Function, table: e.Type.Table}
 	switch {
 	case e.Random:
-		r.terms[e] = r.newTerm()
-		return r.terms[e]
+		s.text = fmt.Sprint("roll ", len(r.shapes)) // like no other
 	case e.Op == check.Get && r.definitions[e.Local] != nil:
 		r.terms[e] = r.terms[r.definitions[e.Local]]
 		return r.terms[e]
@@ -93,15 +91,10 @@ func (r *reasoner) number(e *check.Expr) term {
 		s.changes = r.changes
 	}
 	if r.shapes[s] == 0 {
-		r.shapes[s] = r.newTerm()
+		r.shapes[s] = term(len(r.shapes) + 1)
 	}
 	r.terms[e] = r.shapes[s]
 	return r.terms[e]
-}
-
-func (r *reasoner) newTerm() term {
-	r.last++
-	return r.last
 }
 
 // definition looks through the name of a rule to its formula.
