@@ -89,7 +89,7 @@ func (a Interval) Has(n Num) bool {
 
 // IsEmpty reports whether the ends leave no number between them.
 func (a Interval) IsEmpty() bool {
-	return a.IsFinite() && !(a.High.admits(a.Low.At, upper) && a.Low.admits(a.High.At, lower))
+	return a.IsFinite() && (!a.High.admits(a.Low.At, upper) || !a.Low.admits(a.High.At, lower))
 }
 
 // IsFinite reports whether both ends are set.
@@ -216,7 +216,7 @@ func (a Interval) Pow(b Interval) Interval {
 	switch {
 	case a.IsEmpty() || b.IsEmpty():
 		return Never
-	case size.Low.At.Sign() == 0 && !(b.Low.IsSet && b.Low.At.Sign() >= 0): // it may divide by next to nothing
+	case size.Low.At.Sign() == 0 && (!b.Low.IsSet || b.Low.At.Sign() < 0): // it may divide by next to nothing
 		return Interval{}
 	}
 	// A power of a size is monotonic in each operand, so it is extreme at a corner.

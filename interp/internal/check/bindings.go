@@ -46,7 +46,7 @@ func Bindings(file *lang.File) (declarations []*Declaration, uses []Use) {
 		}
 	}
 	bound := map[lang.Span]lang.Span{}
-	checkFile(file, bound)
+	_, _ = checkFile(file, bound)
 	for at, declared := range bound {
 		if at.Position().File == file.Source.Name && byName[declared] != nil {
 			uses = append(uses, Use{at, byName[declared]})
