@@ -65,14 +65,14 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 		return nil, err
 	}
 	a := &answer.Answer{Command: "open", Typed: "open " + path}
-	if file.Exists() {
-		if s.Unsaved() {
-			return nil, lang.Errorf("Opening %s would lose the changes that are not saved.", path).
-				Try("Keep them first with: save FILE")
-		}
+	switch exists := file.Exists(); {
+	case exists && s.Unsaved():
+		err = lang.Errorf("Opening %s would lose the changes that are not saved.", path).
+			Try("Keep them first with: save FILE")
+	case exists:
 		err = s.openFile(ctx, file, a)
-	} else if err = file.Write(s.now().record()); err == nil {
-		s.saves.file = file
+	default:
+		err = file.Write(s.now().record())
 		a.Notes = []string{"Started the campaign " + path + "."}
 	}
 	if err != nil {
@@ -80,6 +80,7 @@ func (s *Session) UseCampaign(ctx context.Context, path string) (*answer.Answer,
 	}
 	// An undo from here would save some earlier game over the campaign.
 	s.history = history{log: s.history.log}
+	s.saves.file = file
 	s.saves.savesItself = true
 	a.Notes[0] += " Every change is saved as it is made."
 	return a, nil

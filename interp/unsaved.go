@@ -34,13 +34,13 @@ func (s *Session) Recover(dir string) (paths []string, err error) {
 		return nil, noFiles(lang.Span{}, "A recovery file")
 	}
 	for _, m := range games {
-		stems := []string{filepath.Join(dir, "houserule")}
+		stem := filepath.Join(dir, "houserule")
 		if m.file != nil {
-			stems = []string{m.stem(), filepath.Join(dir, filepath.Base(m.stem()))}
+			stem = m.stem()
 		}
-		file, failure := campaign.Rescue(s.storage(), m.record(), stems[0])
-		if failure != nil && len(stems) > 1 {
-			file, failure = campaign.Rescue(s.storage(), m.record(), stems[1])
+		file, failure := campaign.Rescue(s.storage(), m.record(), stem)
+		if failure != nil {
+			file, failure = campaign.Rescue(s.storage(), m.record(), filepath.Join(dir, filepath.Base(stem)))
 		}
 		if failure == nil {
 			paths = append(paths, file.Name)

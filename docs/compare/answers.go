@@ -46,12 +46,8 @@ func lastLine(output []byte) []byte {
 	return output[bytes.LastIndexByte(output, '\n')+1:]
 }
 
-func readOurs(output []byte) (a ourAnswer, err error) {
-	err = json.Unmarshal(lastLine(output), &a)
-	return a, err
-}
-
-func readPeer(output []byte) (a peerAnswer, err error) {
+// readJSON reads the last line that a program printed.
+func readJSON[Answer any](output []byte) (a Answer, err error) {
 	err = json.Unmarshal(lastLine(output), &a)
 	return a, err
 }
@@ -76,7 +72,7 @@ func (b bench) check(r row, printed []byte) (estimated bool, err error) {
 		return false, nil
 	}
 	got, runErr := b.once(r.asked.fromShell(render.JSON))
-	ours, ourErr := readOurs(got.Output)
+	ours, ourErr := readJSON[ourAnswer](got.Output)
 	want, theirErr := r.read(printed)
 	if err := cmp.Or(runErr, ourErr, theirErr); err != nil {
 		return false, err

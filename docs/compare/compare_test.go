@@ -36,7 +36,7 @@ func TestMeansMustAgree(t *testing.T) {
 		{sampled, []float64{3.5}, true, true},
 		{sampled, []float64{3.6}, false, false},
 	} {
-		answer, err := readOurs([]byte(c.output))
+		answer, err := readJSON[ourAnswer]([]byte(c.output))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,7 +47,7 @@ func TestMeansMustAgree(t *testing.T) {
 }
 
 func TestOddsMustAgree(t *testing.T) {
-	answer, err := readOurs([]byte(`{"cases":[{"results":{"d2":{"odds":[{"value":1,"chance":0.5},{"value":2,"chance":0.5}]}}}]}`))
+	answer, err := readJSON[ourAnswer]([]byte(`{"cases":[{"results":{"d2":{"odds":[{"value":1,"chance":0.5},{"value":2,"chance":0.5}]}}}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}

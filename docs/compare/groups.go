@@ -42,11 +42,11 @@ func groups() []group {
 	sweep := workloads[slices.IndexFunc(workloads, func(q question) bool { return q.name == "sweep" })]
 	var whole, inside, printing, startUp, wide []row
 	for _, q := range workloads {
-		whole = append(whole, row{q.name, q.fromShell(render.JSON), q.icepool("workloads"), q, readPeer})
-		inside = append(inside, row{q.name, q.inProcess(), q.icepool("workloads"), q, readPeer})
+		whole = append(whole, row{q.name, q.fromShell(render.JSON), q.icepool("workloads"), q, readJSON[peerAnswer]})
+		inside = append(inside, row{q.name, q.inProcess(), q.icepool("workloads"), q, readJSON[peerAnswer]})
 	}
 	for _, q := range questions("wide") {
-		wide = append(wide, row{q.name, q.fromShell(render.JSON), q.icepool("wide"), q, readPeer})
+		wide = append(wide, row{q.name, q.fromShell(render.JSON), q.icepool("wide"), q, readJSON[peerAnswer]})
 	}
 	for _, q := range []question{sweep, bigSum} {
 		for _, format := range []render.Format{render.Text, render.JSON, render.CSV, render.Markdown} {
@@ -69,7 +69,7 @@ func groups() []group {
 		{abilities.name, abilities.fromShell(render.Text).on(1), sample, abilities, abilities.readDicelab},
 	}
 	model := program("webppl", "cast.wppl", "--", "--samples", strconv.Itoa(cast.samples))
-	casts := []row{{cast.name, cast.inProcess().on(1), model, cast, readPeer}}
+	casts := []row{{cast.name, cast.inProcess().on(1), model, cast, readJSON[peerAnswer]}}
 	cores := []row{{name: "two_cores", ours: cast.inProcess().on(2), theirs: cast.inProcess().on(1)}}
 
 	us := column{"houserule", cpu, nil}

@@ -76,7 +76,7 @@ func printingTime(r reading) time.Duration { return r.Printing }
 
 // own is a peer's timing of itself.
 func own(r reading) time.Duration {
-	a, _ := readPeer(r.Output) // checking its answer reports the error
+	a, _ := readJSON[peerAnswer](r.Output) // checking its answer reports the error
 	return time.Duration(a.Seconds * float64(time.Second))
 }
 

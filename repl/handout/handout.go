@@ -71,19 +71,14 @@ func New(ctx context.Context, rules *interp.Ruleset, options Options) (*Handout,
 		section.OddsNotes, section.Charts = asker.odds(ctx, d)
 		return section
 	})
-	tables := lang.Each(declared(file, lang.Table), tableSection)
-	h.add("Rulings", rulings(rules, options.ForCampaign))
-	h.add("Characters", kinds)
-	h.add("Actions", actions)
-	h.add("Values", listSection("", "Value", lang.Each(valuesOf(file, ""), definition)))
-	h.add("Tables", tables)
+	h.Chapters = slices.DeleteFunc([]Chapter{
+		{"Rulings", rulings(rules, options.ForCampaign)},
+		{"Characters", kinds},
+		{"Actions", actions},
+		{"Values", listSection("", "Value", lang.Each(valuesOf(file, ""), definition))},
+		{"Tables", lang.Each(declared(file, lang.Table), tableSection)},
+	}, func(c Chapter) bool { return len(c.Sections) == 0 })
 	return h, ctx.Err()
-}
-
-func (h *Handout) add(title string, sections []Section) {
-	if len(sections) > 0 {
-		h.Chapters = append(h.Chapters, Chapter{title, sections})
-	}
 }
 
 func (s *Section) add(title, sort string, terms []Term) {

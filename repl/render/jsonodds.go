@@ -142,3 +142,13 @@ func (j *jsonWriter) chances(u use, maySpill bool) {
 		}
 	})
 }
+
+func (j *jsonWriter) chance(c answer.Chance) { j.Text = figure.AppendChance(j.Next(), c) }
+
+func (j *jsonWriter) float(x float64) {
+	if figure.IsFinite(x) {
+		j.Text = figure.AppendFloat(j.Next(), x)
+	} else {
+		j.Raw("null")
+	}
+}

@@ -169,12 +169,11 @@ func roundUp(least, unit num.Num) num.Num {
 }
 
 // Labels gives each value a bin, or, past most, the likeliest values and then all the others.
-func Labels(d *answer.Distribution, most int) []Bin {
+func Labels(d *answer.Distribution, most int) (bins []Bin) {
 	kept := Likeliest(len(d.Values), most, func(i int) float64 { return d.Chance(i).Float() })
-	bins := make([]Bin, len(kept))
 	rest := new(big.Int).Set(d.Total)
-	for at, i := range kept {
-		bins[at] = Bin{Label: d.Values[i].String(), Chance: d.Chance(i)}
+	for _, i := range kept {
+		bins = append(bins, Bin{Label: d.Values[i].String(), Chance: d.Chance(i)})
 		rest.Sub(rest, d.Weights[i])
 	}
 	if others := len(d.Values) - len(kept); others > 0 {

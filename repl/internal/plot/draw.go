@@ -58,10 +58,10 @@ func spaced(labels []string) (shown []string, count int) {
 }
 
 func (p *panel) height() int {
-	if p.Shape == figure.HeatMap {
+	switch p.Shape {
+	case figure.HeatMap:
 		return 4*margin + barHeight*min(len(p.Series), figure.MostColumns)
-	}
-	if p.Shape == figure.Bars {
+	case figure.Bars:
 		return 4*margin + barHeight*(len(p.Labels)*len(p.Series)+min(len(p.Series)-1, 1))
 	}
 	return panelHeight
