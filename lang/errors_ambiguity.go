@@ -74,7 +74,7 @@ func digitDice(roll token) *Error {
 // dottedThousands finds 1.500, as no one writes a half that way.
 func dottedThousands(number token) *Error {
 	whole, part, _ := strings.Cut(number.text, ".")
-	if !isLeadingGroup(whole) || len(part) != 3 || part[2] != '0' {
+	if !isLeadingGroup(whole) || len(part) != 3 || digits(part) != 3 || part[2] != '0' {
 		return nil
 	}
 	return number.span.Errorf("%s could be in thousands, or a decimal.", number.text).

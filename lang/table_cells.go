@@ -89,6 +89,7 @@ func (b *builder) constantOrDice(span Span, typed string) *Expr {
 		return literal(v, span)
 	}
 	amount, percent := strings.CutSuffix(typed, "%")
+	b.fail(dottedThousands(token{text: amount, span: span}))
 	if n, ok := parseNumber(withoutThousands(strings.TrimSpace(amount))); ok && !strings.HasSuffix(amount, ".") {
 		return literal(value.OfAmount(n, percent), span)
 	}
@@ -127,18 +128,10 @@ func (b *builder) diceCell(span Span, typed string) *Expr {
 		formula = timesLetter().ReplaceAllString(formula, "$1*$2")
 	}
 	e := b.arithmetic(span.rewritten(formula))
-	if e == nil || e.Form != List && (!has(e, isDice) || has(e, isAlternative)) {
+	if e == nil || e.Form != List && (!e.Has(isDice) || e.Has(isAlternative)) {
 		return nil
 	}
 	return e
-}
-
-func has(e *Expr, matches func(*Expr) bool) (found bool) {
-	e.Walk(func(part *Expr) bool {
-		found = found || matches(part)
-		return !found
-	})
-	return found
 }
 
 func isDice(e *Expr) bool { return e.Form == Dice }
@@ -149,7 +142,7 @@ func isAlternative(e *Expr) bool {
 		return false
 	}
 	divisor, _ := value.Whole(e.Args[1].Value)
-	return !has(e.Args[0], isDice) || divisor < 2 || divisor > 10
+	return !e.Args[0].Has(isDice) || divisor < 2 || divisor > 10
 }
 
 // startsWithWord is a quick test that spares most cells of text the lexer.

@@ -57,8 +57,9 @@ func (g *grid) add(line logicalLine, afterBlank bool) (isBlank bool) {
 
 func (g *grid) arrange() *Error {
 	if g.rows[0].style.isList() {
+		err := g.checkEvenChances()
 		g.arrangeList()
-		return nil
+		return err
 	}
 	g.dropBlankColumns()
 	g.dropTitles()

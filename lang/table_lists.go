@@ -86,3 +86,21 @@ func (g *grid) headList() {
 	g.heading = []*Cell{title.retyped(dice), title.retyped(strings.Join(words, " "))}
 	g.completeHeading()
 }
+
+var weight = pattern(`^\d+ ?%|\d ?%\)?$`)
+
+// checkEvenChances objects to a list that looks as if its items were not equally likely.
+func (g *grid) checkEvenChances() *Error {
+	const hint = "Give each item its rolls, in a table such as: | 01-50 | Goblin |"
+	lacksWeight := func(row gridRow) bool { return !weight().MatchString(row.cells[len(row.cells)-1].Text) }
+	if len(g.rows) > 1 && !slices.ContainsFunc(g.rows[1:], lacksWeight) {
+		return g.rows[1].span.Errorf("These could be chances, but each item of a list is as likely as the next.").Try(hint)
+	}
+	for _, row := range g.rows[1:] {
+		if row.style == bulletRow && g.rows[0].style == bulletRow && row.span.trimmed().isUnder(g.rows[0].span.trimmed()) {
+			return row.span.Errorf("This is a list within a list, so the item above could be a heading or a result.").
+				Try("Give the inner list a table of its own, and write {its_name} in the outer one.")
+		}
+	}
+	return nil
+}

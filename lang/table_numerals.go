@@ -61,6 +61,9 @@ func isFraction(numerator, denominator string) bool {
 	if bottom == 6 && top <= bottom {
 		return true
 	}
+	if top+1 == bottom && bottom > 10 { // a range of critical hits
+		return false
+	}
 	isInReach := bottom > 1 && (top < bottom || bottom <= 4)
 	for bottom > 0 {
 		top, bottom = bottom, top%bottom

@@ -68,3 +68,8 @@ func stepFormulas(steps []*Step, visit func(*Expr)) {
 		})
 	}
 }
+
+// Has reports whether any part of e, which may be nil, passes a test.
+func (e *Expr) Has(passes func(*Expr) bool) bool {
+	return e != nil && (passes(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Has(passes) }))
+}

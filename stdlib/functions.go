@@ -102,3 +102,8 @@ var (
 	Element     = &Func{Name: "element", Two: element, Range: anElement, IsQuick: true}
 	WithElement = &Func{Name: "with element", Many: withElement, Range: withRange}
 )
+
+// ReadsFaces reports whether, given so many arguments, the function looks at the faces of the first.
+func (f *Func) ReadsFaces(arguments int) bool {
+	return arguments > 0 && f.Form >= Extreme && f.Form <= Testing && (f.Form != Extreme || arguments == 1)
+}

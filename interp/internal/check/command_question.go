@@ -61,6 +61,10 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 	if p.asks && cmd.Steps != nil && len(cmd.Exprs) > 0 {
 		p.checkFollowsSteps(r, s.steps, s.shared)
 	}
+	if len(cmd.Exprs) > 1 && syntax.Form == lang.Literal {
+		p.errorf(syntax.Span, "The comma makes %s a thing to ask about by itself.", r.Text).
+			Try("For one of several numbers, write d20 in [19, 20]. Write a number without commas, as in 1000.")
+	}
 	if cmd.Verb == "mean" && len(cmd.Exprs) > 0 && r.Expr.Type.isSpoiltAmount() {
 		p.blameCell(r.Expr)
 	}
@@ -79,6 +83,7 @@ func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
 		r.Given = NewExpr(Choose, yesNo, condition.Span, p.condition(condition, inner), r.Given, truth(value.No))
 	}
 	r.Given = attempt(r.Given)
+	p.checkGivenDice(cmd, r.Expr, s)
 	if inner.bound.used {
 		r.It = it
 	}

@@ -115,7 +115,7 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 		if line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
 			local.Type.Texts = nil
 		}
-		local.isRolled = e.Random && e.Type.isAmount()
+		local.isRolled = e.Random && e.Type.Base != Row
 		local.Range = staticRange(e)
 		if len(missed) > 0 {
 			c.unfixable[local] = missed

@@ -109,8 +109,10 @@ func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	case stdlib.Totalling:
 		return c.overSteps(syntax, s)
 	case stdlib.Drawing:
-		if first.Form != lang.Word {
-			c.errorf(first.Span, "roll( ) takes the name of a table.").Try("Dice roll by themselves: write just 2d6.")
+		if first.Form != lang.Word || c.stored(first.Text, s).value != nil { // it says that this is a roll of its own
+			own := *c.repeatable(first, s)
+			own.Shown = nil
+			return &own
 		} else if t := c.tableNamed(first.Text, first.Span, "The tables are"); t != nil {
 			return c.draw(t, at)
 		}
@@ -261,6 +263,9 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	types := map[stdlib.Form]Type{
 		stdlib.Mapping: listOf(formula.Type), stdlib.Filtering: listOf(it.Type),
 		stdlib.Counting: number, stdlib.Finding: it.Type, stdlib.Testing: yesNo,
+	}
+	if len(syntax.Args) > 1 {
+		c.checkLoopDice(syntax, from, formula)
 	}
 	return loop(f, asList(from), it, formula, types[f.Form], syntax.Span)
 }

@@ -61,10 +61,7 @@ func (c *checker) faceUse(pool *Expr) {
 
 func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
 	count := c.plainNumber(syntax.Args[0], s)
-	inner := *s
-	inner.repeated = syntax.Args[1]
-	each := c.expr(syntax.Args[1], unknown, &inner)
-	c.checkRepeated(syntax.Args[1], each)
+	each := c.repeatable(syntax.Args[1], s)
 	t := summand(each.Type)
 	if each.Type.isAmount() {
 		each = c.operand(each)

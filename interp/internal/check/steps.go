@@ -44,7 +44,10 @@ func (r *stepList) counter(name string, t Type, start value.Value) *Local {
 }
 
 func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *scope) (stmts []*Stmt) {
-	for _, step := range syntax {
+	for i, step := range syntax {
+		if i > 0 {
+			c.checkLoopExtent(syntax[i-1], step)
+		}
 		if step.Times == nil && step.Until == nil && !step.UntilRefused && step.In == nil {
 			stmts = append(stmts, c.once(r, step, loops, s)...)
 			continue

@@ -20,8 +20,13 @@ func (c *checker) checkNotation(e *lang.Expr, want Type) {
 		c.checkLoneKeep(e)
 	case e.Form == lang.Call:
 		c.checkListCall(e)
-	case isBinary(e, "-"):
+	case e.Form == lang.Literal:
+		c.checkNumeral(e)
+	case isBinary(e, "/"):
+		c.checkSlash(e)
+	case isBinary(e, "+", "-"):
 		c.checkDashedRange(e)
+		c.checkMultipliedBonus(e)
 	case isBinary(e, "==", "!=", "in", "not in"):
 		c.checkListedFaces(e)
 	}
@@ -54,6 +59,34 @@ func (c *checker) checkDashedRange(e *lang.Expr) {
 	}
 }
 
+// checkNumeral finds the 00 of a percentile table, and the .5 of 1...5.
+func (c *checker) checkNumeral(e *lang.Expr) {
+	switch written := e.Span.Text(); {
+	case written == "00":
+		c.errorf(e.Span, "00 could be the 100 of percentile dice, or nought.").Try("Write 100, or 0.")
+	case strings.HasPrefix(written, ".") && strings.HasSuffix(e.Span.Source.Text[:e.Span.Start], ".."):
+		c.errorf(e.Span, "This range ends at 0%s.", written).Try("A range has two dots, as in 1..6.")
+	}
+}
+
+// checkSlash finds 1d6/1d8 and +7/+2, which in a rulebook are one or the other.
+func (c *checker) checkSlash(e *lang.Expr) {
+	right := e.Args[1]
+	isRoll := right.Form == lang.Dice && (e.Args[0].Form == lang.Dice || strings.HasPrefix(right.Span.Text(), "1"))
+	if isClosedUp(e) && (isRoll || right.Form == lang.Unary && right.Text == "+") {
+		c.errorf(e.Span, "`%s` could be a choice of two, or a division.", quote(e.Span)).
+			Try("For a choice, write one of them, or A when CONDITION otherwise B. To divide, put spaces round the /.")
+	}
+}
+
+// checkMultipliedBonus finds 1d4+1 × 10, which in a treasure table multiplies the whole.
+func (c *checker) checkMultipliedBonus(e *lang.Expr) {
+	if bonus, by, ok := literalPair(e.Args[1], "*"); ok && by >= 10 && e.Args[0].Form == lang.Dice {
+		c.errorf(e.Span, "In `%s`, the %d could multiply the whole, or just the %d.", quote(e.Span), by, bonus).
+			Try("Write (%s %s %d) * %d, or %[1]s %[2]s %[5]d.", e.Args[0], e.Text, bonus, by, bonus*by)
+	}
+}
+
 // checkListedFaces finds d20 == 19-20 and d20 == 19/20.
 func (c *checker) checkListedFaces(e *lang.Expr) {
 	roll, faces := e.Args[0], e.Args[1].Bare()
@@ -61,13 +94,9 @@ func (c *checker) checkListedFaces(e *lang.Expr) {
 	if e.Text == "!=" || e.Text == "not in" {
 		in = " not in "
 	}
-	if low, high, ok := literalPair(faces, "-"); ok && (low < high || high == 0) {
-		last := high
-		if high == 0 { // as in 96-00
-			last = 100
-		}
+	if low, high, ok := literalPair(faces, "-"); ok && low < high {
 		c.errorf(faces.Span, "`%s` could be a range or a subtraction.", quote(faces.Span)).
-			Try("For a range, write %s%s%d..%d. Otherwise write %d.", quote(roll.Span), in, low, last, low-high)
+			Try("For a range, write %s%s%d..%d. Otherwise write %d.", quote(roll.Span), in, low, high, low-high)
 	}
 	if one, other, ok := literalPair(faces, "/"); ok && roll.Form == lang.Dice && one < other {
 		c.errorf(faces.Span, "`%s` is a fraction, which %s never comes to.", quote(faces.Span), quote(roll.Span)).
@@ -128,21 +157,27 @@ func (c *checker) checkListCall(call *lang.Expr) {
 	list, second := call.Args[0], call.Args[1]
 	spec, isLiteral := literalSpec(list)
 	switch {
+	case f.Form == stdlib.Keeping && list.Form == lang.Literal && second.Form == lang.Dice:
+		c.errorf(list.Span, "In %s( ), the dice come first.", f.Name).Try("Write %s(%s, %s).", f.Name, second, list)
 	case f.Form == stdlib.Keeping && (second.Form == lang.Dice || isLiteral && spec.Count == 1 && spec.Suffixes == nil):
 		better := map[dice.Op]string{dice.KeepHighest: "max", dice.KeepLowest: "min"}[f.Keeps]
 		c.errorf(second.Span, "In %s( ), `%s` is how many dice to keep.", f.Name, quote(second.Span)).
-			Try("To compare the two, write %s(%s, %s). "+
-				"If it is a number of dice, put the pool in brackets and this too.", better, list, second)
+			Try("To compare the two, write %s(%s, %s). "+"If it is a number of dice, put it and the pool each in brackets.", better, list, second)
 	case f.Fold != nil && second.Form == lang.Binary && rollKey(second.Args[0]) == rollKey(list) && !mentionsIt(second):
 		c.errorf(second.Args[0].Span, "This is the whole of `%s`, and not each in turn.", quote(list.Span)).
 			Try("For each in turn, write `it`. For the whole, write sum(%s).", list)
 	}
 }
 
-func mentionsIt(e *lang.Expr) (found bool) {
-	e.Walk(func(part *lang.Expr) bool {
-		found = found || part.IsWord("it")
-		return !found
-	})
-	return found
+func mentionsIt(e *lang.Expr) bool { return e.Has(func(e *lang.Expr) bool { return e.IsWord("it") }) }
+
+// checkLoopExtent finds Ann hit Bob then Bob hit Ann until …, which repeats only Bob's blow.
+func (c *checker) checkLoopExtent(before, loop *lang.Step) {
+	isPlain := before.Times == nil && before.Until == nil && !before.UntilRefused && before.In == nil
+	isOwn := func(e *lang.Expr) bool { return e.IsWord(before.Args[0].Value.Text) }
+	if isPlain && len(before.Args) > 1 && len(loop.Args) > 1 && c.actionNamed(loop.Args[1]) != nil &&
+		c.actionNamed(loop.Args[1]) == c.actionNamed(before.Args[1]) && loop.Until.Has(isOwn) {
+		c.errorf(loop.Until.Span, "This could repeat both steps, or just the last.").
+			Try("Put brackets round what repeats, as in (A then B) until …, or A then (B until …).")
+	}
 }

@@ -6,7 +6,8 @@ package check
 // syntax has to do with dice; these passes then compare pieces by their text, as a GM would.
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/lang"
@@ -28,16 +29,24 @@ const (
 func (c *checker) noteRolling(syntax *lang.Expr, e *Expr) {
 	isValue := e.Op == Call && e.Random && e.Function.Value != nil && e.Function.Value.Decl.Params == nil
 	switch {
-	case e.Type.Base == Row && e.Random && (isValue || syntax.Form == lang.Call && syntax.Text == "roll"):
+	case e.Type.Base == Row && e.Random && (isValue || isCall(syntax, "roll") || syntax.Form == lang.Index):
 		c.rollings[syntax] = rollsRow
 	case isValue:
 		c.rollings[syntax] = rollsAfresh
-	case e.Op == Get && e.Local.keepsRoll():
+	case e.Op == Get && (e.Local.Type.Pool || e.Local.isRolled):
+		c.rollings[syntax] = keepsRoll
+	case e.Op == Get && e.Local.Line != nil && hasDice(e.Local.Line.Expr), e.Op == Load && e.Field.isRolled():
 		c.rollings[syntax] = keepsRoll
 	}
 }
 
-func (l *Local) keepsRoll() bool { return l.Type.Pool || l.isRolled }
+func (f *Field) isRolled() bool { return f.Default != nil && f.Default.rolls() }
+
+func isCall(e *lang.Expr, names ...string) bool {
+	return e.Form == lang.Call && slices.Contains(names, e.Text)
+}
+
+func hasDice(e *lang.Expr) bool { return e.Has(func(e *lang.Expr) bool { return e.Form == lang.Dice }) }
 
 func (c *checker) isRoll(e *lang.Expr) bool {
 	return e.Form == lang.Dice && c.rollings[e] != isShared || c.rollings[e] == rollsAfresh || c.rollings[e] == rollsRow
@@ -59,7 +68,7 @@ func (c *checker) rollsIn(formula *lang.Expr) (rolls []*lang.Expr) {
 			rolls = append(rolls, e)
 			return false
 		}
-		return e.Form != lang.Call || e.Text != "rolls"
+		return !isCall(e, "rolls", "roll")
 	})
 	return rolls
 }
@@ -92,33 +101,31 @@ func (c *checker) rolledAgain(roll, twin *lang.Expr, hint string) {
 	switch {
 	case hint != "":
 	case c.command != nil:
-		hint = "For one roll, write map([" + written + "], FORMULA)[1], with `it` for the roll in the formula."
+		hint = "For one roll, write x in both places, and end the question: with x=" + strings.ReplaceAll(written, " ", "")
 	default:
 		hint = "For one roll, give it a rule, as in `rule natural = " + written + "`, and use that name in both places."
 	}
-	again := "rolls(1, " + written + ")"
-	if c.rollings[roll] == rollsRow {
-		again += "[1]"
-	}
 	c.errorf(roll.Span, "%s is written twice, so it is rolled twice, and the two can differ.", written).
-		Try("%s For two rolls, write the second as %s.", hint, again).Note(twin.Span, "The other is here.")
+		Try("%s For two rolls, write the second as roll(%s).", hint, written).Note(twin.Span, "The other is here.")
 }
 
 func (c *checker) checkRollsOf(d *lang.Decl) {
-	rows := rollSet{}
+	seen := rollSet{}
 	d.Formulas(func(formula *lang.Expr) {
 		if d.Keyword != lang.Action {
-			rows = rollSet{}
+			seen = rollSet{}
 		}
-		c.checkRolls(formula, rows)
+		c.checkRolls(formula, seen)
 	})
+	tests := rollSet{}
 	earlier := rollSet{}
 	note := func(formula *lang.Expr) {
-		for _, roll := range c.rollsIn(formula) {
+		for _, roll := range amountsIn(formula, c.isRoll) {
 			earlier[rollKey(roll)] = roll
 		}
 	}
 	for _, line := range d.Lines {
+		c.checkTests(cmp.Or(line.When, line.Expr), tests, c.areOneInRules)
 		note(line.Expr)
 		for _, s := range line.Statements {
 			if s.Keyword == lang.Set {
@@ -135,21 +142,24 @@ func (c *checker) checkStatements(rule *lang.Line, earlier rollSet) {
 	tests := rollSet{}
 	tested.add(c.rollsIn(rule.When))
 	for _, s := range rule.Statements {
-		c.checkTests(s.When, tests, s.Keyword == lang.Say)
+		c.checkTests(s.When, tests, func(a, b test) bool {
+			// The very same test twice is plainly two tries, unless the second is only to tell of the first.
+			return (a.isAlike(b) || a.isBare() || b.isBare()) && (s.Keyword == lang.Say || !a.isSame(b))
+		})
 		leave := c.enterCondition(s.When, tested, false)
 		c.checkBranch(s.Expr, tested)
 		leave()
 		if s.Keyword == lang.Say {
-			for _, roll := range c.rollsIn(s.Expr) {
+			for _, roll := range amountsIn(s.Expr, c.isRoll) {
 				c.rolledAgain(roll, earlier[rollKey(roll)], "")
 			}
 		}
 	}
 }
 
-func (c *checker) checkRolls(formula *lang.Expr, rows rollSet) {
+func (c *checker) checkRolls(formula *lang.Expr, seen rollSet) {
 	c.checkBranch(formula, rollSet{})
-	c.checkCells(formula, rows)
+	c.checkParts(formula, seen, false)
 	c.checkKept(formula)
 }
 
@@ -164,10 +174,10 @@ func (c *checker) checkBranch(formula *lang.Expr, tested rollSet) {
 		case e.Form == lang.When:
 			c.checkChoice(e, tested, false)
 		case isBinary(e, "and", "or"):
-			c.checkTests(e, rollSet{}, false)
+			c.checkTests(e, rollSet{}, areOneInCondition)
 			eachTest(e, func(test *lang.Expr) { c.checkBranch(test, tested) })
 		default:
-			return e.Form != lang.Call || e.Text != "rolls"
+			return !isCall(e, "rolls", "roll")
 		}
 		return false
 	})
@@ -202,81 +212,34 @@ func (c *checker) enterCondition(condition *lang.Expr, tested rollSet, isChained
 	return tested.add(c.rollsIn(condition))
 }
 
-// eachTest visits the parts of a condition that and, or and not join.
-func eachTest(condition *lang.Expr, visit func(*lang.Expr)) {
-	condition.Walk(func(e *lang.Expr) bool {
-		joins := e.Form == lang.Brackets || isBinary(e, "and", "or") || e.Form == lang.Unary && e.Text == "not"
-		if !joins {
-			visit(e)
-		}
-		return joins
-	})
-}
-
-// checkTests finds one roll compared in two ways: d6 == 1 or d6 == 2. The very same
-// test twice is plainly two tries, unless the second is only to tell of the first.
-func (c *checker) checkTests(condition *lang.Expr, tests rollSet, isTold bool) {
-	eachTest(condition, func(test *lang.Expr) {
-		if test.Form != lang.Binary {
-			return
-		}
-		side := test.Args[0]
-		if c.rollsIn(side) == nil {
-			side = test.Args[1]
-		}
-		rolls := c.rollsIn(side)
-		if len(rolls) != 1 {
-			return
-		}
-		twin := tests[rollKey(side)]
-		switch {
-		case twin == nil:
-			tests[rollKey(side)] = test
-		case isTold || rollKey(twin) != rollKey(test):
-			c.rolledAgain(rolls[0], twin, oneTest(twin, test))
-		}
-	})
-}
-
-// oneTest suggests a comparison in place of two, or is "".
-func oneTest(a, b *lang.Expr) string {
-	first, isWhole := value.Whole(a.Args[1].Value)
-	second, bothAre := value.Whole(b.Args[1].Value)
-	switch signs := a.Text + " " + b.Text; {
-	case !isWhole || !bothAre || a.Span.Position().Line != b.Span.Position().Line:
-	case signs == "== ==":
-		return fmt.Sprintf("For one roll, write %s in [%d, %d].", a.Args[0], first, second)
-	case signs == "!= !=":
-		return fmt.Sprintf("For one roll, write %s not in [%d, %d].", a.Args[0], first, second)
-	case a.Text[0] == '>' && b.Text[0] == '<' && first < second:
-		inwards := map[string]int64{">": 1, "<": -1}
-		return fmt.Sprintf("For one roll, write %s in %d..%d.", a.Args[0], first+inwards[a.Text], second+inwards[b.Text])
-	}
-	return ""
-}
-
-// checkCells finds two cells of what looks like one row, and is rolled for each: met.who and met.number.
-func (c *checker) checkCells(formula *lang.Expr, rows rollSet) {
-	own := rollSet{}
+// checkParts finds two parts of what looks like one roll, and is rolled for each: the cells met.who and
+// met.number, or the readings max(2d6) and min(2d6). Bare dice count only within one formula.
+func (c *checker) checkParts(formula *lang.Expr, inAction rollSet, inText bool) {
+	inFormula := rollSet{}
 	formula.Walk(func(e *lang.Expr) bool {
-		if e.Form == lang.Template { // a text may well roll for each word, if it says so
-			for _, piece := range e.Args {
-				c.checkCells(piece, rows)
-			}
+		if e.Form == lang.Template && !inText {
+			c.checkParts(e, inAction, true)
 			return false
 		}
-		if e.Form != lang.Member || c.rollings[e.Args[0]] != rollsRow {
+		f := stdlib.Lookup(e.Text)
+		isReading := e.Form == lang.Call && f != nil && f.ReadsFaces(len(e.Args))
+		if e.Form != lang.Member && !isReading || !c.isRoll(e.Args[0]) {
 			return true
 		}
-		row := e.Args[0]
-		seen := rows
-		if row.Form == lang.Call {
-			seen = own
+		roll := e.Args[0]
+		seen := inAction
+		switch {
+		case inText && roll.Form != lang.Word: // a text may well roll for each word, if it says so
+			return true
+		case roll.Form == lang.Dice:
+			seen = inFormula
 		}
-		if twin := seen[rollKey(row)]; twin == nil {
-			seen[rollKey(row)] = e
-		} else if twin.Text != e.Text {
-			c.rolledAgain(row, twin, "")
+		twin := seen[rollKey(roll)]
+		switch {
+		case twin == nil:
+			seen[rollKey(roll)] = e
+		case rollKey(twin) != rollKey(e) && (twin.Text != e.Text || f == nil || f.Fold != nil):
+			c.rolledAgain(roll, twin, "")
 		}
 		return true
 	})
@@ -285,7 +248,7 @@ func (c *checker) checkCells(formula *lang.Expr, rows rollSet) {
 // checkKept finds max(harm, harm) and held.dice + held.dice, where a rule has made the roll already.
 func (c *checker) checkKept(formula *lang.Expr) {
 	formula.Walk(func(e *lang.Expr) bool {
-		compares := isBinary(e, "-", "<", "<=", ">", ">=") || e.Form == lang.Call && (e.Text == "min" || e.Text == "max")
+		compares := isBinary(e, "-", "<", "<=", ">", ">=") || isCall(e, "min", "max")
 		if !compares && !isBinary(e, "+") && e.Form != lang.List {
 			return true
 		}
@@ -309,12 +272,26 @@ func (c *checker) keptParts(e *lang.Expr, inSum bool) []*lang.Expr {
 	switch {
 	case c.rollings[e] == keepsCell, c.rollings[e] == keepsRoll && !inSum:
 		return []*lang.Expr{e}
-	case inSum && e.Form == lang.When:
-		return c.keptParts(e.Args[0], inSum)
-	case inSum && isBinary(e, "+") && c.hasKeptCells:
-		return append(c.keptParts(e.Args[0], inSum), c.keptParts(e.Args[1], inSum)...)
+	case inSum && c.hasKeptCells:
+		return amountsIn(e, func(e *lang.Expr) bool { return c.rollings[e] == keepsCell })
 	}
 	return nil
+}
+
+// amountsIn lists those of the terms that a formula may add up, or a text may show, that pass a test.
+func amountsIn(formula *lang.Expr, passes func(*lang.Expr) bool) (found []*lang.Expr) {
+	formula.Walk(func(e *lang.Expr) bool {
+		switch {
+		case passes(e):
+			found = append(found, e)
+		case e.Form == lang.When:
+			found = append(found, amountsIn(e.Args[0], passes)...)
+		default:
+			return e.Bare() != e || e.Form == lang.Template || isBinary(e, "+", "-") || isCall(e, "min", "max") && len(e.Args) > 1
+		}
+		return false
+	})
+	return found
 }
 
 func (c *checker) readAgain(kept *lang.Expr) {
@@ -328,7 +305,16 @@ func (c *checker) readAgain(kept *lang.Expr) {
 		Try("%s", hint)
 }
 
-// checkRepeated looks at the formula of rolls( ), which is no use unless it rolls.
+// repeatable checks the formula of roll( ) or rolls( ).
+func (c *checker) repeatable(syntax *lang.Expr, s *scope) *Expr {
+	inner := *s
+	inner.repeated = syntax
+	e := c.expr(syntax, unknown, &inner)
+	c.checkRepeated(syntax, e)
+	return e
+}
+
+// checkRepeated looks at a formula that is worked out again and again, which is no use unless it rolls.
 func (c *checker) checkRepeated(syntax *lang.Expr, formula *Expr) {
 	if formula.Random {
 		return
@@ -351,7 +337,7 @@ func (c *checker) rollable(row, cell *Expr, syntax *lang.Expr, s *scope) *Expr {
 	case s.repeated != nil && row.Type.held:
 		const message = "`%s` has been rolled already. It could be rolled afresh with these other dice, or stay as it is."
 		c.errorf(syntax.Span, message, quote(syntax.Span)).
-			Try("To roll it afresh, write rolls(1, %s). To keep it, give it a rule of its own.", quote(syntax.Span))
+			Try("To roll it afresh, write roll(%s). To keep it, give it a rule of its own.", quote(syntax.Span))
 	case row.Type.held:
 		c.rollings[syntax] = keepsCell
 		c.hasKeptCells = true
@@ -360,3 +346,17 @@ func (c *checker) rollable(row, cell *Expr, syntax *lang.Expr, s *scope) *Expr {
 }
 
 func (f *Function) rolls() bool { return f.Body == nil || f.Body.Random }
+
+// checkLoopDice finds count(2d10, it < d6), which rolls the d6 for each d10, and count(1..3, hit), which does not.
+func (c *checker) checkLoopDice(call *lang.Expr, list, formula *Expr) {
+	syntax := call.Args[1]
+	if !mentionsIt(syntax) && call.Args[0].Form == lang.Range {
+		c.checkRepeated(syntax, formula)
+	}
+	if t, ok := c.asTest(syntax); ok && list.Type.Pool && (t.Args[0].IsWord("it") || t.Args[1].IsWord("it")) {
+		written := quote(t.roll.Span)
+		c.errorf(t.roll.Span, "%s is rolled again for each of the dice, but it could be meant as one roll.", written).
+			Try("For one roll, give it a rule, or in a question write x, and end with: with x=%s. "+
+				"For a roll each, write roll(%[1]s).", written)
+	}
+}
