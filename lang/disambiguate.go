@@ -7,6 +7,8 @@ package lang
 import (
 	"slices"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -17,49 +19,38 @@ func markOpenRanges(tokens []token) {
 		case !t.is(tInfix, ".."):
 		case i == 0 || !tokens[i-1].endsOperand():
 			tokens[i].kind = tPrefix
-		case i+1 == len(tokens) || !startsOperand(tokens[i+1]) && tokens[i+1].text != ".":
+		case i+1 == len(tokens) || !startsOperand(tokens[i+1]):
 			tokens[i].kind = tPostfix
 		}
 	}
 }
 
-func startsOperand(t token) bool { return t.isAtom() || t.kind == tSign || t.opens() }
+func startsOperand(t token) bool { return t.isAtom() || t.kind == tSign || t.opens() || t.text == "." }
 
-// unbracketed calls visit with the index of each token that is outside brackets.
-func unbracketed(tokens []token, visit func(i int)) {
+// unbracketed returns the index of each token outside brackets that has a kind and one of some texts.
+func unbracketed(tokens []token, kind lexer.TokenType, texts ...string) (found []int) {
 	depth := 0
 	for i, t := range tokens {
-		if depth == 0 {
-			visit(i)
+		if depth == 0 && t.kind == kind && slices.Contains(texts, t.text) {
+			found = append(found, i)
 		}
 		depth += t.depthChange()
 	}
+	return found
 }
 
-// markGuard finds a last `when` that has no `otherwise`, or with first set, the first `when`.
-func markGuard(tokens []token, first bool) {
-	guard := -1
-	unbracketed(tokens, func(i int) {
-		switch {
-		case first && guard >= 0:
-		case tokens[i].is(tInfix, "when"):
-			guard = i
-		case tokens[i].is(tInfix, "otherwise"):
-			guard = -1
-		}
-	})
-	if guard >= 0 {
-		tokens[guard].kind = tGuard
+// markGuard finds a last `when` that has no `otherwise`.
+func markGuard(tokens []token) {
+	if at := unbracketed(tokens, tInfix, "when", "otherwise"); at != nil && tokens[lastOf(at)].text == "when" {
+		tokens[lastOf(at)].kind = tGuard
 	}
 }
 
 // markDomains makes the in, of and per of a field end what is before them.
 func markDomains(tokens []token) {
-	unbracketed(tokens, func(i int) {
-		if tokens[i].is(tInfix, "in") || tokens[i].is(tInfix, "of") {
-			tokens[i].kind = tKeyword
-		}
-	})
+	for _, i := range unbracketed(tokens, tInfix, "in", "of") {
+		tokens[i].kind = tKeyword
+	}
 }
 
 // markRule marks a rule's condition, or its steps if it reads `= do`. Anywhere else, do is a name.
@@ -69,19 +60,15 @@ func markRule(tokens []token) []token {
 	at := slices.IndexFunc(tokens[:min(len(tokens), longestHead)], endsHead)
 	switch body := tokens[at+1:]; {
 	case at < 0 || tokens[at].text == "when":
-		markGuard(tokens, true)
+		if whens := unbracketed(tokens, tInfix, "when"); whens != nil {
+			tokens[whens[0]].kind = tGuard
+		}
 	case len(body) > 1 && body[0].is(tWord, "do") && (body[1].kind == tWord || body[1].opens()):
 		body[0].kind = tKeyword
-		markGuard(tokens, false)
+		markGuard(tokens)
 		return markSteps(tokens[:at+2], body[1:], atStep, nil)
 	}
 	return tokens
-}
-
-// markStandIn marks the kind and the settings of a `default` line.
-func markStandIn(tokens []token) []token {
-	tokens[1].kind = tKind
-	return markSteps(tokens[:2], tokens[2:], inArguments, anyWords{})
 }
 
 // markAssignment joins the words of any rows that a `set` at the prompt assigns.
@@ -310,9 +297,7 @@ func startsSteps(tokens []token, words Vocabulary) bool {
 }
 
 // asksAfter reports whether the tokens have the form EXPR after STEPS.
-func asksAfter(tokens []token, words Vocabulary) (found bool) {
-	unbracketed(tokens, func(i int) {
-		found = found || tokens[i].is(tKeyword, "after") && startsSteps(tokens[i+1:], words)
-	})
-	return found
+func asksAfter(tokens []token, words Vocabulary) bool {
+	hasSteps := func(after int) bool { return startsSteps(tokens[after+1:], words) }
+	return slices.ContainsFunc(unbracketed(tokens, tKeyword, "after"), hasSteps)
 }

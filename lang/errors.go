@@ -60,13 +60,7 @@ const MaxErrors = 100
 // Errors is all that is wrong with a ruleset or a command.
 type Errors []*Error
 
-func (list Errors) Error() string {
-	lines := make([]string, len(list))
-	for i, e := range list {
-		lines[i] = e.Error()
-	}
-	return strings.Join(lines, "\n")
-}
+func (list Errors) Error() string { return strings.Join(Each(list, (*Error).Error), "\n") }
 
 // Add keeps an error, unless it is nil, one points there already or the list is full.
 // It returns it either way.

@@ -97,7 +97,7 @@ type commaList struct {
 func commaInNumber(tokens []token) *Error {
 	lists := []*commaList{{}}
 	for i, t := range tokens {
-		list := lists[len(lists)-1]
+		list := lastOf(lists)
 		switch {
 		case t.opens():
 			isExtreme := t.kind == tCall && i > 0 && (tokens[i-1].text == "min" || tokens[i-1].text == "max")

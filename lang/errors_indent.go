@@ -21,7 +21,7 @@ func checkStatementIndent(rule *Line, next *Statement) *Error {
 	if len(rule.Statements) == 0 {
 		return nil
 	}
-	first, last := rule.Statements[0], rule.Statements[len(rule.Statements)-1]
+	first, last := rule.Statements[0], lastOf(rule.Statements)
 	switch {
 	case rule.When != nil && first.Span.isUnder(rule.Span) && strings.HasPrefix(rule.Span.indent(), next.Span.indent()):
 		return next.Span.Errorf("This is laid out as if the rule %s were over, but it is still part of it.", rule.Name).

@@ -30,9 +30,9 @@ func (b *builder) screen() *Error {
 		case t.closes() && len(open) == 0:
 			return t.span.Errorf("This %s closes nothing.", t.text).Try("Delete it, or add the bracket that opens it.")
 		case t.closes():
-			if opener := open[len(open)-1]; closerOf(opener) != t.text {
+			if opener := lastOf(open); closers[opener.text] != t.text {
 				return t.span.Errorf("This %s does not match the %s before it.", t.text, opener.span.Text()).
-					Try("Write %s.", closerOf(opener))
+					Try("Write %s.", closers[opener.text])
 			}
 			open = open[:len(open)-1]
 		}
@@ -42,19 +42,14 @@ func (b *builder) screen() *Error {
 		}
 	}
 	if len(open) > 0 {
-		opener := open[len(open)-1]
+		opener := lastOf(open)
 		return opener.span.Errorf("This %s is never closed.", opener.span.Text()).
-			Try("Add the %s that ends it.", closerOf(opener))
+			Try("Add the %s that ends it.", closers[opener.text])
 	}
 	return ambiguity(b.tokens)
 }
 
-func closerOf(opener token) string {
-	if opener.text == "[" {
-		return "]"
-	}
-	return ")"
-}
+var closers = map[string]string{"[": "]", "(": ")", "": ")"} // a tGroup has no text
 
 func (b *builder) stray(t token) *Error {
 	if t.text != `"` {
@@ -82,8 +77,7 @@ func (b *builder) explain(at int) *Error {
 		return last.span.Errorf("Something is missing after `%s`.", last.span.Text()).
 			Try("A line like this reads: %s", b.usage)
 	}
-	t := written(rest)[0]
-	return b.misfit(before, t)
+	return b.misfit(before, written(rest)[0])
 }
 
 // misfit recognises the usual reasons for t not fitting after the tokens before it.
@@ -91,7 +85,7 @@ func (b *builder) misfit(before []token, t token) *Error {
 	last := lastOf(before)
 	left, right := last.span.Text(), t.span.Text()
 	gap := t.span.Errorf("Something is missing between `%s` and `%s`.", left, right)
-	misplaced := t.span.Errorf("`%s` does not belong here.", t.span.Text())
+	misplaced := t.span.Errorf("`%s` does not belong here.", right)
 	inFormula := slices.ContainsFunc(before, func(t token) bool { return t.text == "=" || t.kind == tGuard }) ||
 		len(before) > 0 && lineSorts[before[0].text].example == ""
 	switch {

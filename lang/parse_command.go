@@ -204,7 +204,7 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 		p.tokens = tokens // only commas, which the grammar will object to
 	}
 	node := parse[questionNode](p.builder)
-	c.Exprs = each(node.Formulas, p.expr)
+	c.Exprs = Each(node.Formulas, p.expr)
 	c.Steps = p.steps(cmp.Or(node.Steps, node.After))
 	for _, clause := range node.Clauses {
 		switch {
@@ -225,19 +225,13 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 func (p commandParser) settings(verb token, tokens []token) []*Arg {
 	verb.text = string(Default) // so that a slip is explained as it is on that line
 	p.tokens = markSteps([]token{verb}, tokens, inArguments, settingsOnly{p.words})
-	return each(parse[settingsNode](p.builder).Settings, p.arg)
+	return Each(parse[settingsNode](p.builder).Settings, p.arg)
 }
 
 // assignments reads one statement, or several settings as in set level=5 int=16.
 func (p commandParser) assignments(verb token, tokens []token) []*Statement {
-	signs := 0
-	unbracketed(tokens, func(i int) {
-		if tokens[i].assigns() {
-			signs++
-		}
-	})
-	if signs > 1 {
-		return each(p.settings(verb, tokens), p.assignment)
+	if len(unbracketed(tokens, tMark, "=", "+=", "-=")) > 1 {
+		return Each(p.settings(verb, tokens), p.assignment)
 	}
 	p.grammar = fullGrammar
 	p.tokens = markAssignment(verb, tokens, p.words)
@@ -261,13 +255,8 @@ func (p commandParser) assignment(arg *Arg) *Statement {
 // expectation parses any question as a command of its own, as far as the last `is`, and then has it stand as one token.
 func (p commandParser) expectation(c *Command, tokens []token) {
 	if p.verb(tokens[0].text).Takes == TakesQuestion {
-		is := -1
-		unbracketed(tokens[:len(tokens)-1], func(i int) {
-			if tokens[i].is(tWord, "is") {
-				is = i
-			}
-		})
-		if is < 0 {
+		is := lastOf(unbracketed(tokens[:len(tokens)-1], tWord, "is"))
+		if is == 0 { // the place of the verb
 			p.failf(c.Rest, "This question has no answer to expect.").Try("End it with one, as in: is 95%%")
 			return
 		}

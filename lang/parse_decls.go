@@ -2,9 +2,7 @@ package lang
 
 // This file reads declarations, and the lines of their sections.
 
-import (
-	"github.com/houserule/houserule/stdlib/value"
-)
+import "github.com/houserule/houserule/stdlib/value"
 
 // declaration makes the reader of a top-level line from what fills in its Decl.
 func declaration(fill func(*builder, *Decl)) func(*fileParser, *builder, Head) {
@@ -71,10 +69,11 @@ func (b *builder) standIn(d *Decl) {
 	if b.err != nil {
 		return
 	}
-	b.tokens = markStandIn(b.tokens)
+	b.tokens[1].kind = tKind
+	b.tokens = markSteps(b.tokens[:2], b.tokens[2:], inArguments, anyWords{})
 	node := parse[defaultNode](b)
 	d.Name = b.name(node.Kind)
-	d.Settings = each(node.Settings, b.arg)
+	d.Settings = Each(node.Settings, b.arg)
 }
 
 func (b *builder) section(d *Decl) {
@@ -99,12 +98,9 @@ func (b *builder) change(d *Decl) {
 }
 
 func (b *builder) world(d *Decl) {
-	if node, _ := match[worldNode](b); node != nil {
-		d.Name = b.name(node.Name)
-	} else {
-		d.Name = lastOf(b.tokens).name()
-		b.failf(d.Name.Span, "`world` stands alone on its line.").
-			Try("Put each field below it, as in: has day = 1")
+	d.Name = lastOf(b.tokens).name()
+	if node, _ := match[worldNode](b); node == nil {
+		b.failf(d.Name.Span, "`world` stands alone on its line.").Try("Put each field below it, as in: has day = 1")
 	}
 }
 
@@ -138,8 +134,8 @@ func sectionLine(build func(*builder, Head) []*Line) func(*fileParser, *builder,
 			p.lenient = head.Keyword == Rule
 			return
 		}
-		if n := len(p.decl.Lines); n > 0 {
-			p.errs.Add(checkRuleIndent(p.decl.Lines[n-1], lines[0]))
+		if last := lastOf(p.decl.Lines); last != nil {
+			p.errs.Add(checkRuleIndent(last, lines[0]))
 		}
 		p.decl.Lines = append(p.decl.Lines, lines...)
 		if line := lines[0]; line.Keyword == Rule && line.Edit != Remove && line.Expr == nil && line.Steps == nil {
@@ -173,7 +169,7 @@ func (p *fileParser) admits(b *builder, head Head) bool {
 }
 
 func (b *builder) gives(head Head) []*Line {
-	return each(b.names(parse[givesNode](b).Names), func(name Name) *Line {
+	return Each(b.names(parse[givesNode](b).Names), func(name Name) *Line {
 		head.Name = name
 		return &Line{Head: head}
 	})

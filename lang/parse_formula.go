@@ -75,37 +75,36 @@ func (b *builder) loneFormula() *Expr {
 	return b.atom(b.tokens[0])
 }
 
-func (c *climber) accept(op string) (token, bool) {
-	if len(c.items) == 0 || c.items[0].op.text != op {
-		return token{}, false
-	}
-	t := c.items[0].op
+func (c *climber) isAt(op string) bool { return len(c.items) > 0 && c.items[0].op.text == op }
+
+func (c *climber) take() item {
+	first := c.items[0]
 	c.items = c.items[1:]
-	return t, true
+	return first
 }
 
 func (c *climber) choice() *Expr {
 	chosen := c.climb(bindsOr)
-	when, ok := c.accept("when")
-	if !ok {
+	if !c.isAt("when") {
 		return chosen
 	}
+	when := c.take().op
 	args := []*Expr{chosen, c.climb(bindsOr)}
-	if _, ok := c.accept("otherwise"); ok {
+	if c.isAt("otherwise") {
+		c.take()
 		args = append(args, c.choice())
-	} else if again, ok := c.accept("when"); ok {
-		c.failf(again.span, "This is a second `when` with no `otherwise` between.").
+	} else if c.isAt("when") {
+		c.failf(c.take().op.span, "This is a second `when` with no `otherwise` between.").
 			Try("Put `otherwise` before the next choice, or join two conditions with `and`.")
 		c.items = nil
 	}
-	return &Expr{Form: When, Span: chosen.Span.To(args[len(args)-1].Span), At: when.span, Args: args}
+	return &Expr{Form: When, Span: chosen.Span.To(lastOf(args).Span), At: when.span, Args: args}
 }
 
 func (c *climber) climb(loosest int) *Expr {
 	left := c.prefixed(loosest)
 	for chained := -1; len(c.items) > 0 && binding(c.items[0].op.text) >= loosest; {
-		op := c.items[0].op
-		c.items = c.items[1:]
+		op := c.take().op
 		binds := binding(op.text)
 		if op.kind == tPostfix {
 			left = &Expr{Form: Range, Span: left.Span.To(op.span), At: op.span, Args: []*Expr{left, nil}}
@@ -132,8 +131,7 @@ func (c *climber) climb(loosest int) *Expr {
 }
 
 func (c *climber) prefixed(loosest int) *Expr {
-	first := c.items[0]
-	c.items = c.items[1:]
+	first := c.take()
 	if first.operand != nil {
 		return first.operand
 	}
@@ -148,7 +146,7 @@ func (c *climber) prefixed(loosest int) *Expr {
 	default:
 		e.Args = []*Expr{c.climb(bindsSign)}
 	}
-	e.Span = op.span.To(e.Args[len(e.Args)-1].Span)
+	e.Span = op.span.To(lastOf(e.Args).Span)
 	return e
 }
 
@@ -176,7 +174,7 @@ func (b *builder) primary(node *operandNode) *Expr {
 	if brackets.Inner != nil {
 		return &Expr{Form: Brackets, Span: span, Args: []*Expr{b.expr(brackets.Inner)}}
 	}
-	return &Expr{Form: List, Span: span, Args: each(brackets.Elements, b.expr)}
+	return &Expr{Form: List, Span: span, Args: Each(brackets.Elements, b.expr)}
 }
 
 func literal(v value.Value, span Span) *Expr { return &Expr{Form: Literal, Span: span, Value: v} }
@@ -198,22 +196,14 @@ func (b *builder) atom(t token) *Expr {
 		}
 		return b.dice(count, t, t.span)
 	}
-	if v := constantWord(t.text); v != nil {
+	if v := constants[t.text]; v != nil {
 		return literal(v, t.span)
 	}
 	return word(t.name())
 }
 
-func constantWord(word string) value.Value {
-	switch word {
-	case "yes", "true":
-		return value.Yes
-	case "no", "false":
-		return value.No
-	case "none":
-		return value.None
-	}
-	return nil
+var constants = map[string]value.Value{
+	"yes": value.Yes, "true": value.Yes, "no": value.No, "false": value.No, "none": value.None,
 }
 
 func (b *builder) number(text string, span Span) *Expr {
@@ -250,7 +240,7 @@ func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
 	span := e.Span.To(own)
 	member := b.token(node.Member)
 	suffix := b.token(node.Suffix)
-	args := each(node.Arguments, b.expr)
+	args := Each(node.Arguments, b.expr)
 	isDie := suffix.kind == tPostfix && diceLength(own.Source.Text[own.Start:]) > 0
 	switch {
 	case member.kind != 0:
@@ -289,6 +279,5 @@ func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
 }
 
 func awaitsNumber(roll *Expr) bool {
-	n := len(roll.Suffixes)
-	return roll.Args[len(roll.Args)-1] == nil && (n == 0 || roll.Suffixes[n-1].TakesNumber())
+	return lastOf(roll.Args) == nil && (len(roll.Suffixes) == 0 || lastOf(roll.Suffixes).TakesNumber())
 }

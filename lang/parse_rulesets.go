@@ -56,7 +56,7 @@ func splitAtCommas(tokens []token) (parts []Span) {
 			parts = append(parts, t.span)
 			fresh = false
 		default:
-			parts[len(parts)-1] = parts[len(parts)-1].To(t.span)
+			parts[len(parts)-1] = lastOf(parts).To(t.span)
 		}
 	}
 	return parts

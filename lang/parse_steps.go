@@ -6,12 +6,12 @@ func (b *builder) steps(node *stepsNode) []*Step {
 	if node == nil {
 		return nil
 	}
-	return each(node.Steps, b.step)
+	return Each(node.Steps, b.step)
 }
 
 func (b *builder) step(node *stepNode) *Step {
 	step := &Step{
-		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: each(node.Arguments, b.arg),
+		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: Each(node.Arguments, b.arg),
 		Times: b.argument(node.Times), Until: b.expr(node.Until), For: b.name(node.For), In: b.expr(node.In),
 	}
 	if step.Until.IsWord("refused") {
@@ -52,7 +52,7 @@ func (b *builder) argument(node *formulaNode) *Expr {
 
 func (b *builder) statement(keyword Keyword) *Statement {
 	span := spanOf(b.tokens)
-	markGuard(b.tokens, false)
+	markGuard(b.tokens)
 	if keyword == Do {
 		b.tokens = markSteps(b.tokens[:1], b.tokens[1:], atStep, nil)
 	}

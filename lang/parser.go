@@ -158,15 +158,3 @@ func (b *builder) names(captured []lexer.Token) (names []Name) {
 	}
 	return names
 }
-
-// each converts every item. It keeps nil as nil.
-func each[From, To any](items []From, convert func(From) To) []To {
-	if items == nil {
-		return nil
-	}
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

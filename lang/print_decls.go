@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,20 +15,12 @@ const Indent = "  "
 func Comment(help string) string {
 	const width = 88
 	var out strings.Builder
-	used := 0
-	for word := range strings.FieldsSeq(help) {
-		if used > 0 && used+len(word) >= width {
-			out.WriteByte('\n')
-			used = 0
+	for words := strings.Fields(help); len(words) > 0; {
+		line := ""
+		for ; len(words) > 0 && (line == "" || len(line)+len(words[0]) < width); words = words[1:] {
+			line += " " + words[0]
 		}
-		if used == 0 {
-			out.WriteByte('#')
-		}
-		out.WriteString(" " + word)
-		used += 1 + len(word)
-	}
-	if used > 0 {
-		out.WriteByte('\n')
+		out.WriteString("#" + line + "\n")
 	}
 	return out.String()
 }
@@ -72,8 +65,8 @@ func (d *Decl) Heading() string {
 	return text + d.Owner.clause(" of ") + clause(" = ", d.Expr) + clause(" in ", d.Choices)
 }
 
-func joined[T interface{ String() string }](items []T, separator string) string {
-	return strings.Join(each(items, T.String), separator)
+func joined[T fmt.Stringer](items []T, separator string) string {
+	return strings.Join(Each(items, T.String), separator)
 }
 
 // String writes the declaration and its whole section, with the help text of
@@ -108,12 +101,9 @@ func (d *Decl) commandLines() (lines []string) {
 	if len(d.Commands) == 0 {
 		return nil
 	}
-	text := d.Span.Source.Text
-	start := strings.LastIndexByte(text[:d.Commands[0].Start], '\n') + 1
-	end := d.Span.Source.lineAt(d.Commands[len(d.Commands)-1].End).End
-	for line := range strings.Lines(text[start:end]) {
-		if words := strings.Fields(line); len(words) > 0 {
-			lines = append(lines, strings.Join(words, " "))
+	for line := range strings.Lines(d.Commands[0].To(lastOf(d.Commands)).wholeLines().Text()) {
+		if words := oneLine(line); words != "" {
+			lines = append(lines, words)
 		}
 	}
 	return lines
@@ -166,7 +156,7 @@ func (a *Arg) String() string {
 }
 
 func cellTexts(cells []*Cell) []string {
-	return each(cells, func(cell *Cell) string {
+	return Each(cells, func(cell *Cell) string {
 		if cell.written != "" && hasMarkup(cell.Text) { // a second reading would take more away
 			return cell.written
 		}

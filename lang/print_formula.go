@@ -41,21 +41,23 @@ var textEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "{", `\{`, "}", `\}`
 // Quote writes text as the language does.
 func Quote(text string) string { return `"` + textEscapes.Replace(text) + `"` }
 
-func (p *printer) write(before string, e *Expr, after string) {
-	p.WriteString(before)
-	p.expr(e)
-	p.WriteString(after)
-}
-
-func (p *printer) list(opener string, items []*Expr, closer string) {
-	p.WriteString(opener)
-	for i, item := range items {
-		if i > 0 {
-			p.WriteString(", ")
+// write takes strings, formulas and lists of formulas.
+func (p *printer) write(parts ...any) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case string:
+			p.WriteString(part)
+		case *Expr:
+			p.expr(part)
+		case []*Expr:
+			for i, item := range part {
+				if i > 0 {
+					p.WriteString(", ")
+				}
+				p.expr(item)
+			}
 		}
-		p.expr(item)
 	}
-	p.WriteString(closer)
 }
 
 func (p *printer) expr(e *Expr) {
@@ -70,7 +72,7 @@ func (p *printer) expr(e *Expr) {
 	}
 	switch e.Form {
 	case Literal:
-		p.literal(e)
+		p.WriteString(literalText(e))
 	case Word:
 		p.WriteString(e.At.Text())
 	case Phrase:
@@ -80,62 +82,54 @@ func (p *printer) expr(e *Expr) {
 	case Formula, Brackets:
 		p.write("(", e.Args[0], ")")
 	case List:
-		p.list("[", e.Args, "]")
+		p.write("[", e.Args, "]")
 	case Unary:
-		p.write(strings.Replace(e.Text, "not", "not ", 1), e.Args[0], "")
+		p.write(strings.Replace(e.Text, "not", "not ", 1), e.Args[0])
 	case Binary:
 		if p.tight[e] {
-			p.write("", e.Args[0], e.Text)
+			p.write(e.Args[0], e.Text, e.Args[1])
 		} else {
-			p.write("", e.Args[0], " "+e.Text+" ")
+			p.write(e.Args[0], " ", e.Text, " ", e.Args[1])
 		}
-		p.expr(e.Args[1])
 	case Range:
-		p.write("", e.Args[0], "..")
-		p.expr(e.Args[1])
+		p.write(e.Args[0], "..", e.Args[1])
 	case When:
-		p.write("", e.Args[0], " when ")
-		p.expr(e.Args[1])
+		p.write(e.Args[0], " when ", e.Args[1])
 		if len(e.Args) > 2 {
-			p.write(" otherwise ", e.Args[2], "")
+			p.write(" otherwise ", e.Args[2])
 		}
 	case Member:
-		p.write("", e.Args[0], "."+e.At.Text())
+		p.write(e.Args[0], ".", e.At.Text())
 	case Index:
-		p.expr(e.Args[0])
-		p.write("[", e.Args[1], "]")
+		p.write(e.Args[0], "[", e.Args[1], "]")
 	case Call:
 		if e.Text == "" {
-			p.expr(e.Args[0])
-			p.list("(", e.Args[1:], ")")
+			p.write(e.Args[0], "(", e.Args[1:], ")")
 		} else {
-			p.list(e.At.Text()+"(", e.Args, ")")
+			p.write(e.At.Text(), "(", e.Args, ")")
 		}
 	case Dice:
 		p.dice(e)
 	}
 }
 
-func (p *printer) literal(e *Expr) {
+func literalText(e *Expr) string {
+	text := e.Value.String()
 	switch v := e.Value.(type) {
 	case *value.Text:
-		p.WriteString(Quote(v.String()))
+		return Quote(text)
 	case *value.Number:
 		// 0.7 stays a decimal. What only a cell can hold, such as 1/2 or -3, needs brackets.
 		if digits, exact := v.Rat().FloatPrec(); exact && v.Sign() >= 0 && !strings.Contains(e.Span.Text(), "/") {
-			p.WriteString(v.Rat().FloatString(digits))
-		} else {
-			p.WriteString("(" + v.String() + ")")
+			return v.Rat().FloatString(digits)
 		}
+		return "(" + text + ")"
 	case *value.Percent:
-		if text := v.String(); strings.Contains(text, "/") {
-			p.WriteString("(" + v.Points.String() + " * 1%)")
-		} else {
-			p.WriteString(text)
+		if strings.Contains(text, "/") {
+			return "(" + v.Points.String() + " * 1%)"
 		}
-	default:
-		p.WriteString(v.String())
 	}
+	return text
 }
 
 func (p *printer) template(e *Expr) {
@@ -166,6 +160,6 @@ func (p *printer) dice(e *Expr) {
 		p.expr(sides)
 	}
 	for i, op := range e.Suffixes {
-		p.write(string(op), e.Args[2+i], "")
+		p.write(string(op), e.Args[2+i])
 	}
 }

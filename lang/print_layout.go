@@ -62,25 +62,16 @@ func (p *page) line(depth int, text string) {
 
 func trimBlanks(line string) string { return strings.TrimFunc(line, IsBlank) }
 
-func (r role) depth() int {
-	switch r {
-	case oneLiner, sectionStart:
-		return 0
-	case ruleLine:
-		return 2
-	}
-	return 1
-}
+var depths = map[role]int{sectionMember: 1, ruleLine: 2, tableText: 1, tableRow: 1, tableRule: 1, tableMarkup: 1}
 
 // block writes the first of the blocks that remain.
 func (p *page) block(rest []block) {
 	next := rest[0]
-	depth := next.role.depth()
-	start := strings.LastIndexByte(p.text[:next.Span.Start], '\n') + 1
-	p.gap(start, depth, next.role == sectionStart || depth == 0 && p.depth > 0)
-	end := next.Span.Source.lineAt(next.Span.End).End
-	lines := each(strings.Split(p.text[start:end], "\n"), trimBlanks)
-	p.at = min(end+1, len(p.text))
+	depth := depths[next.role]
+	whole := next.Span.wholeLines()
+	p.gap(whole.Start, depth, next.role == sectionStart || depth == 0 && p.depth > 0)
+	lines := Each(strings.Split(whole.Text(), "\n"), trimBlanks)
+	p.at = min(whole.End+1, len(p.text))
 	p.depth = depth
 
 	switch next.role {
@@ -146,8 +137,8 @@ func alignTable(blocks []block) []string {
 		if next.role < tableRow {
 			break
 		}
-		row := each(next.Cells, Span.Text)
-		for len(row) > 1 && row[len(row)-1] == "" { // AlignRows pads it again, if other rows are longer
+		row := Each(next.Cells, Span.Text)
+		for len(row) > 1 && lastOf(row) == "" { // AlignRows pads it again, if other rows are longer
 			row = row[:len(row)-1]
 		}
 		if next.role != tableMarkup {

@@ -5,6 +5,7 @@ package lang
 // language becomes a stray token, for errors_syntax.go to explain.
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -143,7 +144,7 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 		}
 		return tIndex, "["
 	case (r == ')' || r == ']') && len(s.afterDice) > 0:
-		s.inDice = s.afterDice[len(s.afterDice)-1]
+		s.inDice = lastOf(s.afterDice)
 		s.afterDice = s.afterDice[:len(s.afterDice)-1]
 	}
 	return s.operator(r, size)
@@ -151,28 +152,18 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 
 func (s *scanner) operator(r rune, size int) (lexer.TokenType, string) {
 	s.at += size
-	if after := s.rest(); after != "" {
-		pair := string(r) + after[:1]
-		if kind, ok := pairs[pair]; ok {
-			s.at++
-			return kind, pair
-		}
+	text := cmp.Or(typeset[r], string(r))
+	if after := s.rest(); after != "" && operators[string(r)+after[:1]] != 0 {
+		s.at++
+		text = string(r) + after[:1]
 	}
-	switch r {
-	case '+', '-':
-		return tSign, string(r)
-	case '*', '/', '^', '<', '>':
-		return tInfix, string(r)
-	case ')', ']', ',', '.', '=':
-		return tMark, string(r)
-	}
-	if typed, ok := typeset[r]; ok {
-		return tInfix, typed
-	}
-	return tStray, string(r)
+	return cmp.Or(operators[text], tStray), text
 }
 
-var pairs = map[string]lexer.TokenType{
+// operators lists the strays of two characters as well, so that each is reported whole.
+var operators = map[string]lexer.TokenType{
+	"+": tSign, "-": tSign, "*": tInfix, "/": tInfix, "^": tInfix, "<": tInfix, ">": tInfix,
+	")": tMark, "]": tMark, ",": tMark, ".": tMark, "=": tMark,
 	"==": tInfix, "!=": tInfix, "<=": tInfix, ">=": tInfix, "..": tInfix, "+=": tMark, "-=": tMark,
 	"&&": tStray, "||": tStray, "//": tStray, "**": tStray, "<>": tStray, "=>": tStray, "=<": tStray,
 	":=": tStray, "*=": tStray, "/=": tStray, "/*": tStray, "~=": tStray, "->": tStray,
@@ -187,12 +178,7 @@ func digits(text string) (n int) {
 	return n
 }
 
-func wordLength(text string) int {
-	if n := strings.IndexFunc(text, func(r rune) bool { return !isWordPart(r) }); n >= 0 {
-		return n
-	}
-	return len(text)
-}
+func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordPart)) }
 
 // numberLength measures 12, 0.5, .5 or 95%. The % of 7%2 is left to be a stray.
 func numberLength(text string, afterOperand bool) int {

@@ -89,7 +89,7 @@ func (r *lineReader) readTokens(span Span) {
 		last.span = last.span.To(lastOf(tokens).span)
 		r.deepen(tokens)
 	default:
-		line := logicalLine{span: spanOf(tokens), tokens: slices.Clone(tokens), help: helpOf(r.comment)}
+		line := logicalLine{span: spanOf(tokens), tokens: slices.Clone(tokens), help: oneLine(strings.Join(r.comment, " "))}
 		r.lines = append(r.lines, line)
 		r.depth = 0
 		r.deepen(tokens)
@@ -103,9 +103,7 @@ func (r *lineReader) readTokens(span Span) {
 	r.comment = nil
 }
 
-func helpOf(comment []string) string {
-	return strings.Join(strings.Fields(strings.Join(comment, " ")), " ")
-}
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func (r *lineReader) deepen(tokens []token) {
 	for _, t := range tokens {
@@ -116,16 +114,14 @@ func (r *lineReader) deepen(tokens []token) {
 // runsOn reports whether a line's tokens belong to the line before. One that
 // plainly starts something new never does, so an open bracket spoils one line.
 func (r *lineReader) runsOn(tokens []token) bool {
-	if len(r.lines) == 0 || r.lines[len(r.lines)-1].tokens == nil {
-		return false
-	}
+	before := lastOf(r.lines).tokens
 	first := tokens[0].text
 	standsAlone := first == string(Stop) || first == string(Original)
 	startsLine := levelOf(first) != 0 && !standsAlone || first == "expect" || isEdit(first)
-	if levelOf(first) == topLevel || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
+	if before == nil || levelOf(first) == topLevel || startsLine && len(tokens) > 1 && tokens[1].kind <= tText {
 		return false
 	}
-	last := lastOf(r.lines[len(r.lines)-1].tokens)
+	last := lastOf(before)
 	return r.depth > 0 || first == "otherwise" || last.kind == tSign || last.kind == tInfix && last.text != ".." ||
 		last.is(tMark, ",") || last.assigns() || last.is(tKeyword, "then")
 }

@@ -62,21 +62,11 @@ func written(tokens []token) []token {
 	return slices.DeleteFunc(slices.Clone(tokens), token.isMarker)
 }
 
-// lastOf returns the zero token if there is none.
-func lastOf(tokens []token) token {
-	if len(tokens) == 0 {
-		return token{}
-	}
-	return tokens[len(tokens)-1]
-}
-
 func (t token) assigns() bool { return t.kind == tMark && strings.HasSuffix(t.text, "=") }
 
-func spanOf(tokens []token) Span { return tokens[0].span.To(tokens[len(tokens)-1].span) }
+func spanOf(tokens []token) Span { return tokens[0].span.To(lastOf(tokens).span) }
 
-func (t token) endsOperand() bool {
-	return t.isAtom() || t.kind == tPostfix || t.closes()
-}
+func (t token) endsOperand() bool { return t.isAtom() || t.kind == tPostfix || t.closes() }
 
 // depthChange is how much deeper in brackets the next token is.
 func (t token) depthChange() int {

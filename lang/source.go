@@ -120,6 +120,11 @@ func (s Span) To(last Span) Span {
 	return s
 }
 
+// wholeLines widens a span to the ends of its first and last lines.
+func (s Span) wholeLines() Span {
+	return Span{s.Source, strings.LastIndexByte(s.Source.Text[:s.Start], '\n') + 1, s.Source.lineAt(s.End).End}
+}
+
 // rewritten returns a span over other text, such as a cell without its markup.
 // Errors within it point at the whole of s.
 func (s Span) rewritten(text string) Span {

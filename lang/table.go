@@ -108,7 +108,7 @@ func joinWikiRows(lines iter.Seq[logicalLine]) (rows []logicalLine) {
 func (b *builder) row(table *Decl, line gridRow, percentile bool) *Row {
 	cells := line.cells
 	want := len(table.Header)
-	for len(cells) > want && cells[len(cells)-1].isBlank() {
+	for len(cells) > want && lastOf(cells).isBlank() {
 		cells = cells[:len(cells)-1]
 	}
 	if len(cells) > want {

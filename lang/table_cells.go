@@ -85,7 +85,7 @@ func (b *builder) constantOrDice(span Span, typed string) *Expr {
 		return literal(value.None, span)
 	}
 	typed = withoutFootnote(typed)
-	if v := constantWord(strings.ToLower(typed)); v != nil {
+	if v := constants[strings.ToLower(typed)]; v != nil {
 		return literal(v, span)
 	}
 	amount, percent := strings.CutSuffix(typed, "%")
@@ -109,7 +109,7 @@ func (b *builder) listCell(span Span) *Expr {
 		b.fail(span.Errorf("This list is past the limit of 100,000 elements."))
 		return list
 	}
-	list.Args = each(parts, func(part Span) *Expr { return b.parseCell(newCell(part)).Expr })
+	list.Args = Each(parts, func(part Span) *Expr { return b.parseCell(newCell(part)).Expr })
 	return list
 }
 
@@ -127,14 +127,15 @@ func (b *builder) diceCell(span Span, typed string) *Expr {
 	if strings.ContainsAny(formula, "xX") {
 		formula = timesLetter().ReplaceAllString(formula, "$1*$2")
 	}
-	e := b.arithmetic(span.rewritten(formula))
-	if e == nil || e.Form != List && (!e.Has(isDice) || e.Has(isAlternative)) {
-		return nil
+	if e := b.arithmetic(span.rewritten(formula)); e != nil && e.Form == List || isRoll(e) {
+		return e
 	}
-	return e
+	return nil
 }
 
 func isDice(e *Expr) bool { return e.Form == Dice }
+
+func isRoll(e *Expr) bool { return e.Has(isDice) && !e.Has(isAlternative) }
 
 // isAlternative tells the slash of 1d6/1d8, 0/1d4 or 1d8/19-20 from that of 1d6/2.
 func isAlternative(e *Expr) bool {

@@ -32,20 +32,18 @@ func isFilled(cell *Cell) bool { return !cell.isBlank() }
 
 func (r gridRow) filled() []*Cell { return slices.DeleteFunc(slices.Clone(r.cells), (*Cell).isBlank) }
 
-func (r gridRow) isEmphasised() bool {
-	return !slices.ContainsFunc(r.cells, func(cell *Cell) bool { return isFilled(cell) && !cell.isEmphasised() })
-}
+func (r gridRow) isEmphasised() bool { return all(r.filled(), (*Cell).isEmphasised) }
 
 // add takes the next line, and drops it if it is blank.
 func (g *grid) add(line logicalLine, afterBlank bool) (isBlank bool) {
-	row := gridRow{span: line.span, style: line.style, cells: each(line.cells, newCell)}
+	row := gridRow{span: line.span, style: line.style, cells: Each(line.cells, newCell)}
 	switch {
 	case line.cells == nil && line.style == wikiRow:
 	case line.cells == nil && len(g.rows) == 0:
 		g.needsProof = g.needsProof || afterBlank // Markdown must have a heading, so people leave it blank
 	case line.cells == nil:
 		g.rows[len(g.rows)-1].isRuled = true
-	case !slices.ContainsFunc(row.cells, isFilled):
+	case all(row.cells, (*Cell).isBlank):
 		return true
 	case line.style != titleRow:
 		g.rows = append(g.rows, row)
@@ -145,7 +143,7 @@ func (g *grid) turnUpright() {
 	}
 	turned := make([]gridRow, len(top))
 	for i := range turned {
-		turned[i] = gridRow{span: top[i].Span, cells: each(g.rows, func(row gridRow) *Cell { return row.cells[i] })}
+		turned[i] = gridRow{span: top[i].Span, cells: Each(g.rows, func(row gridRow) *Cell { return row.cells[i] })}
 	}
 	g.rows = turned
 }

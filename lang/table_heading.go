@@ -159,7 +159,7 @@ func (b *builder) headingDice(heading *Cell, isNumbered bool) *Expr {
 	if value.Fold(heading.Text) == "d00" {
 		heading = heading.retyped("d100")
 	}
-	if e := b.arithmetic(heading.body); e != nil && e.Has(isDice) && !e.Has(isAlternative) {
+	if e := b.arithmetic(heading.body); isRoll(e) {
 		return e
 	}
 	if !isNumbered {

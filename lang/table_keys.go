@@ -167,9 +167,6 @@ func cutRange(text string) (low, high string, isRange bool) {
 
 // Extent returns the whole numbers that some keys cover, if they leave no gap and have no open end.
 func Extent(keys []Key) (low, high int64, ok bool) {
-	if len(keys) == 0 {
-		return 0, 0, false
-	}
 	var ranges [][2]int64
 	for _, key := range keys {
 		if key.Low == nil || key.High == nil {
@@ -183,10 +180,12 @@ func Extent(keys []Key) (low, high int64, ok bool) {
 		ranges = append(ranges, [2]int64{from, to})
 	}
 	slices.SortFunc(ranges, func(a, b [2]int64) int { return slices.Compare(a[:], b[:]) })
-	for i := 1; i < len(ranges); i++ {
-		if ranges[i][0] != ranges[i-1][1]+1 {
+	for i, next := range ranges {
+		if i > 0 && next[0] != high+1 {
 			return 0, 0, false
 		}
+		low = ranges[0][0]
+		high = next[1]
 	}
-	return ranges[0][0], ranges[len(ranges)-1][1], true
+	return low, high, len(ranges) > 0
 }

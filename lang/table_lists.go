@@ -16,8 +16,8 @@ func (g *grid) arrangeList() {
 		g.rows = g.rows[1:]
 	}
 	// In Markdown every item may be numbered 1.
-	isOtherNumber := func(row gridRow) bool { return row.key().Text != "1." }
-	if first.style != numberedRow || !slices.ContainsFunc(g.rows, isOtherNumber) {
+	isFirst := func(row gridRow) bool { return row.key().Text == "1." }
+	if first.style != numberedRow || all(g.rows, isFirst) {
 		g.number()
 	}
 	g.headList()
@@ -59,7 +59,7 @@ func (g *grid) arrangeColumn() {
 
 func (g *grid) number() {
 	for i, row := range g.rows {
-		item := row.cells[len(row.cells)-1]
+		item := lastOf(row.cells)
 		g.rows[i].cells = []*Cell{item.retyped(strconv.Itoa(i + 1)), item}
 	}
 }
@@ -76,7 +76,7 @@ func (g *grid) headList() {
 	if len(words) > 0 && IsRollHeading(words[0]) {
 		words = words[1:]
 	}
-	if isDieOf(dice, len(g.rows)) && g.rows[len(g.rows)-1].key().Text == strconv.Itoa(len(g.rows)) {
+	if isDieOf(dice, len(g.rows)) && lastOf(g.rows).key().Text == strconv.Itoa(len(g.rows)) {
 		dice = "" // the numbers say as much
 	}
 	if dice == "" && diceInWords().MatchString(title.Text) && diceIn(title.Text) == "" {
@@ -92,8 +92,8 @@ var weight = pattern(`^\d+ ?%|\d ?%\)?$`)
 // checkEvenChances objects to a list that looks as if its items were not equally likely.
 func (g *grid) checkEvenChances() *Error {
 	const hint = "Give each item its rolls, in a table such as: | 01-50 | Goblin |"
-	lacksWeight := func(row gridRow) bool { return !weight().MatchString(row.cells[len(row.cells)-1].Text) }
-	if len(g.rows) > 1 && !slices.ContainsFunc(g.rows[1:], lacksWeight) {
+	hasWeight := func(row gridRow) bool { return weight().MatchString(lastOf(row.cells).Text) }
+	if len(g.rows) > 1 && all(g.rows[1:], hasWeight) {
 		return g.rows[1].span.Errorf("These could be chances, but each item of a list is as likely as the next.").Try(hint)
 	}
 	for _, row := range g.rows[1:] {

@@ -64,8 +64,8 @@ func (r *rowReader) sample(first Span) []Span {
 // csvStyle takes name,hp for CSV at once, but "name, hp" only if every line has a comma.
 func csvStyle(lines []Span) rowStyle {
 	for _, style := range []rowStyle{semicolonRow, commaRow} {
-		lacksSeparator := func(line Span) bool { return !fitsStyle(line.Text(), style) }
-		if isTight(lines[0].Text(), style) || len(lines) > 1 && !slices.ContainsFunc(lines, lacksSeparator) {
+		fits := func(line Span) bool { return fitsStyle(line.Text(), style) }
+		if isTight(lines[0].Text(), style) || len(lines) > 1 && all(lines, fits) {
 			return style
 		}
 	}
@@ -114,10 +114,10 @@ func startsNumbering(lines []Span) bool {
 	if length > 0 && !isDigit(text[length-1]) {
 		return true
 	}
-	isUnnumbered := func(line Span) bool { return numberingLength(line.Text()) == 0 }
+	hasNumber := func(line Span) bool { return numberingLength(line.Text()) > 0 }
 	first := strings.TrimLeft(text[:digits(text)], "0")
 	startsLow := slices.Contains([]string{"1", "2", "3", "11"}, first) // as a die, 2d6, 3d6 and d66 do
-	return startsLow && len(lines) > 1 && !slices.ContainsFunc(lines, isUnnumbered)
+	return startsLow && len(lines) > 1 && all(lines, hasNumber)
 }
 
 // looksLikeColumns spots headings with only spaces between them, above rows that
@@ -125,14 +125,14 @@ func startsNumbering(lines []Span) bool {
 func looksLikeColumns(lines []Span) bool {
 	endsInAmount := func(line Span) bool {
 		words := strings.Fields(line.Text())
-		return len(words) > 1 && sortOf(words[len(words)-1]) > wordsSort
+		return len(words) > 1 && sortOf(lastOf(words)) > wordsSort
 	}
 	first := lines[0].Text()
 	if len(lines) < 2 || endsInAmount(lines[0]) || len(strings.Fields(first)) < 2 || diceIn(first) != "" {
 		return false
 	}
-	return !slices.ContainsFunc(lines[1:], func(line Span) bool {
-		return !endsInAmount(line) || strings.ContainsAny(line.Text(), ",;|\t") || bulletLength(line.Text()) > 0
+	return all(lines[1:], func(line Span) bool {
+		return endsInAmount(line) && !strings.ContainsAny(line.Text(), ",;|\t") && bulletLength(line.Text()) == 0
 	})
 }
 

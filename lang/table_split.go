@@ -42,7 +42,7 @@ func splitRow(line Span, style rowStyle) []Span {
 		if text[0] == bar[0] {
 			cells = cells[1:]
 		}
-		if n := len(cells); n > 1 && cells[n-1].Text() == "" {
+		if n := len(cells); n > 1 && isEmpty(cells[n-1]) {
 			cells = cells[:n-1]
 		}
 	}
@@ -57,8 +57,7 @@ func (s Span) cutAt(length int) []Span {
 func isRule(cells []Span) bool {
 	isForeign := func(r rune) bool { return !IsBlank(r) && !strings.ContainsRune("-:=+", plain(r)) }
 	hasWords := func(cell Span) bool { return strings.ContainsFunc(cell.Text(), isForeign) }
-	hasDashes := func(cell Span) bool { return !isEmpty(cell) }
-	return !slices.ContainsFunc(cells, hasWords) && slices.ContainsFunc(cells, hasDashes)
+	return !slices.ContainsFunc(cells, hasWords) && !all(cells, isEmpty)
 }
 
 func isEmpty(cell Span) bool { return cell.Start == cell.End }

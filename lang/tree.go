@@ -1,6 +1,8 @@
 package lang
 
 import (
+	"cmp"
+
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -62,20 +64,10 @@ const (
 	Original Keyword = "original" // the statements of the rule being replaced
 )
 
+var nouns = map[Keyword]string{Has: "field", Takes: "parameter", Gives: "result", Change: "table, kind or action"}
+
 // Noun is what the keyword declares.
-func (keyword Keyword) Noun() string {
-	switch keyword {
-	case Has:
-		return "field"
-	case Takes:
-		return "parameter"
-	case Gives:
-		return "result"
-	case Change:
-		return "table, kind or action"
-	}
-	return string(keyword)
-}
+func (keyword Keyword) Noun() string { return cmp.Or(nouns[keyword], string(keyword)) }
 
 // An Edit is the word before a keyword in a variant, or "" for something new.
 type Edit string

@@ -13,59 +13,57 @@ func (e *Expr) Walk(visit func(*Expr) bool) {
 
 // Walk visits every expression in the step, as Expr.Walk does.
 func (s *Step) Walk(visit func(*Expr) bool) {
-	for _, arg := range s.Args {
-		arg.Value.Walk(visit)
-	}
-	for _, inner := range s.Group {
-		inner.Walk(visit)
-	}
-	s.Times.Walk(visit)
-	s.Until.Walk(visit)
-	s.In.Walk(visit)
+	StepFormulas([]*Step{s}, func(e *Expr) { e.Walk(visit) })
 }
 
 // Formulas visits each whole formula in a declaration.
 func (d *Decl) Formulas(visit func(*Expr)) {
-	each := func(all ...*Expr) {
-		for _, e := range all {
-			if e != nil {
-				visit(e)
-			}
-		}
-	}
-	each(d.Expr, d.Choices)
+	visitAll(visit, d.Expr, d.Choices)
 	for _, setting := range d.Settings {
-		each(setting.Value)
+		visitAll(visit, setting.Value)
 	}
 	for _, line := range d.Lines {
-		each(line.Expr, line.In, line.When)
-		stepFormulas(line.Steps, visit)
+		visitAll(visit, line.Expr, line.In, line.When)
+		StepFormulas(line.Steps, visit)
 		for _, s := range line.Statements {
-			each(s.Target, s.Expr, s.When)
-			stepFormulas(s.Steps, visit)
+			s.Formulas(visit)
 		}
 	}
 	for _, row := range d.Rows {
 		for _, cell := range row.Cells {
-			each(cell.Expr)
+			visitAll(visit, cell.Expr)
 		}
 	}
 }
 
-// Formulas visits each whole formula in a command.
-func (c *Command) Formulas(visit func(*Expr)) {
-	for _, e := range slices.Concat(c.Exprs, c.Given) {
-		visit(e)
-	}
-	stepFormulas(c.Steps, visit)
+// Formulas visits each whole formula in a statement.
+func (s *Statement) Formulas(visit func(*Expr)) {
+	visitAll(visit, s.Target, s.Expr, s.When)
+	StepFormulas(s.Steps, visit)
 }
 
-func stepFormulas(steps []*Step, visit func(*Expr)) {
+// Formulas visits each whole formula in a command.
+func (c *Command) Formulas(visit func(*Expr)) {
+	visitAll(visit, slices.Concat(c.Exprs, c.Given)...)
+	StepFormulas(c.Steps, visit)
+}
+
+// StepFormulas visits each whole formula in some steps.
+func StepFormulas(steps []*Step, visit func(*Expr)) {
 	for _, step := range steps {
-		step.Walk(func(e *Expr) bool {
+		for _, arg := range step.Args {
+			visitAll(visit, arg.Value)
+		}
+		StepFormulas(step.Group, visit)
+		visitAll(visit, step.Times, step.Until, step.In)
+	}
+}
+
+func visitAll(visit func(*Expr), formulas ...*Expr) {
+	for _, e := range formulas {
+		if e != nil {
 			visit(e)
-			return false
-		})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package spelling
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -11,13 +12,15 @@ import (
 // there are: two such words are the same once a letter is dropped from each.
 type Twins map[string]string
 
-// Add makes a name known.
-func (t Twins) Add(name string) {
-	for _, form := range shortenings(name) {
-		if t[form] == "" {
+// TwinsOf indexes some names. Of two that are alike, it keeps the first.
+func TwinsOf(names []string) Twins {
+	t := Twins{}
+	for _, name := range slices.Backward(names) {
+		for _, form := range shortenings(name) {
 			t[form] = name
 		}
 	}
+	return t
 }
 
 // Of returns a known name that is one slip from word, or "".

@@ -22,7 +22,7 @@ func (t *Tree) Check(check func(*lang.File) lang.Errors) (*lang.File, lang.Error
 	}
 	// Several errors are worth the search, but not at any price in a huge ruleset.
 	checks := min(80, 2*maxBytes/(t.bytes+1))
-	b := blamer{tree: t, whole: m, check: check, found: map[int]lang.Errors{}, checksLeft: checks}
+	b := blamer{tree: t, whole: m, check: check, found: map[int]lang.Errors{}, mostChecks: checks}
 	for _, err := range check(file) {
 		errs.Add(b.blame(err))
 	}
@@ -34,7 +34,7 @@ type blamer struct {
 	whole      *merger
 	check      func(*lang.File) lang.Errors
 	found      map[int]lang.Errors // by the number of edits made
-	checksLeft int
+	mostChecks int
 }
 
 // blame moves an error in inherited lines to the later edit that brings it about. It bisects: the error
@@ -67,10 +67,9 @@ func (b *blamer) blame(err *lang.Error) *lang.Error {
 func (b *blamer) occurs(err *lang.Error, edits int) (present, known bool) {
 	errs, known := b.found[edits]
 	if !known {
-		if b.checksLeft == 0 {
+		if len(b.found) == b.mostChecks {
 			return false, false
 		}
-		b.checksLeft--
 		errs = b.check(b.tree.merge(edits).file())
 		b.found[edits] = errs
 	}

@@ -1,7 +1,7 @@
 package link
 
 import (
-	"slices"
+	"container/list"
 
 	"github.com/houserule/houserule/lang"
 )
@@ -22,36 +22,39 @@ func keyOf(d *lang.Decl) key {
 	return key{d.Keyword, "", d.Name.Key}
 }
 
-// A definition is a declaration as it stands so far.
+// A definition holds a name, for a declaration or a line as it stands so far.
+// It outlives a removal, which another parent may dispute.
 type definition struct {
-	slot
+	history
+	head    lang.Head
+	origin  site
+	removed bool
+
 	decl  *lang.Decl
 	lines *section // of a kind, an action or the world
 	grid  *grid    // of a table, once it is changed
+
+	line  *lang.Line    // in place of decl
+	place *list.Element // of the line in its section
 }
 
-func (e *definition) slotOrNil() *slot {
-	if e == nil {
-		return nil
-	}
-	return &e.slot
-}
-
-// parts yields the history of each line and changed cell.
-func (e *definition) parts(yield func(*history) bool) {
-	var all []*history
-	if e.lines != nil {
-		all = e.lines.histories()
-	}
+// parts returns the history of each line and changed cell.
+func (e *definition) parts() (all []*history) {
 	if e.grid != nil {
-		all = e.grid.histories
+		return e.grid.histories
 	}
-	slices.Values(all)(yield)
+	if e.lines != nil {
+		all = append(all, &e.lines.gives)
+		for _, l := range e.lines.members() {
+			all = append(all, &l.history)
+		}
+	}
+	return all
 }
 
 // dissolve makes the definition answer for the history of its parts, and forgets them.
 func (e *definition) dissolve() {
-	for part := range e.parts {
+	for _, part := range e.parts() {
 		e.absorb(*part)
 		*part = history{}
 	}

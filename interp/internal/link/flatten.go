@@ -13,8 +13,12 @@ import (
 func (t *Tree) Flatten() string {
 	file := t.merge(math.MaxInt).file()
 	var out strings.Builder
-	if heading := heading(file); heading != "" {
-		out.WriteString(lang.Comment(file.Help) + "ruleset" + heading + "\n")
+	heading := strings.Trim(strings.Map(inName, file.Name), "-")
+	if file.Title != "" {
+		heading = strings.TrimSpace(heading + " " + lang.Quote(file.Title))
+	}
+	if heading != "" {
+		out.WriteString(lang.Comment(file.Help) + "ruleset " + heading + "\n")
 	}
 	for _, credit := range file.Credits {
 		out.WriteString("source " + lang.Quote(credit) + "\n")
@@ -30,20 +34,10 @@ func (t *Tree) Flatten() string {
 	return out.String()
 }
 
-// heading is what follows `ruleset`. A name that came from a file's may have any characters.
-func heading(file *lang.File) (text string) {
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' {
-			return unicode.ToLower(r)
-		}
-		return '-'
-	}, file.Name)
-	name = strings.Trim(name, "-")
-	if name != "" {
-		text = " " + name
+// inName fits a character to a ruleset's name. A name that came from a file's may have any.
+func inName(r rune) rune {
+	if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' {
+		return unicode.ToLower(r)
 	}
-	if file.Title != "" {
-		text += " " + lang.Quote(file.Title)
-	}
-	return text
+	return '-'
 }

@@ -30,15 +30,6 @@ type history struct {
 	conflicts []conflict
 }
 
-// A slot holds a name, for a declaration or a line. It outlives a removal,
-// which another parent may dispute.
-type slot struct {
-	history
-	head    lang.Head
-	origin  site
-	removed bool
-}
-
 func (m *merger) here(at lang.Span) site { return site{m.unit, at} }
 
 func (m *merger) isUnseen(change site) bool { return !m.unit.sees[change.by] }
@@ -100,7 +91,7 @@ func (h *history) absorb(part history) {
 
 func (m *merger) reportConflicts(h history) {
 	for _, c := range h.conflicts {
-		if len(m.errs) >= lang.MaxErrors {
+		if m.givesUp() {
 			return
 		}
 		const message = "Both %s and %s have their own version of %s, and one would be lost."
@@ -117,13 +108,13 @@ func describe(head lang.Head) string {
 	return "the " + head.Keyword.Noun() + " " + head.Name.String()
 }
 
-// declare makes the slot for a new name, in place of any old one. It fails if
+// declare starts the definition of a new name, in place of any old one. It returns nil if
 // the current file knows that the name is taken.
-func (m *merger) declare(old *slot, head lang.Head) (slot, bool) {
-	fresh := slot{head: head, origin: m.here(head.Span)}
+func (m *merger) declare(old *definition, head lang.Head) *definition {
+	fresh := &definition{head: head, origin: m.here(head.Span)}
 	switch {
 	case old == nil:
-		return fresh, true
+		return fresh
 	case old.removed:
 		fresh.conflicts = old.conflicts
 	case m.isUnseen(old.origin):
@@ -134,21 +125,21 @@ func (m *merger) declare(old *slot, head lang.Head) (slot, bool) {
 		if old.origin.by != m.unit && old.head.Keyword == head.Keyword {
 			err.Try("To redefine it, write `replace %s %s`. Otherwise choose another name.", head.Keyword, head.Name)
 		}
-		return fresh, false
+		return nil
 	}
 	fresh.changes = []site{fresh.origin}
 	old.removed = true
 	old.history = history{}
-	return fresh, true
+	return fresh
 }
 
 // isGone reports whether the current file knows a name to be removed, beyond dispute.
-func (m *merger) isGone(s *slot) bool {
+func (m *merger) isGone(s *definition) bool {
 	return s.removed && len(s.conflicts) == 0 && !slices.ContainsFunc(s.changes, m.isUnseen)
 }
 
-// canEdit reports whether a slot, which may be nil, holds what an edit names.
-func (m *merger) canEdit(s *slot, head lang.Head, known func() []string) bool {
+// canEdit reports whether a definition, which may be nil, is what an edit names.
+func (m *merger) canEdit(s *definition, head lang.Head, known func() []string) bool {
 	verb := cmp.Or(string(head.Edit), "change")
 	name := head.Name
 	switch {
@@ -171,7 +162,7 @@ func (m *merger) canEdit(s *slot, head lang.Head, known func() []string) bool {
 	return false
 }
 
-func (m *merger) remove(s *slot, head lang.Head) {
+func (m *merger) remove(s *definition, head lang.Head) {
 	if s.removed {
 		m.stack(&s.history, head.Span)
 	} else {

@@ -3,6 +3,7 @@
 package link
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"maps"
@@ -139,31 +140,22 @@ func (l *loader) visit(name lang.Name, at place, file string) *unit {
 	u, seen := l.loaded[at]
 	switch from := slices.Index(l.open, u); {
 	case from >= 0:
-		circle := ""
-		for _, member := range l.open[from:] {
-			circle += member.Name + " extends "
-		}
-		l.errs.Add(name.Span.Errorf("These rulesets extend one another in a circle: %s.", circle+u.Name)).
+		circle := strings.Join(lang.Each(l.open[from:], func(member *unit) string { return member.Name }), " extends ")
+		l.errs.Add(name.Span.Errorf("These rulesets extend one another in a circle: %s extends %s.", circle, u.Name)).
 			Try("Take one of them out of its `extends` line.")
-		return nil
 	case seen:
 		return u
 	case l.work > lang.MaxWork:
 		l.errs.Add(lang.TooMuchWork(name.Span))
-		return nil
 	case len(l.loaded) >= maxFiles:
 		l.errs.Add(name.Span.Errorf("With %s, this ruleset is past the limit of 100 files that extend one another.", name))
-		return nil
-	}
-	l.loaded[at] = nil
-	source, err := at.folder.read(file, name)
-	switch {
-	case err != nil:
-		l.errs.Add(lang.ErrorsOf(err)[0])
-	case l.bytes+len(source.Text) > maxBytes:
-		l.errs.Add(tooLarge(name.Span))
 	default:
-		return l.load(source, at)
+		l.loaded[at] = nil
+		source, err := at.folder.read(file, name)
+		if err == nil && l.bytes+len(source.Text) <= maxBytes {
+			return l.load(source, at)
+		}
+		l.errs.Add(lang.ErrorsOf(cmp.Or[error](err, tooLarge(name.Span)))[0])
 	}
 	return nil
 }
@@ -205,8 +197,6 @@ func (f *folder) read(file string, wanted lang.Name) (*lang.Source, error) {
 	}
 	return lang.Decode(path, data)
 }
-
-func (t *Tree) root() *unit { return t.units[len(t.units)-1] }
 
 // Variant names the ruleset that a span lies in, if that ruleset extends another.
 func (t *Tree) Variant(at lang.Span) string {

@@ -14,7 +14,7 @@ import (
 
 // A merger applies the files of a tree, one edit at a time.
 type merger struct {
-	root, unit  *unit
+	unit        *unit // the file being applied, and at the end the root
 	definitions []*definition
 	named       map[key]*definition
 	owners      map[string][]string // the kinds that have a value of each name
@@ -32,7 +32,7 @@ type merger struct {
 // merge makes up to a number of edits.
 func (t *Tree) merge(edits int) *merger {
 	m := &merger{
-		root: t.root(), named: map[key]*definition{}, owners: map[string][]string{}, broken: map[string]bool{},
+		named: map[key]*definition{}, owners: map[string][]string{}, broken: map[string]bool{},
 		mostEdits: edits, editsThrough: map[*lang.Source]int{},
 	}
 	for _, u := range t.units {
@@ -45,7 +45,7 @@ func (t *Tree) merge(edits int) *merger {
 	}
 	for _, e := range m.definitions {
 		m.reportConflicts(e.history)
-		for part := range e.parts {
+		for _, part := range e.parts() {
 			m.reportConflicts(*part)
 		}
 	}
@@ -56,9 +56,11 @@ func (m *merger) errorf(at lang.Span, format string, args ...any) *lang.Error {
 	return m.errs.Add(at.Errorf(format, args...))
 }
 
+func (m *merger) givesUp() bool { return len(m.errs) >= lang.MaxErrors }
+
 // begin counts an edit, and reports whether to make it.
 func (m *merger) begin(at lang.Span) bool {
-	if len(m.edits) == m.mostEdits || len(m.errs) >= lang.MaxErrors {
+	if len(m.edits) == m.mostEdits || m.givesUp() {
 		return false
 	}
 	m.edits = append(m.edits, at)
@@ -105,7 +107,7 @@ func (m *merger) apply() {
 // find returns the definition of the same name, or nil. An edit may leave out a value's owner.
 func (m *merger) find(d *lang.Decl) *definition {
 	found := m.named[keyOf(d)]
-	if (found == nil || m.isGone(&found.slot)) && d.Edit != "" && d.Owner.Key == "" && keyOf(d).space == lang.Value {
+	if (found == nil || m.isGone(found)) && d.Edit != "" && d.Owner.Key == "" && keyOf(d).space == lang.Value {
 		if owned := m.owned(d.Name); len(owned) == 1 {
 			return owned[0]
 		}
@@ -116,19 +118,19 @@ func (m *merger) find(d *lang.Decl) *definition {
 // owned returns up to two values of this name that belong to kinds.
 func (m *merger) owned(name lang.Name) (found []*definition) {
 	for _, owner := range m.owners[name.Key] {
-		if e := m.named[key{lang.Value, owner, name.Key}]; !m.isGone(&e.slot) {
+		if e := m.named[key{lang.Value, owner, name.Key}]; !m.isGone(e) {
 			found = append(found, e)
-			if len(found) == 2 {
-				break
-			}
+		}
+		if len(found) == 2 {
+			break
 		}
 	}
 	return found
 }
 
 func (m *merger) add(old *definition, d *lang.Decl) {
-	fresh, ok := m.declare(old.slotOrNil(), d.Head)
-	if !ok {
+	e := m.declare(old, d.Head)
+	if e == nil {
 		return
 	}
 	if old != nil {
@@ -137,7 +139,6 @@ func (m *merger) add(old *definition, d *lang.Decl) {
 	} else if d.Keyword == lang.Value && d.Owner.Key != "" {
 		m.owners[d.Name.Key] = append(m.owners[d.Name.Key], d.Owner.Key)
 	}
-	e := &definition{slot: fresh}
 	e.decl, _ = m.resolveDecl(d, nil)
 	if e.decl == nil {
 		e.decl = d
@@ -150,12 +151,12 @@ func (m *merger) add(old *definition, d *lang.Decl) {
 }
 
 func (m *merger) edit(e *definition, d *lang.Decl) {
-	if e == nil && m.wrongOwner(d) || !m.canEdit(e.slotOrNil(), d.Head, m.names(d.Keyword)) {
+	if e == nil && m.wrongOwner(d) || !m.canEdit(e, d.Head, m.names(d.Keyword)) {
 		return
 	}
 	if d.Edit == lang.Remove {
 		e.dissolve()
-		m.remove(&e.slot, d.Head)
+		m.remove(e, d.Head)
 		return
 	}
 	resolved, stacks := m.resolveDecl(d, e.decl)
@@ -232,7 +233,7 @@ func (m *merger) change(d *lang.Decl) {
 		world.Keyword = lang.World
 		m.add(nil, &world)
 		m.changeLines(m.named[keyOf(&world)], d)
-	case !m.canEdit(e.slotOrNil(), d.Head, m.names(lang.Table, lang.Kind, lang.Action)):
+	case !m.canEdit(e, d.Head, m.names(lang.Table, lang.Kind, lang.Action)):
 	case e.removed:
 		m.dispute(&e.history, describe(e.head), d.Span)
 	case e.lines == nil && e.head.Keyword != lang.Table:
@@ -248,7 +249,7 @@ func (m *merger) change(d *lang.Decl) {
 
 // file writes out the result.
 func (m *merger) file() *lang.File {
-	root := m.root
+	root := m.unit
 	file := &lang.File{Source: root.Source, Name: root.Name, Title: root.Title, Help: root.Help, Broken: m.broken}
 	credited := map[string]bool{}
 	for _, credit := range m.credits {

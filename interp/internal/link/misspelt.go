@@ -16,10 +16,7 @@ func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
 		return false
 	}
 	if g.rowNames == nil {
-		g.rowNames = spelling.Twins{}
-		for _, old := range g.rows[:g.began] {
-			g.rowNames.Add(rowID(old))
-		}
+		g.rowNames = spelling.TwinsOf(lang.Each(g.rows[:g.began], rowID))
 	}
 	twin := g.rowNames.Of(row.Keys[0].Name)
 	if twin == "" {
@@ -39,10 +36,7 @@ func (m *merger) isMisspeltRow(g *grid, row *lang.Row, columns []int) bool {
 // isMisspeltColumn reports a new column that is one slip from an old one, and is named nowhere else.
 func (m *merger) isMisspeltColumn(g *grid, cell *lang.Cell) bool {
 	if g.columnNames == nil {
-		g.columnNames = spelling.Twins{}
-		for _, old := range g.header[1:] {
-			g.columnNames.Add(old.Text)
-		}
+		g.columnNames = spelling.TwinsOf(lang.Each(g.header[1:], func(old *lang.Cell) string { return old.Text }))
 	}
 	twin := g.columnNames.Of(cell.Text)
 	text := cell.Span.Source.Text

@@ -79,18 +79,13 @@ func (r *resolver) substitute(e, old *lang.Expr) *lang.Expr {
 	if e.Text == original && (e.Form == lang.Word || e.Form == lang.Call) {
 		return r.stand(e, old)
 	}
-	resolved := e
-	for i, arg := range e.Args {
-		if changed := r.substitute(arg, old); changed != arg {
-			if resolved == e {
-				clone := *e
-				clone.Args = slices.Clone(e.Args)
-				resolved = &clone
-			}
-			resolved.Args[i] = changed
-		}
+	args := lang.Each(e.Args, func(arg *lang.Expr) *lang.Expr { return r.substitute(arg, old) })
+	if slices.Equal(args, e.Args) {
+		return e
 	}
-	return resolved
+	clone := *e
+	clone.Args = args
+	return &clone
 }
 
 func (r *resolver) stand(word, old *lang.Expr) *lang.Expr {
@@ -157,7 +152,9 @@ func (m *merger) resolveDecl(d, old *lang.Decl) (*lang.Decl, bool) {
 	for _, setting := range old.Settings {
 		settings[setting.Name.Key] = setting.Value
 	}
-	out.Settings = r.args(d.Settings, settings)
+	out.Settings = lang.Each(d.Settings, func(arg *lang.Arg) *lang.Arg {
+		return &lang.Arg{Owner: arg.Owner, Name: arg.Name, Span: arg.Span, Value: r.expr(arg.Value, settings[arg.Name.Key])}
+	})
 	for _, row := range d.Rows {
 		for _, cell := range row.Cells[1:] {
 			r.cell(cell, nil)
@@ -168,15 +165,6 @@ func (m *merger) resolveDecl(d, old *lang.Decl) (*lang.Decl, bool) {
 		return nil, false
 	}
 	return &out, stacks
-}
-
-func (r *resolver) args(args []*lang.Arg, old map[string]*lang.Expr) (resolved []*lang.Arg) {
-	for _, arg := range args {
-		clone := *arg
-		clone.Value = r.expr(arg.Value, old[arg.Name.Key])
-		resolved = append(resolved, &clone)
-	}
-	return resolved
 }
 
 // resolveLine is resolveDecl for a line.
@@ -200,7 +188,7 @@ func (m *merger) resolveLine(line, old *lang.Line) (*lang.Line, bool) {
 		condition = &lang.Expr{Form: lang.Literal, Span: old.Span, Value: value.Yes}
 	}
 	out.When = r.expr(line.When, condition)
-	r.forbid(line.Steps)
+	lang.StepFormulas(line.Steps, r.forbid)
 	if line.Keyword == lang.Rule && line.Expr == nil && line.Steps == nil {
 		r.statements(&out, old)
 	}
@@ -211,24 +199,14 @@ func (m *merger) resolveLine(line, old *lang.Line) (*lang.Line, bool) {
 	return &out, r.used
 }
 
-// forbid reports any `original` in steps.
-func (r *resolver) forbid(steps []*lang.Step) {
-	for _, step := range steps {
-		step.Walk(func(e *lang.Expr) bool {
-			r.substitute(e, nil)
-			return false
-		})
-	}
-}
+// forbid reports any `original` in a formula.
+func (r *resolver) forbid(e *lang.Expr) { r.substitute(e, nil) }
 
 func (r *resolver) statements(rule, old *lang.Line) {
 	written := rule.Statements
 	rule.Statements = nil
 	for _, s := range written {
-		for _, e := range []*lang.Expr{s.Target, s.Expr, s.When} {
-			r.substitute(e, nil)
-		}
-		r.forbid(s.Steps)
+		s.Formulas(r.forbid)
 		if s.Keyword != lang.Original {
 			rule.Statements = append(rule.Statements, s)
 		} else if !r.failed {

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"container/list"
 	"slices"
 
@@ -10,16 +11,10 @@ import (
 
 // A section is the lines of a kind, an action or the world.
 type section struct {
-	order   list.List // of *member
-	named   map[key]*member
-	results []*member // since the last `replace gives`
-	gives   history   // of the results as a whole
-}
-
-type member struct {
-	slot
-	line  *lang.Line
-	place *list.Element
+	order   list.List // of *definition
+	named   map[key]*definition
+	results []*definition // since the last `replace gives`
+	gives   history       // of the results as a whole
 }
 
 func lineKey(line *lang.Line) key {
@@ -29,24 +24,9 @@ func lineKey(line *lang.Line) key {
 	return key{space: line.Keyword, name: line.Name.Key}
 }
 
-func (l *member) slotOrNil() *slot {
-	if l == nil {
-		return nil
-	}
-	return &l.slot
-}
-
-func (s *section) members() (all []*member) {
+func (s *section) members() (all []*definition) {
 	for at := s.order.Front(); at != nil; at = at.Next() {
-		all = append(all, at.Value.(*member))
-	}
-	return all
-}
-
-func (s *section) histories() []*history {
-	all := []*history{&s.gives}
-	for _, l := range s.members() {
-		all = append(all, &l.history)
+		all = append(all, at.Value.(*definition))
 	}
 	return all
 }
@@ -81,19 +61,16 @@ func (m *merger) newSection(d *lang.Decl, replaced *section, changes []site) *se
 	if d.Keyword != lang.Kind && d.Keyword != lang.Action && d.Keyword != lang.World {
 		return nil
 	}
-	s := &section{named: make(map[key]*member, len(d.Lines))}
+	replaced = cmp.Or(replaced, &section{})
+	s := &section{named: make(map[key]*definition, len(d.Lines))}
 	for _, line := range d.Lines {
-		var old *member
-		if replaced != nil {
-			old = replaced.named[lineKey(line)]
-		}
-		m.addLine(s, line, old, changes)
+		m.addLine(s, line, replaced.named[lineKey(line)], changes)
 	}
 	return s
 }
 
-func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes []site) {
-	if len(m.errs) >= lang.MaxErrors {
+func (m *merger) addLine(s *section, line *lang.Line, replaced *definition, changes []site) {
+	if m.givesUp() {
 		return
 	}
 	var original *lang.Line
@@ -104,19 +81,19 @@ func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes 
 	if resolved == nil {
 		return
 	}
-	fresh, ok := m.declare(s.named[lineKey(line)].slotOrNil(), line.Head)
-	if !ok {
+	l := m.declare(s.named[lineKey(line)], line.Head)
+	if l == nil {
 		return
 	}
-	if fresh.changes == nil {
-		fresh.changes = changes
+	if l.changes == nil {
+		l.changes = changes
 	}
 	if stacks {
-		fresh.history = replaced.history
+		l.history = replaced.history
 		replaced.history = history{}
-		m.stack(&fresh.history, line.Span)
+		m.stack(&l.history, line.Span)
 	}
-	l := &member{slot: fresh, line: resolved}
+	l.line = resolved
 	l.place = s.order.PushBack(l)
 	s.named[lineKey(line)] = l
 	if line.Keyword == lang.Gives {
@@ -126,7 +103,7 @@ func (m *merger) addLine(s *section, line *lang.Line, replaced *member, changes 
 }
 
 // move puts a rule where its `before` or `after` says.
-func (m *merger) move(s *section, l *member, line *lang.Line) {
+func (m *merger) move(s *section, l *definition, line *lang.Line) {
 	name, move := line.Before, s.order.MoveBefore
 	if name.Key == "" {
 		name = line.After
@@ -134,7 +111,7 @@ func (m *merger) move(s *section, l *member, line *lang.Line) {
 	}
 	switch anchor := s.named[key{space: lang.Rule, name: name.Key}]; {
 	case name.Key == "" || anchor == nil && m.broken[name.Key]:
-	case anchor == nil || anchor == l || anchor.line.Keyword != lang.Rule || m.isGone(&anchor.slot):
+	case anchor == nil || anchor == l || anchor.line.Keyword != lang.Rule || m.isGone(anchor):
 		others := slices.DeleteFunc(s.names(lang.Rule)(), func(other string) bool { return other == line.Name.String() })
 		m.errorf(name.Span, "There is no other rule called %s for %s to go next to.", name, line.Name).
 			Try("%s", spelling.Hint(name.Key, "The rules so far are", others))
@@ -168,9 +145,9 @@ func (m *merger) changeLines(e *definition, d *lang.Decl) {
 			}
 		case line.Edit == "":
 			m.addLine(s, line, nil, []site{m.here(line.Span)})
-		case len(m.errs) >= lang.MaxErrors || !m.canEdit(old.slotOrNil(), line.Head, s.names(line.Keyword)):
+		case m.givesUp() || !m.canEdit(old, line.Head, s.names(line.Keyword)):
 		case line.Edit == lang.Remove:
-			m.remove(&old.slot, line.Head)
+			m.remove(old, line.Head)
 		default:
 			m.replaceLine(s, old, line)
 		}
@@ -188,7 +165,7 @@ func (m *merger) clearResults(e *definition, at lang.Span) {
 	m.overwrite(&s.gives, "the results of "+e.head.Name.String(), at)
 }
 
-func (m *merger) replaceLine(s *section, l *member, line *lang.Line) {
+func (m *merger) replaceLine(s *section, l *definition, line *lang.Line) {
 	resolved, stacks := m.resolveLine(line, l.line)
 	if resolved == nil {
 		return
