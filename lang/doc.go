@@ -1,10 +1,10 @@
 // Package lang reads the text of rulesets and commands into syntax trees, says
 // where and how it is wrong, and prints the trees again. Its files are named for the stages:
 //
-//	source, position  bytes to text, and back to a place in the saved file
+//	source            bytes to text, and back to a place in the saved file
 //	scan*             text to tokens and logical lines
 //	disambiguate      tokens to marked tokens
-//	grammar*, parser  the productions, and participle running them
+//	grammar, parser   the productions, and participle running them within limits
 //	parse_*           their nodes to the types in tree.go
 //	table*            rows, however they were pasted, to a heading and cells
 //	errors*           what to say when any of these fails

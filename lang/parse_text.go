@@ -11,22 +11,17 @@ import (
 // tidy undoes what editors do to text: odd and doubled spaces, and curled quotes.
 func tidy(text string) string {
 	var out strings.Builder
-	blank := false
 	for _, r := range text {
 		switch p := plain(r); {
 		case p == ' ' || p == '\t' || p == '\n':
-			if !blank {
+			if !strings.HasSuffix(out.String(), " ") {
 				out.WriteByte(' ')
 			}
-			blank = true
-			continue
-		case IsBlank(r):
-			continue
 		case p == '"' || p == '\'':
-			r = p
+			out.WriteRune(p)
+		case !IsBlank(r):
+			out.WriteRune(r)
 		}
-		out.WriteRune(r)
-		blank = false
 	}
 	return out.String()
 }
@@ -66,12 +61,12 @@ func (b *builder) template(body, whole Span) *Expr {
 		case text[at] == '{':
 			n, closed := formulaLength(text[at:], b.depth+1)
 			braces := body.part(at, at+n)
-			if !closed {
+			if closed {
+				flush()
+				pieces = append(pieces, b.formula(braces))
+			} else {
 				b.fail(unclosedFormula(braces))
-				return literal(value.None, whole)
 			}
-			flush()
-			pieces = append(pieces, b.formula(braces))
 			if b.err != nil {
 				return literal(value.None, whole)
 			}

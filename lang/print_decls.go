@@ -40,9 +40,7 @@ func (n Name) clause(before string) string {
 	return before + n.String()
 }
 
-func (h Head) opening() string {
-	return strings.TrimSpace(string(h.Edit) + " " + string(h.Keyword))
-}
+func (h Head) opening() string { return strings.TrimSpace(string(h.Edit) + " " + string(h.Keyword)) }
 
 // Heading writes the first line of the declaration.
 func (d *Decl) Heading() string {

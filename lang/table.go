@@ -1,8 +1,8 @@
 package lang
 
 // A table is read in four steps, so that the guesses of one are never made again by the next. Lines become rows of
-// cells (rows, sniff, split, csv). The grid loses its titles and gains one heading (grid, heading, lists). Then the
-// first cells become keys, and the others constants, dice or formulas (keys, cells, numerals, markup).
+// cells (rows, sniff, split). The grid loses its titles and gains one heading (grid, heading). Then the
+// first cells become keys, and the others constants, dice or formulas (keys, cells, markup).
 
 import (
 	"iter"

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"bufio"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,8 +33,8 @@ func (s rowStyle) isList() bool { return s >= bulletRow }
 type rowReader struct {
 	style       rowStyle // once the first row is read
 	isChange    bool
-	capitalised bool // whether the opening line is
-	csv         csvReader
+	capitalised bool         // whether the opening line is
+	buffer      bufio.Reader // shared, as each csv.Reader would make its own
 }
 
 // read returns the row that starts on a line. Its style is notRow if there is none.
@@ -44,7 +45,7 @@ func (r *rowReader) read(whole Span) logicalLine {
 	case notRow:
 		return row
 	case commaRow, semicolonRow:
-		row = r.csv.read(line, row.style)
+		row = r.readCSV(line, row.style)
 	default:
 		row.cells = splitRow(line, row.style)
 	}
