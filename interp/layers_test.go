@@ -14,7 +14,7 @@ var layers = strings.Fields(`
 	stdlib/num stdlib/value lang/spelling stdlib/dice stdlib lang rulesets
 	interp/budget interp/dist interp/pools interp/answer interp/link interp/check interp/ranges interp/lint
 	interp/optimise interp/lower interp/machine interp/exact interp/query interp/explain interp/campaign interp/disk interp/guide interp
-	repl/figure repl/oddstest repl/plot repl/render repl/handout repl
+	repl/figure repl/plot repl/render repl/handout repl
 	cmd/houserule cmd/release docs/compare docs`)
 
 // Each library that the project is built on has one home.

@@ -1,15 +1,26 @@
 package repl
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
 	"os"
+	"strings"
+	"sync"
+	"time"
 
+	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/repl/internal/plot"
 	"github.com/houserule/houserule/repl/render"
 )
 
@@ -24,7 +35,7 @@ type Screen struct {
 	// Elsewhere, if set, takes the answers in place of standard output. Errors stay.
 	Elsewhere *render.Printer
 
-	progress progress
+	progress
 }
 
 // Printer writes Elsewhere, or else to standard output at its present width.
@@ -46,9 +57,6 @@ func (s *Screen) Report(err error) {
 		_ = printer(os.Stderr, render.Text).Error(err) // there is nowhere else to say so
 	}
 }
-
-// Progress suits interp.Options.
-func (s *Screen) Progress(method answer.Method, done float64) { s.progress.show(method, done) }
 
 // Exec carries out one command and writes its answer.
 func (s *Screen) Exec(ctx context.Context, session *interp.Session, command string) (quit bool, err error) {
@@ -101,4 +109,102 @@ func widthOf(file *os.File) int {
 		return width
 	}
 	return 80
+}
+
+const (
+	progressDelay    = 300 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+	eraseLine        = "\r\x1b[K"
+)
+
+// progress is one line on standard error that lasts as long as a slow command.
+type progress struct {
+	mutex sync.Mutex
+	due   time.Time // of the next drawing; zero between commands
+	drawn bool
+}
+
+func (p *progress) begin() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.due = time.Now().Add(progressDelay)
+}
+
+// Progress suits interp.Options.
+func (p *progress) Progress(method answer.Method, done float64) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.due.IsZero() || time.Now().Before(p.due) {
+		return
+	}
+	p.due = time.Now().Add(progressInterval)
+	if obeysEscapes(os.Stderr) {
+		p.drawn = true
+		fmt.Fprint(os.Stderr, eraseLine, runewidth.Truncate(progressLine(method, done), widthOf(os.Stderr)-1, ""))
+	}
+}
+
+func (p *progress) end() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.drawn {
+		fmt.Fprint(os.Stderr, eraseLine)
+	}
+	p.due = time.Time{}
+	p.drawn = false
+}
+
+func progressLine(method answer.Method, done float64) string {
+	const cells = 20
+	doing := "Working it out"
+	if method == answer.Estimate {
+		doing = "Estimating"
+	}
+	done = min(max(done, 0), 1)
+	full := int(done * cells)
+	bar := strings.Repeat("█", full) + strings.Repeat("░", cells-full)
+	return fmt.Sprintf("%s %3d%% %s  Ctrl-C stops", doing, int(done*100), bar)
+}
+
+// A Picture is a file that holds the latest question's odds.
+type Picture struct {
+	path   string
+	format string
+	Drawn  bool
+}
+
+// NewPicture fails if the path does not end as a picture does.
+func NewPicture(path string) (*Picture, error) {
+	format, err := plot.FormatOf(path)
+	return &Picture{path: path, format: format}, err
+}
+
+func (p *Picture) draw(a *answer.Answer) error {
+	data, err := plot.Render(a.Odds, a.Typed, p.format)
+	if err := cmp.Or(err, p.Check()); err != nil {
+		return err
+	}
+	p.Drawn = true
+	return disk.Export(p.path, data)
+}
+
+// Check finds what is wrong with the file, before a long question is asked.
+func (p *Picture) Check() error {
+	info, err := os.Stat(p.path)
+	isFile := err == nil && info.Mode().IsRegular()
+	if errors.Is(err, fs.ErrNotExist) || isFile && (info.Size() == 0 || isPicture(p.path)) {
+		return disk.CheckExport(p.path)
+	}
+	return lang.Errorf("%s is not a picture, so it will not be overwritten.", p.path).Try("Choose another name.")
+}
+
+func isPicture(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	begins := func(text string) bool { return bytes.HasPrefix(start, []byte(text)) }
+	return begins("\x89PNG") || begins("<svg") || begins("<?xml") && bytes.Contains(start, []byte("<svg"))
 }

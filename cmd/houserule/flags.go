@@ -26,8 +26,8 @@ type app struct {
 	flags   *pflag.FlagSet
 	tool    *tool // nil when playing
 
-	format, campaign, picture, output, parent string
-	wantsHelp, wantsVersion, asHTML           bool
+	format, campaign, picture, output, parent  string
+	wantsHelp, wantsVersion, wantsDump, asHTML bool
 }
 
 func newApp() *app {
@@ -43,6 +43,7 @@ func newApp() *app {
 	f.Func("samples", "estimate every question from `N` samples", a.setSamples)
 	f.StringVar(&a.picture, "plot", "", "draw the odds in `FILE`, ending in .svg or .png")
 	f.Func("budget", "allow a command `N` times the usual work and memory", a.setBudget)
+	f.BoolVar(&a.wantsDump, "dump", false, "print the steps that each question is compiled to")
 	f.BoolVar(&a.wantsVersion, "version", false, "print the version")
 	f.BoolVarP(&a.wantsHelp, "help", "h", false, "print this help")
 	return a

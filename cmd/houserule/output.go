@@ -98,7 +98,7 @@ func (a *app) checkOutput() error {
 // isRulesetFile goes by the name or, as a ruleset can have any, by whether most of it reads as rules.
 func isRulesetFile(name string) bool {
 	path, _ := disk.Storage{}.Resolve(name)
-	if strings.HasSuffix(strings.TrimSuffix(strings.ToLower(path), ".txt"), ".rules") {
+	if ending := strings.TrimPrefix(filepath.Base(path), lang.Stem(path)); lang.IsRulesetFile(ending) {
 		return true
 	}
 	source, _, err := interp.Read(disk.Storage{}, path)

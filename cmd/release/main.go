@@ -5,15 +5,22 @@
 package main
 
 import (
+	"archive/tar"
+	"archive/zip"
 	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"testing/fstest"
+	"time"
 )
 
 const mainPackage = "github.com/houserule/houserule/cmd/houserule"
@@ -55,16 +62,15 @@ func isVersion(text string) bool {
 }
 
 func (r release) write(folder string) error {
-	manual, err := r.manual()
-	if err != nil {
-		return err
+	if _, err := fs.Stat(r.source, "LICENSE"); err != nil {
+		return errors.New("there is no LICENSE here: run this from the top of the repository")
 	}
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
 	var sums bytes.Buffer
 	for _, t := range targets {
-		name, archive, err := r.archive(t, manual)
+		name, archive, err := r.archive(t)
 		if err != nil {
 			return fmt.Errorf("%s/%s: %w", t.system, t.processor, err)
 		}
@@ -81,27 +87,7 @@ func save(path string, content []byte) error {
 	return os.WriteFile(path, content, 0o644)
 }
 
-func (r release) manual() (map[string][]byte, error) {
-	if _, err := fs.Stat(r.source, "LICENSE"); err != nil {
-		return nil, errors.New("there is no LICENSE here: run this from the top of the repository")
-	}
-	files := map[string][]byte{}
-	for _, pattern := range shipped {
-		names, err := fs.Glob(r.source, pattern)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			files[name], err = fs.ReadFile(r.source, name)
-			if err != nil {
-				return nil, err
-			}
-		}
-	}
-	return files, nil
-}
-
-func (r release) archive(t target, manual map[string][]byte) (name string, data []byte, err error) {
+func (r release) archive(t target) (name string, data []byte, err error) {
 	binary, err := r.compile(t, r.version)
 	if err != nil {
 		return "", nil, err
@@ -113,8 +99,15 @@ func (r release) archive(t target, manual map[string][]byte) (name string, data 
 	folder := fmt.Sprintf("houserule_%s_%s_%s", r.version, t.system, t.processor)
 	files := archive{}
 	files.add(folder+"/"+noticesFile, 0o644, licences)
-	for name, content := range manual {
-		files.add(folder+"/"+name, 0o644, content)
+	for _, pattern := range shipped {
+		names, _ := fs.Glob(r.source, pattern) // only a malformed pattern fails
+		for _, name := range names {
+			content, err := fs.ReadFile(r.source, name)
+			if err != nil {
+				return "", nil, err
+			}
+			files.add(folder+"/"+name, 0o644, content)
+		}
 	}
 	var packed bytes.Buffer
 	if t.system == "windows" {
@@ -151,4 +144,28 @@ func (t target) goTool(args ...string) ([]byte, error) {
 		return nil, fmt.Errorf("go %s: %w", args[0], err)
 	}
 	return printed, nil
+}
+
+// An archive is the files to pack, by path.
+type archive fstest.MapFS
+
+// add dates every file and folder alike, so that the same source gives the same checksums. The mode is
+// given rather than read, so that an archive made on Windows still has a program that runs on Linux.
+func (a archive) add(name string, mode fs.FileMode, content []byte) {
+	stamp := time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
+	a[name] = &fstest.MapFile{Data: content, Mode: mode, ModTime: stamp}
+	if folder := path.Dir(name); folder != "." {
+		a.add(folder, fs.ModeDir|0o755, nil)
+	}
+}
+
+func (a archive) tar(out io.Writer) error {
+	compressed := gzip.NewWriter(out)
+	packed := tar.NewWriter(compressed)
+	return errors.Join(packed.AddFS(fstest.MapFS(a)), packed.Close(), compressed.Close())
+}
+
+func (a archive) zip(out io.Writer) error {
+	packed := zip.NewWriter(out)
+	return errors.Join(packed.AddFS(fstest.MapFS(a)), packed.Close())
 }

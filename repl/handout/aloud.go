@@ -203,13 +203,7 @@ func formulaAloud(e *lang.Expr) string {
 	if e.Form == lang.Binary && (strings.HasPrefix(operatorWords[e.Text], "is") || e.Text == "and" || e.Text == "or") {
 		return sentence("Whether " + aloud(e))
 	}
-	if e.Form == lang.Literal {
-		return sentence("It is " + aloud(e))
-	}
-	if e.Form == lang.Word {
-		return sentence("The same as " + aloud(e))
-	}
-	return sentence(aloud(e))
+	return sentence(map[lang.Form]string{lang.Literal: "It is ", lang.Word: "The same as "}[e.Form] + aloud(e))
 }
 
 func provided(condition *lang.Expr, deed string) string {

@@ -65,7 +65,9 @@ func New(ctx context.Context, rules *interp.Ruleset, options Options) (*Handout,
 	kinds := lang.Each(append(declared(file, lang.Kind), declared(file, lang.World)...), func(d *lang.Decl) Section {
 		return kindSection(d, file)
 	})
-	asker := newOracle(rules, options.Options)
+	options.Seed = cmp.Or(options.Seed, new(uint64(1))) // the same rules give the same handout
+	options.Budget = cmp.Or(options.Budget, 1) / mostCommands
+	asker := &oracle{rules: rules, options: options.Options}
 	actions := lang.Each(declared(file, lang.Action), func(d *lang.Decl) Section {
 		section := actionSection(d)
 		section.OddsNotes, section.Charts = asker.odds(ctx, d)

@@ -34,11 +34,10 @@ func (s *spreadsheet) odds(odds *answer.Odds) {
 // appendFigure adds a figure's field, and another for its margin if the table has estimates.
 func appendFigure(fields []string, f figure.Figure, margins bool) []string {
 	text, margin := f.Field()
-	fields = append(fields, text)
 	if margins {
-		return append(fields, margin)
+		return append(fields, text, margin)
 	}
-	return fields
+	return append(fields, text)
 }
 
 // headings names the fields of some figures, as appendFigure writes them.

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -18,8 +17,8 @@ func TestRepeatedNamesAreNumbered(t *testing.T) {
 	means := *twice
 	means.MeanOnly = true
 	sweep := func(name string) *answer.Odds {
-		coin := func([]int) *answer.Distribution { return oddstest.Dice(1, 2) }
-		return oddstest.Swept("d2", answer.Exact, coin, answer.Sweep{Name: name, Values: oddstest.Range(7, 8)})
+		coin := func([]int) *answer.Distribution { return dice(1, 2) }
+		return swept("d2", answer.Exact, coin, answer.Sweep{Name: name, Values: wholes(7, 8)})
 	}
 	methods := sweep("method")
 	methods.MeanOnly = true
@@ -27,7 +26,7 @@ func TestRepeatedNamesAreNumbered(t *testing.T) {
 	cells := &answer.Answer{Roll: &answer.Roll{Value: value.Int(1), Cells: []answer.Named{
 		{Name: "value", Value: value.Int(2)}, {Name: "x", Value: value.Int(3)}, {Name: "x", Value: value.Int(4)},
 	}}}
-	per := &answer.Answer{Roll: &answer.Roll{Value: value.NewPer(rows, oddstest.Range(1, 3))}}
+	per := &answer.Answer{Roll: &answer.Roll{Value: value.NewPer(rows, wholes(1, 3))}}
 	for _, c := range []struct {
 		print  printable
 		format render.Format

@@ -9,9 +9,9 @@ import (
 )
 
 // A markdown document has a blank line after every block, so that answers can follow one another.
-type markdown struct{ out output }
+type markdown struct{ output }
 
-func (m *markdown) block(text string) { m.out.put(text + "\n\n") }
+func (m *markdown) block(text string) { m.put(text + "\n\n") }
 
 func (m *markdown) gap()             {}
 func (m *markdown) nest(body func()) { body() }
@@ -38,11 +38,8 @@ func (m *markdown) line(look style, phrases ...string) {
 }
 
 func (m *markdown) items(items []string) {
-	for _, item := range items {
-		m.out.put("- " + escapeMarkdown(item) + "\n")
-	}
 	if len(items) > 0 {
-		m.out.put("\n")
+		m.block("- " + strings.Join(lang.Each(items, escapeMarkdown), "\n- "))
 	}
 }
 
@@ -73,26 +70,26 @@ func (m *markdown) table(t table) {
 	n := t.columns()
 	row := func(cells []cell, last string) {
 		for _, c := range cells {
-			m.out.put("| " + strings.Repeat("\u2003", min(c.indent, deepestIndent)) + escapeMarkdown(c.text) + " ")
+			m.put("| " + strings.Repeat("\u2003", min(c.indent, deepestIndent)) + escapeMarkdown(c.text) + " ")
 		}
-		m.out.put(strings.Repeat("|  ", n-len(cells)))
+		m.put(strings.Repeat("|  ", n-len(cells)))
 		if t.bars != nil {
-			m.out.put("| " + last + " ")
+			m.put("| " + last + " ")
 		}
-		m.out.put("|\n")
+		m.put("|\n")
 	}
 	row(textCells(t.header), escapeMarkdown(t.barsOf))
 	for i := range n {
 		if t.isNumeric(i) {
-			m.out.put("|--:")
+			m.put("|--:")
 		} else {
-			m.out.put("|---")
+			m.put("|---")
 		}
 	}
 	if t.bars != nil {
-		m.out.put("|---")
+		m.put("|---")
 	}
-	m.out.put("|\n")
+	m.put("|\n")
 	for i, cells := range t.rows {
 		drawn := ""
 		if t.bars != nil {
@@ -100,7 +97,7 @@ func (m *markdown) table(t table) {
 		}
 		row(cells, drawn)
 	}
-	m.out.put("\n")
+	m.put("\n")
 }
 
 // escapeMarkdown puts text on one line, where it can start no markup, HTML or link.

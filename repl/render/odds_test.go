@@ -8,20 +8,19 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 func exact(name string, d *answer.Distribution) *answer.Odds {
-	return oddstest.One(name, answer.Exact, d)
+	return oneCase(name, answer.Exact, d)
 }
 
-func certain(v value.Value) *answer.Distribution { return oddstest.Weighted([]value.Value{v}, 1) }
+func certain(v value.Value) *answer.Distribution { return weighted([]value.Value{v}, 1) }
 
 func TestOddsAsText(t *testing.T) {
-	gallery := oddstest.Gallery("risky")
+	gallery := galleryOf("risky")
 	for name, lines := range map[string][]string{
 		"yes-no": {"risky 95% (19/20)", "exact"},
 		// Of the 216 throws, 27 make 10 and 135 make at least 10; one makes 18.
@@ -42,8 +41,8 @@ func TestOddsAsText(t *testing.T) {
 
 func TestThreeSweepsMakeAGridForEachOfTheShortest(t *testing.T) {
 	digits := func(at []int) *answer.Distribution { return certain(value.Int(int64(100*at[0] + 10*at[1] + at[2]))) }
-	sweep := func(name string, n int) answer.Sweep { return answer.Sweep{Name: name, Values: oddstest.Range(0, n-1)} }
-	got := ofOdds(oddstest.Swept("n", answer.Exact, digits, sweep("a", 3), sweep("b", 2), sweep("c", 4))).as(t, render.Text)
+	sweep := func(name string, n int) answer.Sweep { return answer.Sweep{Name: name, Values: wholes(0, n-1)} }
+	got := ofOdds(swept("n", answer.Exact, digits, sweep("a", 3), sweep("b", 2), sweep("c", 4))).as(t, render.Text)
 	_, second, _ := strings.Cut(got, "mean n · b=1 · a down, c across")
 	wantLines(t, second, "a 0 1 2 3", "2 210 211 212 213")
 }
@@ -57,22 +56,22 @@ func TestOnlySureChancesAreZeroOrAHundred(t *testing.T) {
 		answer.Estimate: {0, 1, billion},
 	} {
 		for _, yes := range yeses {
-			result := func([]int) *answer.Distribution { return oddstest.YesNo(yes, billion) }
-			sweep := answer.Sweep{Name: "n", Values: oddstest.Range(1, 3)}
+			result := func([]int) *answer.Distribution { return yesNo(yes, billion) }
+			sweep := answer.Sweep{Name: "n", Values: wholes(1, 3)}
 			for _, sweeps := range [][]answer.Sweep{nil, {sweep}, {sweep, sweep}} {
-				if got := ofOdds(oddstest.Swept("hit", method, result, sweeps...)).as(t, render.Text); sure.MatchString(got) {
+				if got := ofOdds(swept("hit", method, result, sweeps...)).as(t, render.Text); sure.MatchString(got) {
 					t.Errorf("%d in a billion, %s:\n%s", yes, method, got)
 				}
 			}
 		}
 	}
-	wantLines(t, ofOdds(exact("hit", oddstest.YesNo(0, 6))).as(t, render.Text), "hit 0%")
-	wantLines(t, ofOdds(exact("hit", oddstest.YesNo(1, 7776))).as(t, render.Text), "hit 0.013% (1/7776)")
+	wantLines(t, ofOdds(exact("hit", yesNo(0, 6))).as(t, render.Text), "hit 0%")
+	wantLines(t, ofOdds(exact("hit", yesNo(1, 7776))).as(t, render.Text), "hit 0.013% (1/7776)")
 }
 
 func TestAnEstimateNeverLooksExact(t *testing.T) {
 	// 1.96 * sqrt(1/4 / 10,000) is 0.98 points, and 3.69 * 1/2 / 10,000 is 0.018 more.
-	half := ofOdds(oddstest.One("hit", answer.Estimate, oddstest.YesNo(5000, 10000)))
+	half := ofOdds(oneCase("hit", answer.Estimate, yesNo(5000, 10000)))
 	wantLines(t, half.as(t, render.Text), "hit ≈50.0% ±1.0", "an estimate from 10000 samples · ± is a 95% margin")
 	got := half.as(t, render.JSON)
 	if strings.Contains(got, "exact") || !strings.Contains(got, `"samples":10000`) || !strings.Contains(got, `"mean_margin":0.00998`) {
@@ -82,7 +81,7 @@ func TestAnEstimateNeverLooksExact(t *testing.T) {
 }
 
 func TestResultsWithOneValueTakeLittleRoom(t *testing.T) {
-	odds := exact("works", oddstest.YesNo(1, 2))
+	odds := exact("works", yesNo(1, 2))
 	odds.Results = append(odds.Results, "drain", "radius", "rounds")
 	odds.Cases[0].Results = append(odds.Cases[0].Results, certain(value.Int(0)), certain(value.Int(20)), certain(value.Int(1)))
 	got := ofOdds(odds).as(t, render.Text)
@@ -98,12 +97,12 @@ func TestOddsThatAreNotPlainSaySo(t *testing.T) {
 	unmet.Given = "works"
 	wantLines(t, ofOdds(unmet).as(t, render.Text), "The condition works is never met, so there are no odds to give.")
 
-	endless := exact("tries", oddstest.Weighted([]value.Value{value.Int(2), value.None}, 3, 1))
+	endless := exact("tries", weighted([]value.Value{value.Int(2), value.None}, 3, 1))
 	endless.MeanOnly = true
 	endless.Cases[0].Endless = chance(1, 4)
 	wantLines(t, ofOdds(endless).as(t, render.Text), "mean tries 2 leaving out 25% none", "It never ends 25% of the time.")
 
-	moving := oddstest.One("prize", answer.Bounded, oddstest.Dice(1, 4))
+	moving := oneCase("prize", answer.Bounded, dice(1, 4))
 	moving.Cases[0].Results[0].Unsettled = true
 	for _, format := range formats {
 		if got := ofOdds(moving).as(t, format); !strings.Contains(got, "unsettled") || strings.Contains(got, "2.5") {
@@ -111,18 +110,18 @@ func TestOddsThatAreNotPlainSaySo(t *testing.T) {
 		}
 	}
 
-	reached := exact("works", oddstest.YesNo(9, 10))
+	reached := exact("works", yesNo(9, 10))
 	reached.Reaching = &value.Percent{Points: num.Int(90)}
-	reached.Cases[0].With = oddstest.Range(7, 7)
-	reached.Sweeps = []answer.Sweep{{Name: "level", Values: oddstest.Range(1, 20)}}
+	reached.Cases[0].With = wholes(7, 7)
+	reached.Sweeps = []answer.Sweep{{Name: "level", Values: wholes(1, 20)}}
 	wantLines(t, ofOdds(reached).as(t, render.Text), "90% is first reached at level=7.", "works 90% (9/10)")
 	reached.Cases = nil
 	wantLines(t, ofOdds(reached).as(t, render.Text), "No level that was tried reaches 90%.")
 }
 
 func TestOddsAsJSON(t *testing.T) {
-	cost := oddstest.Weighted([]value.Value{value.Int(1), value.Int(3)}, 5, 95)
-	odds := oddstest.Swept("cost", answer.Exact, func([]int) *answer.Distribution { return cost }, answer.Sweep{Name: "level", Values: oddstest.Range(1, 2)})
+	cost := weighted([]value.Value{value.Int(1), value.Int(3)}, 5, 95)
+	odds := swept("cost", answer.Exact, func([]int) *answer.Distribution { return cost }, answer.Sweep{Name: "level", Values: wholes(1, 2)})
 	const rest = `"method":"exact","refused":0,"results":{"cost":{"mean":2.9,"exact_mean":"29/10","odds":[` +
 		`{"value":1,"chance":0.05,"exact":"1/20"},{"value":3,"chance":0.95,"exact":"19/20"}]}}}`
 	wantText(t, ofOdds(odds).as(t, render.JSON), `{"command":"odds","rulings":{},"cases":[{"with":{"level":1},`+rest+`,{"with":{"level":2},`+rest+"]}\n")
@@ -134,7 +133,7 @@ func TestOddsAsJSON(t *testing.T) {
 		`{"odds":[{"value":null,"chance":1,"exact":"1"}]}`:      certain(value.None),
 		`"mean":1e+400`: certain(huge),
 		`{"value":1` + strings.Repeat("0", 400) + `,"chance":1,`:  certain(huge),
-		`{"value":1100,"chance":7.36215183e-332,"exact":"1/13582`: oddstest.Dice(1100, 2), // 2^1100 is 1.3582985e331
+		`{"value":1100,"chance":7.36215183e-332,"exact":"1/13582`: dice(1100, 2), // 2^1100 is 1.3582985e331
 	} {
 		if got := ofOdds(exact("x", d)).as(t, render.JSON); !strings.Contains(got, want) {
 			t.Errorf("no %s in %.600s", want, got)
@@ -143,10 +142,10 @@ func TestOddsAsJSON(t *testing.T) {
 }
 
 func TestOddsAsCSVAndMarkdown(t *testing.T) {
-	gallery := oddstest.Gallery("1-3")
+	gallery := galleryOf("1-3")
 	wantLines(t, ofOdds(gallery["grid"]).as(t, render.CSV), "level,int,works,method", "2,18,0.4,exact")
 	wantLines(t, ofOdds(gallery["comparison"]).as(t, render.CSV), "ruleset,result,value,chance,mean,method", "'1-3,damage,10,0.125,10.5,exact")
-	halves := oddstest.Weighted([]value.Value{value.Of(num.Int(-7).Div(num.Int(2))), value.Int(-1)}, 1, 3)
+	halves := weighted([]value.Value{value.Of(num.Int(-7).Div(num.Int(2))), value.Int(-1)}, 1, 3)
 	wantText(t, ofOdds(exact("-x", halves)).as(t, render.CSV), "result,value,chance,mean,method\n'-x,-3.5,0.25,-1.625,exact\n'-x,-1,0.75,-1.625,exact\n")
 	wantLines(t, ofOdds(gallery["comparison"]).as(t, render.Markdown), "|---|--:|--:|--:|", "| mean damage | 3.5 | 10.5 | +7.0 |")
 }
@@ -154,17 +153,17 @@ func TestOddsAsCSVAndMarkdown(t *testing.T) {
 func BenchmarkPrint(b *testing.B) {
 	var shared []*answer.Distribution
 	for n := range 20 {
-		shared = append(shared, oddstest.Dice(n+1, 6))
+		shared = append(shared, dice(n+1, 6))
 	}
-	sweep := func(name string, n int) answer.Sweep { return answer.Sweep{Name: name, Values: oddstest.Range(1, n)} }
+	sweep := func(name string, n int) answer.Sweep { return answer.Sweep{Name: name, Values: wholes(1, n)} }
 	sweeps := []answer.Sweep{sweep("level", 21), sweep("int", 16), sweep("spell", 12)}
 	for _, work := range []struct {
 		name string
 		odds *answer.Odds
 	}{
-		{"1000d6", exact("1000d6", oddstest.Dice(1000, 6))},
-		{"4032 chances", oddstest.Swept("works", answer.Exact, func(at []int) *answer.Distribution { return oddstest.YesNo(int64(at[0]), 20) }, sweeps...)},
-		{"4032 damages", oddstest.Swept("damage", answer.Exact, func(at []int) *answer.Distribution { return shared[at[0]%20] }, sweeps...)},
+		{"1000d6", exact("1000d6", dice(1000, 6))},
+		{"4032 chances", swept("works", answer.Exact, func(at []int) *answer.Distribution { return yesNo(int64(at[0]), 20) }, sweeps...)},
+		{"4032 damages", swept("damage", answer.Exact, func(at []int) *answer.Distribution { return shared[at[0]%20] }, sweeps...)},
 	} {
 		for _, format := range formats {
 			b.Run(work.name+"/"+string(format), func(b *testing.B) {

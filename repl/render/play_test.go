@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/internal/oddstest"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -34,12 +33,12 @@ func TestSeveralActs(t *testing.T) {
 }
 
 func TestChangesToLists(t *testing.T) {
-	list := func(texts ...string) value.Value { return value.NewList(oddstest.Texts(texts...)) }
+	list := func(texts ...string) value.Value { return value.NewList(textValues(texts...)) }
 	spells := &value.Table{Rows: []*value.Row{{Name: "Web"}, {Name: "Light"}}}
 	changes := []answer.Change{
 		{Owner: "Mira", Field: "known", From: list("Web", "Web", "Light"), To: list("Web", "Light", "Sleep")},
-		{Owner: "Mira", Field: "slots", From: value.NewList(oddstest.Range(1, 2)), To: value.NewList(oddstest.Range(2, 3))},
-		{Owner: "world", Field: "uses", From: value.NewPer(spells, oddstest.Range(0, 1)), To: value.NewPer(spells, []value.Value{value.Int(0), value.Int(4)})},
+		{Owner: "Mira", Field: "slots", From: value.NewList(wholes(1, 2)), To: value.NewList(wholes(2, 3))},
+		{Owner: "world", Field: "uses", From: value.NewPer(spells, wholes(0, 1)), To: value.NewPer(spells, []value.Value{value.Int(0), value.Int(4)})},
 	}
 	wantLines(t, of(&answer.Answer{Changes: changes}).as(t, render.Text),
 		"Mira.known gains Sleep; loses Web", "Mira.slots [1, 2] → [2, 3]", "world.uses Light: 1 → 4")

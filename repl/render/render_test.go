@@ -14,7 +14,7 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
-	"github.com/houserule/houserule/repl/internal/oddstest"
+	"github.com/houserule/houserule/repl/internal/plot"
 	"github.com/houserule/houserule/repl/render"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -101,7 +101,7 @@ func everything(text string) map[string]printable {
 			return p.Tests(text, []answer.Test{{Title: text}, {Title: text, Failure: mistake, Why: why}})
 		},
 	}
-	for name, odds := range oddstest.Gallery(text) {
+	for name, odds := range galleryOf(text) {
 		all[name] = of(&answer.Answer{Command: "odds", Typed: text, Odds: odds})
 	}
 	return all
@@ -176,7 +176,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.ErrUnsupported }
 
 func TestAFailedWriteIsReported(t *testing.T) {
 	for _, format := range formats {
-		err := ofOdds(oddstest.One("d6", answer.Exact, oddstest.Dice(1, 6)))(render.Printer{Out: fullDisk{}, Format: format})
+		err := ofOdds(oneCase("d6", answer.Exact, dice(1, 6)))(render.Printer{Out: fullDisk{}, Format: format})
 		if !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%s: got %v", format, err)
 		}
@@ -195,7 +195,12 @@ func TestParseFormat(t *testing.T) {
 func TestAwkwardOddsAreWellFormed(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
-		print := ofOdds(oddstest.Random(r))
+		odds := randomOdds(r)
+		picture, err := plot.Render(odds, "title", plot.SVG)
+		if err != nil && !errors.As(err, new(*lang.Error)) || err == nil && !strings.HasSuffix(string(picture), "</svg>") {
+			t.Fatalf("neither drawn nor explained: %v in %s", err, picture)
+		}
+		print := ofOdds(odds)
 		for _, format := range formats {
 			got := print.as(t, format)
 			if strings.Contains(got, "NaN") || strings.Contains(got, "Inf") || format == render.JSON && !json.Valid([]byte(got)) {

@@ -11,7 +11,7 @@ import (
 
 // A terminal is a document in columns of a fixed width.
 type terminal struct {
-	out    output
+	output
 	width  int
 	colour bool
 
@@ -26,12 +26,12 @@ func (t *terminal) room() int { return t.width - t.margin }
 // emit writes a line that is already safe and fitted.
 func (t *terminal) emit(line string) {
 	if t.apart && t.begun {
-		t.out.put("\n")
+		t.put("\n")
 	}
 	t.begun = true
 	t.apart = false
-	t.out.put(strings.TrimRight(spaces(t.margin)+line, " "))
-	t.out.put("\n")
+	t.put(strings.TrimRight(spaces(t.margin)+line, " "))
+	t.put("\n")
 }
 
 func (t *terminal) paint(look style, text string) string {

@@ -16,10 +16,6 @@ const (
 // A writer writes the parts of a campaign's file.
 type writer struct{ answer.JSON }
 
-func newWriter(room int) *writer {
-	return &writer{answer.JSON{Text: make([]byte, 0, room), Space: " "}}
-}
-
 // Encode writes the Record as a file in the folder dir would have it: a line
 // for each field and each entry of the log, so that versions compare well.
 func (r Record) Encode(dir string) []byte {
@@ -28,7 +24,7 @@ func (r Record) Encode(dir string) []byte {
 	for _, link := range log {
 		room += len(",\n    ") + len(link.encoded)
 	}
-	w := newWriter(room)
+	w := &writer{answer.JSON{Text: make([]byte, 0, room), Space: " "}}
 	w.Lines("{}", func() {
 		w.Key("format").String(FormatName)
 		w.Key("version").Int(formatVersion)
@@ -124,28 +120,17 @@ func (w *writer) value(s stored) {
 	case s.sort == isList:
 		w.Array(len(s.items), func(i int) { w.value(s.items[i]) })
 	default:
-		w.Object(func() { w.tagged(s) })
+		tag := tags[s.sort]
+		w.Object(func() {
+			if tag.text != "" {
+				w.Key(tag.text).String(s.text)
+			}
+			if tag.of != "" {
+				w.Key(tag.of).String(s.of)
+			}
+			if tag.rows != "" {
+				w.Key(tag.rows).Object(func() { w.members(s.rows...) })
+			}
+		})
 	}
-}
-
-func (w *writer) tagged(s stored) {
-	tag := tags[s.sort]
-	if tag.text != "" {
-		w.Key(tag.text).String(s.text)
-	}
-	if tag.of != "" {
-		w.Key(tag.of).String(s.of)
-	}
-	if tag.rows != "" {
-		w.Key(tag.rows).Object(func() { w.members(s.rows...) })
-	}
-}
-
-func (e LogEntry) encode() string {
-	w := newWriter(0)
-	w.Object(func() {
-		w.Key("command").String(e.Command)
-		w.Key("story").Strings(e.Story)
-	})
-	return string(w.Text)
 }

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"cmp"
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -11,12 +12,6 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A Bin is a run of neighbouring values.
-type Bin struct {
-	Label           string
-	Chance, AtLeast answer.Chance
-}
-
 const (
 	// Tails with less than this chance have no say in how wide the bins are.
 	negligible = 0.0005
@@ -24,33 +19,36 @@ const (
 	slight = 0.005
 )
 
-// Bins gathers numbers or percentages into about most bins. If none can occur
-// it has a bin after them, with no AtLeast.
-func Bins(d *answer.Distribution, method answer.Method, most int) []Bin {
+// Histogram charts the chances of one distribution, in about so many bins or labels. A bin is a run
+// of neighbouring numbers, and also gets the chance of reaching it. If none can occur, it comes last.
+func Histogram(d *answer.Distribution, method answer.Method, mostBins, mostLabels int) (c Chart, atLeast []Figure) {
+	if d.Sort() < answer.Numbers {
+		return labelChart(d, method, mostLabels), nil
+	}
 	n := Some(d)
-	starts := binStarts(d, n, most)
-	bins := make([]Bin, len(starts))
-	atLeast := new(big.Int)
-	end := n
-	for i, start := range slices.Backward(starts) {
+	edges := append(binStarts(d, n, mostBins), n)
+	left := sum(d, 0, n)
+	for i, end := range edges[1:] {
+		start := edges[i]
 		label := Short(d.Values[start])
 		switch {
-		case end == n && end-start > 1 && Endless(d, method):
+		case end-start == 1:
+		case end == n && Endless(d, method):
 			label += "+"
-		case end-start > 1 && label[0] == '-':
+		case label[0] == '-':
 			label += " to " + Short(d.Values[end-1])
-		case end-start > 1:
+		default:
 			label += "–" + Short(d.Values[end-1])
 		}
 		chance := sum(d, start, end)
-		atLeast = new(big.Int).Add(atLeast, chance.Weight)
-		bins[i] = Bin{label, chance, answer.Chance{Weight: atLeast, Total: d.Total}}
-		end = start
+		c.Add(label, Chance(chance, method))
+		atLeast = append(atLeast, Chance(left, method))
+		left.Weight = new(big.Int).Sub(left.Weight, chance.Weight)
 	}
 	if none := None(d); !none.IsZero() {
-		bins = append(bins, Bin{Label: value.None.String(), Chance: none})
+		c.Add(value.None.String(), Chance(none, method))
 	}
-	return bins
+	return c, atLeast
 }
 
 // Endless reports whether the highest value is merely where a tail was cut off.
@@ -168,24 +166,24 @@ func roundUp(least, unit num.Num) num.Num {
 	}
 }
 
-// Labels gives each value a bin, or, past most, the likeliest values and then all the others.
-func Labels(d *answer.Distribution, most int) (bins []Bin) {
-	kept := Likeliest(len(d.Values), most, func(i int) float64 { return d.Chance(i).Float() })
-	rest := new(big.Int).Set(d.Total)
+// labelChart gives each value a bar, or, past most, the likeliest values and then all the others.
+func labelChart(d *answer.Distribution, method answer.Method, most int) Chart {
+	c := Chart{Shape: Bars}
+	kept := likeliest(len(d.Values), most, func(i int) float64 { return d.Chance(i).Float() })
+	rest := answer.Chance{Weight: new(big.Int).Set(d.Total), Total: d.Total}
 	for _, i := range kept {
-		bins = append(bins, Bin{Label: d.Values[i].String(), Chance: d.Chance(i)})
-		rest.Sub(rest, d.Weights[i])
+		c.Add(d.Values[i].String(), Chance(d.Chance(i), method))
+		rest.Weight.Sub(rest.Weight, d.Weights[i])
 	}
 	if others := len(d.Values) - len(kept); others > 0 {
-		label := "(" + value.Int(int64(others)).String() + " others)"
-		bins = append(bins, Bin{Label: label, Chance: answer.Chance{Weight: rest, Total: d.Total}})
+		c.Add(fmt.Sprintf("(%d others)", others), Chance(rest, method))
 	}
-	return bins
+	return c
 }
 
-// Likeliest returns all n indexes if they fit in most places, and otherwise
+// likeliest returns all n indexes if they fit in most places, and otherwise
 // those of the likeliest, in order, leaving one place for the rest.
-func Likeliest(n, most int, chance func(int) float64) []int {
+func likeliest(n, most int, chance func(int) float64) []int {
 	indexes := upTo(n)
 	if n <= most {
 		return indexes

@@ -1,52 +1,57 @@
-package figure_test
+package figure
 
 import (
 	"math/big"
 	"slices"
 	"testing"
 
+	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
-	"github.com/houserule/houserule/repl/internal/figure"
-	"github.com/houserule/houserule/repl/internal/oddstest"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
+func oddsOf(t *testing.T, formula string) *answer.Distribution {
+	t.Helper()
+	a, err := interp.NewSession(nil, interp.Options{}).Exec(t.Context(), "odds "+formula)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return a.Odds.Cases[0].Results[0]
+}
+
 func TestBinsAreFewAndLoseNothing(t *testing.T) {
-	for _, dice := range [][2]int{{1, 21}, {1, 1000}, {2, 12}, {5, 6}, {9, 6}, {30, 2}, {40, 10}, {300, 6}} {
-		d := oddstest.Dice(dice[0], dice[1])
-		bins, left := figure.Bins(d, answer.Exact, 16), new(big.Int).Set(d.Total)
-		for _, bin := range bins {
-			if bin.AtLeast.Weight.Cmp(left) != 0 {
-				t.Errorf("%v: at least %s weighs %v, want %v", dice, bin.Label, bin.AtLeast.Weight, left)
+	for _, dice := range []string{"d21", "d1000", "2d12", "5d6", "9d6", "30d2", "40d10", "300d6"} {
+		d := oddsOf(t, dice)
+		c, atLeast := Histogram(d, answer.Exact, 16, 0)
+		left := new(big.Int).Set(d.Total)
+		for i, f := range c.Figures() {
+			if got := atLeast[i].chance.Weight; got.Cmp(left) != 0 {
+				t.Errorf("%s: at least %s weighs %v, want %v", dice, c.Labels[i], got, left)
 			}
-			left.Sub(left, bin.Chance.Weight)
+			left.Sub(left, f.chance.Weight)
 		}
-		if left.Sign() != 0 || len(bins) < 8 || len(bins) > 16 {
-			t.Errorf("%v: %d bins leave %v", dice, len(bins), left)
+		if left.Sign() != 0 || len(c.Labels) < 8 || len(c.Labels) > 16 {
+			t.Errorf("%s: %d bins leave %v", dice, len(c.Labels), left)
 		}
 	}
 }
 
 func TestAD100FallsInTens(t *testing.T) {
-	bins := figure.Bins(oddstest.Dice(1, 100), answer.Exact, 16)
-	if len(bins) != 10 || bins[0].Label != "1–10" || bins[9].Label != "91–100" || bins[4].Chance.Float() != 0.1 {
-		t.Errorf("got %v", bins)
+	c, _ := Histogram(oddsOf(t, "d100"), answer.Exact, 16, 0)
+	if len(c.Labels) != 10 || c.Labels[0] != "1–10" || c.Labels[9] != "91–100" || c.Figures()[4].String() != "10%" {
+		t.Errorf("got %v", c)
 	}
 }
 
 func TestAFailureKeepsABinOfItsOwn(t *testing.T) {
-	d := oddstest.Dice(10, 6)
-	d.Values = slices.Insert(d.Values, 0, value.Value(value.Int(0)))
-	d.Weights = slices.Insert(d.Weights, 0, d.Total)
-	d.Total = new(big.Int).Lsh(d.Total, 1)
-	if first := figure.Bins(d, answer.Exact, 16)[0]; first.Label != "0" || first.Chance.Float() != 0.5 {
-		t.Errorf("got %v", first)
+	c, _ := Histogram(oddsOf(t, "0 when d2 == 1 otherwise 10d6"), answer.Exact, 16, 0)
+	if c.Labels[0] != "0" || c.Figures()[0].Value != 50 {
+		t.Errorf("got %v", c)
 	}
 }
 
 func TestRareLabelsArePutTogether(t *testing.T) {
-	bins := figure.Labels(oddstest.Weighted(oddstest.Texts("a", "b", "c", "d"), 1, 3, 2, 4), 3)
-	if len(bins) != 3 || bins[0].Label != "b" || bins[1].Label != "d" || bins[2].Label != "(2 others)" || bins[2].Chance.Float() != 0.3 {
-		t.Errorf("got %v", bins)
+	c, _ := Histogram(oddsOf(t, `["a", "b", "b", "b", "c", "c", "d", "d", "d", "d"][d10]`), answer.Exact, 0, 3)
+	if !slices.Equal(c.Labels, []string{"b", "d", "(2 others)"}) || c.Figures()[2].String() != "30%" {
+		t.Errorf("got %v", c)
 	}
 }

@@ -3,9 +3,11 @@ package figure
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib/num"
 )
 
 // A Chart is what terminal bars, a plot and a handout all draw: series of figures
@@ -52,25 +54,6 @@ func (c Chart) Figures() []Figure {
 	return slices.Concat(lang.Each(c.Series, func(s Series) []Figure { return s.Figures })...)
 }
 
-// Histogram charts the chances of one distribution, in about so many bins or labels. Numbers
-// also get the chance of reaching each bin, apart from one for none.
-func Histogram(d *answer.Distribution, method answer.Method, mostBins, mostLabels int) (c Chart, atLeast []Figure) {
-	var bins []Bin
-	if d.Sort() >= answer.Numbers {
-		bins = Bins(d, method, mostBins)
-	} else {
-		c.Shape = Bars
-		bins = Labels(d, mostLabels)
-	}
-	for _, bin := range bins {
-		c.Add(bin.Label, Chance(bin.Chance, method))
-		if bin.AtLeast.Total != nil {
-			atLeast = append(atLeast, Chance(bin.AtLeast, method))
-		}
-	}
-	return c, atLeast
-}
-
 // Span returns the least and greatest known values.
 func Span(figures []Figure) (low, high float64) {
 	low = math.Inf(1)
@@ -82,4 +65,193 @@ func Span(figures []Figure) (low, high float64) {
 		}
 	}
 	return low, high
+}
+
+// LongestName is how many characters of a name a chart has room for.
+const LongestName = 40
+
+// Safe replaces each character that could drive a terminal or reorder its text.
+func Safe(text string) string {
+	return strings.Map(func(r rune) rune {
+		if (r < ' ' || r > '~') && lang.IsUnsafe(r) {
+			return '\uFFFD'
+		}
+		return r
+	}, text)
+}
+
+// Clip makes text safe and short, on one line.
+func Clip(text string, longest int) string {
+	runes := []rune(strings.Join(strings.Fields(Safe(text)), " "))
+	if len(runes) > longest {
+		return string(runes[:longest-1]) + "…"
+	}
+	return string(runes)
+}
+
+// An Axis is a sweep, and the way to step through the cases along it.
+type Axis struct {
+	answer.Sweep
+	Stride int
+}
+
+// Axes returns an Axis for each sweep.
+func Axes(odds *answer.Odds) []Axis {
+	axes := make([]Axis, len(odds.Sweeps))
+	stride := 1
+	for i, sweep := range slices.Backward(odds.Sweeps) {
+		axes[i] = Axis{sweep, stride}
+		stride *= len(sweep.Values)
+	}
+	return axes
+}
+
+// IsPair reports whether the sweep compares two things, such as two rulesets.
+func (a Axis) IsPair() bool { return len(a.Values) == 2 && !answer.AllAmounts(a.Values) }
+
+// Labels writes the values.
+func (a Axis) Labels() []string { return lang.Each(a.Values, Short) }
+
+// Along returns a figure for each value of the sweep, starting from a case.
+func (a Axis) Along(figures []Figure, start int) []Figure {
+	return lang.Each(upTo(len(a.Values)), func(i int) Figure { return figures[start+i*a.Stride] })
+}
+
+// isEven reports whether numbers rise in even steps.
+func (a Axis) isEven() bool {
+	step := func(i int) num.Num { return amountOf(a.Values[i]).Sub(amountOf(a.Values[i-1])) }
+	for i := 2; i < len(a.Values); i++ {
+		if step(i).Cmp(step(1)) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+const (
+	// MostColumns is how many have room for a label each.
+	MostColumns = 60
+	mostLabels  = 16
+	mostSeries  = 6
+)
+
+// Charts chooses a chart or two for each result that is worth drawing.
+func Charts(odds *answer.Odds) ([]Chart, error) {
+	if len(odds.Cases) == 0 {
+		return nil, lang.Errorf("There is nothing to draw, as the target was never reached.").
+			Try("Leave out reaching, to draw the whole sweep.")
+	}
+	isFixed := func(a Axis) bool { return len(a.Values) == 1 || odds.Reaching != nil }
+	axes := slices.DeleteFunc(Axes(odds), isFixed)
+	if len(axes) > 2 {
+		return nil, lang.Errorf("A picture can show two sweeps, and this question has %d.", len(axes)).
+			Try("Give the others one value each.")
+	}
+	results := slices.DeleteFunc(upTo(len(odds.Results)), func(result int) bool { return Constant(odds, result) != nil })
+	if len(results) == 0 { // none varies
+		results = upTo(len(odds.Results))
+	}
+	var charts []Chart
+	for _, result := range results {
+		name := odds.Results[result]
+		if len(axes) > 0 {
+			charts = append(charts, sweepCharts(name, Measures(odds, result, mostSeries), axes)...)
+		} else if d := Result(&odds.Cases[0], result); d != nil {
+			charts = append(charts, distribution(name, d, &odds.Cases[0]))
+		}
+		if len(axes) == 1 && axes[0].IsPair() && !odds.MeanOnly {
+			charts = append(charts, atLeast(odds, result, axes[0]))
+		}
+	}
+	if len(axes) > 0 {
+		for _, m := range Mishaps(odds) {
+			charts = append(charts, sweepCharts(m.Name, []Measure{m}, axes)...)
+		}
+	}
+	charts = slices.DeleteFunc(charts, func(c Chart) bool { return !slices.ContainsFunc(c.Figures(), Figure.Known) })
+	if len(charts) == 0 {
+		return nil, lang.Errorf("There is nothing to draw, as this question has no figures.").
+			Try("Ask it without --plot to see why.")
+	}
+	for _, c := range charts {
+		if slices.ContainsFunc(c.Figures(), func(f Figure) bool { return math.Abs(f.Value) > 1e15 }) {
+			return nil, lang.Errorf("The numbers in %s are too large to draw.", c.Title).Try("Divide them by something first.")
+		}
+	}
+	return charts, nil
+}
+
+func distribution(name string, d *answer.Distribution, of *answer.Case) Chart {
+	c, _ := Histogram(d, of.Method, MostColumns, mostLabels)
+	c.Title = Clip(name, LongestName)
+	if d.Sort() >= answer.Numbers {
+		c.Title += " · mean " + Mean(d, of.Method).String()
+		if !None(d).IsZero() {
+			c.Title += ", leaving out none"
+		}
+	}
+	for _, m := range Mishaps(&answer.Odds{Cases: []answer.Case{*of}}) {
+		c.Title += " · " + m.Name + " " + m.Figures[0].String()
+	}
+	return c
+}
+
+// atLeast has no figures unless the result is whole numbers with some spread.
+func atLeast(odds *answer.Odds, result int, pair Axis) Chart {
+	c := Chart{Shape: Lines, Title: "chance of at least this " + odds.Results[result]}
+	c.Series = lang.Each(pair.Labels(), func(name string) Series { return Series{Name: name} })
+	for _, m := range AtLeast(odds, result, MostColumns) {
+		c.Add(m.Label, m.Figures...)
+	}
+	return c
+}
+
+// sweepCharts draws one result's measures: together along one sweep, or apart across two.
+func sweepCharts(name string, measures []Measure, axes []Axis) []Chart {
+	if len(axes) == 1 {
+		c := along(axes[0], name)
+		for _, m := range measures {
+			c.Series = append(c.Series, Series{m.Label, m.Figures})
+			if m.Label == "" {
+				c.Title = m.Name
+			}
+		}
+		return []Chart{c}
+	}
+	long, short := axes[0], axes[1]
+	if len(short.Values) > len(long.Values) || len(short.Values) == len(long.Values) && long.IsPair() {
+		long, short = short, long
+	}
+	if len(short.Values) > mostSeries && !answer.AllAmounts(long.Values) { // names read better down the side
+		long, short = short, long
+	}
+	return lang.Each(measures, func(m Measure) Chart {
+		c := along(long, m.Name)
+		prefix := short.Name + "="
+		if len(short.Values) > mostSeries {
+			c.Shape = HeatMap
+			c.Down = short.Name
+		}
+		if c.Shape == HeatMap || short.Name == "ruleset" {
+			prefix = ""
+		}
+		for at, label := range short.Labels() {
+			c.Series = append(c.Series, Series{prefix + label, long.Along(m.Figures, at*short.Stride)})
+		}
+		return c
+	})
+}
+
+// along starts a chart of a sweep. A line would mislead unless the values rise in even steps.
+func along(axis Axis, title string) Chart {
+	c := Chart{Shape: Columns, Title: title, Across: axis.Name, Labels: axis.Labels()}
+	switch {
+	case !answer.AllAmounts(axis.Values):
+		if len(axis.Values) <= MostColumns {
+			c.Shape = Bars
+		}
+	case len(axis.Values) > 3 && axis.isEven():
+		c.Shape = Lines
+	}
+	return c
 }

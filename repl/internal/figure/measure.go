@@ -4,8 +4,10 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -76,16 +78,14 @@ func Constant(odds *answer.Odds, result int) value.Value {
 		if Some(d) == 0 {
 			continue
 		}
-		if Some(d) > 1 || found != value.None && !alike(found, d.Values[0]) {
+		v := d.Values[0] // compared as a reader would, since each ruleset has rows of its own
+		if Some(d) > 1 || found != value.None && !value.Same(found, v) && found.String() != v.String() {
 			return nil
 		}
-		found = d.Values[0]
+		found = v
 	}
 	return found
 }
-
-// alike compares as a reader would, since each ruleset has rows of its own.
-func alike(a, b value.Value) bool { return value.Same(a, b) || a.String() == b.String() }
 
 // IsNothing reports whether a value is 0 or none, and so not worth a reader's time.
 func IsNothing(v value.Value) bool {
@@ -126,7 +126,7 @@ func Measures(odds *answer.Odds, result, mostLabels int) []Measure {
 
 func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 	labels, peaks := labelsOf(odds, result)
-	kept := Likeliest(len(labels), most, func(i int) float64 { return peaks[labels[i]] })
+	kept := likeliest(len(labels), most, func(i int) float64 { return peaks[labels[i]] })
 	column := map[string]int{}
 	var measures []Measure
 	add := func(label string) {
@@ -210,4 +210,86 @@ func Sampled(chance answer.Chance, c *answer.Case) answer.Chance {
 		return answer.Chance{Weight: new(big.Int), Total: big.NewInt(int64(c.Samples))}
 	}
 	return chance
+}
+
+// AtLeast compares the cases of a result by their chances of reaching about
+// most round numbers, which shows what means hide. Each measure's Label is its
+// number. There are none unless the result is whole numbers with some spread.
+func AtLeast(odds *answer.Odds, result, most int) []Measure {
+	var ends []num.Num
+	for i := range odds.Cases {
+		d := Result(&odds.Cases[i], result)
+		if d == nil || d.Sort() != answer.Numbers {
+			return nil
+		}
+		low, high := core(d, 0, Some(d), slight)
+		ends = append(ends, amountOf(d.Values[low]), amountOf(d.Values[high]))
+	}
+	low, high := slices.MinFunc(ends, num.Num.Cmp), slices.MaxFunc(ends, num.Num.Cmp)
+	isFraction := func(n num.Num) bool { return !n.IsWhole() }
+	if slices.ContainsFunc(ends, isFraction) || high.Sub(low).Cmp(num.Int(2)) < 0 {
+		return nil
+	}
+	step := roundUp(high.Sub(low).Div(num.Int(int64(most))), num.Int(1))
+	var measures []Measure
+	for n := low.Div(step).Floor().Add(num.Int(1)).Mul(step); n.Cmp(high) <= 0; n = n.Add(step) {
+		target := value.Value(value.Of(n))
+		m := Follow(odds, result, "at least "+Short(target), func(d *answer.Distribution, method answer.Method) Figure {
+			from, _ := slices.BinarySearchFunc(d.Values[:Some(d)], target, value.Compare)
+			return Chance(sum(d, from, Some(d)), method)
+		})
+		m.Label = Short(target)
+		measures = append(measures, m)
+	}
+	return measures
+}
+
+// Method returns the worst method of any case, and the fewest samples of any estimate.
+func Method(odds *answer.Odds) (method answer.Method, samples int) {
+	method = answer.Exact.Or(odds.Searched)
+	for _, c := range odds.Cases {
+		method = method.Or(c.Method)
+		if c.Method == answer.Estimate && (samples == 0 || c.Samples < samples) {
+			samples = c.Samples
+		}
+	}
+	return method, samples
+}
+
+// Terms says how the odds were got, and on what condition.
+func Terms(odds *answer.Odds) []string {
+	if odds.Given == "" {
+		return methodPhrases(odds)
+	}
+	return append(methodPhrases(odds), "given "+odds.Given)
+}
+
+func methodPhrases(odds *answer.Odds) []string {
+	method, samples := Method(odds)
+	switch method {
+	case answer.Exact:
+		return []string{"exact"}
+	case answer.Bounded:
+		return []string{"bounded: what was cut off has a chance under 1e-12"}
+	}
+	lead := "an estimate"
+	if samples == 0 { // it was a case that `reaching` passed over
+		return []string{"found by estimates"}
+	}
+	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method }) {
+		lead += " in some cases,"
+	}
+	lead += " from " + strconv.Itoa(samples) + " samples"
+	if c := odds.Cases[0]; odds.Given != "" && len(odds.Cases) == 1 && len(c.Results) > 0 {
+		lead += ", of which " + c.Results[0].Total.String() + " count"
+	}
+	return []string{lead, "± is a 95% margin"}
+}
+
+// Settings writes a case's value of each sweep: level=5.
+func Settings(odds *answer.Odds, c *answer.Case) (settings []string) {
+	for i, v := range c.With {
+		settings = append(settings, odds.Sweeps[i].Name+"="+v.String())
+	}
+	return settings
 }

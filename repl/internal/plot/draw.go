@@ -122,15 +122,11 @@ func (p *panel) mostLabelled() int {
 
 // marginNote gives the widest margin, if any figure is an estimate.
 func (p *panel) marginNote() string {
-	widest := 0.0
-	estimated := false
-	for _, f := range p.Figures() {
-		widest = max(widest, f.Margin)
-		estimated = estimated || f.Method == answer.Estimate
-	}
-	if !estimated {
+	figures := p.Figures()
+	if !slices.ContainsFunc(figures, func(f figure.Figure) bool { return f.Method == answer.Estimate }) {
 		return ""
 	}
+	widest := slices.Max(lang.Each(figures, func(f figure.Figure) float64 { return f.Margin }))
 	if !figure.IsFinite(widest) {
 		return " · estimates, with no known margin"
 	}

@@ -4,27 +4,27 @@ package plot
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/go-analyze/charts"
+	"github.com/go-analyze/charts/chartdraw/drawing"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl/internal/figure"
 )
 
-// A Format is a sort of picture file.
-type Format string
-
-// The formats.
+// The formats of picture files.
 const (
-	SVG Format = charts.ChartOutputSVG
-	PNG Format = charts.ChartOutputPNG
+	SVG = charts.ChartOutputSVG
+	PNG = charts.ChartOutputPNG
 )
 
 // FormatOf returns the format that a file's name asks for.
-func FormatOf(path string) (Format, error) {
-	switch format := Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))); format {
+func FormatOf(path string) (string, error) {
+	switch format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), ".")); format {
 	case SVG, PNG:
 		return format, nil
 	}
@@ -43,7 +43,7 @@ const (
 const mostPanels = 12
 
 // Render draws the odds under a title, and returns the picture file's bytes.
-func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
+func Render(odds *answer.Odds, title, format string) ([]byte, error) {
 	all, err := figure.Charts(odds)
 	if err != nil {
 		return nil, err
@@ -65,22 +65,19 @@ func Render(odds *answer.Odds, title string, format Format) ([]byte, error) {
 	return paint(panels, titleLines(title), caveat(odds), PNG)
 }
 
-func paint(panels []panel, heading []string, caveat string, format Format) ([]byte, error) {
+func paint(panels []panel, heading []string, caveat, format string) ([]byte, error) {
 	top := margin + lineHeight*(len(heading)+1)
 	height := top
 	for _, p := range panels {
 		height += p.height()
 	}
-	options := charts.PainterOptions{OutputFormat: string(format), Width: width, Height: height, Theme: theme()}
+	options := charts.PainterOptions{OutputFormat: format, Width: width, Height: height, Theme: theme()}
 	canvas := charts.NewPainter(options)
 	canvas.FilledRect(0, 0, width, height, charts.ColorWhite, charts.ColorWhite, 0)
-	for i, line := range append(heading, caveat) {
-		font := textFont(14)
-		if i == len(heading) {
-			font = faintFont()
-		}
-		canvas.Text(line, margin, margin+lineHeight*i+lineHeight/2, 0, font)
+	for i, line := range heading {
+		canvas.Text(line, margin, margin+lineHeight*i+lineHeight/2, 0, textFont(14))
 	}
+	canvas.Text(caveat, margin, top-lineHeight/2, 0, faintFont())
 	for _, p := range panels {
 		box := charts.NewBox(0, top, width, top+p.height())
 		top = box.Bottom
@@ -118,4 +115,17 @@ func caveat(odds *answer.Odds) string {
 		}
 	}
 	return figure.Clip(strings.Join(phrases, " · "), 130)
+}
+
+// missingGlyphs returns, once each, the characters that the library would draw as empty boxes.
+func missingGlyphs(text string) string {
+	var missing []rune
+	fonts := append([]string{charts.FontFamilyRoboto}, drawing.FallbackFonts...)
+	for _, r := range text {
+		hasGlyph := func(font string) bool { return charts.GetFont(font).Index(r) != 0 }
+		if r > unicode.MaxASCII && !slices.Contains(missing, r) && !slices.ContainsFunc(fonts, hasGlyph) {
+			missing = append(missing, r)
+		}
+	}
+	return string(missing)
 }

@@ -2,9 +2,13 @@ package handout
 
 import (
 	"bytes"
+	_ "embed"
+	"html/template"
 	"io"
 	"math"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
@@ -65,4 +69,22 @@ func (t Term) row() []string { return []string{t.Name, t.Help, strings.Join(t.Re
 func (b Bar) row() []string {
 	const perBlock = 5
 	return []string{b.Label, b.Figure, strings.Repeat("█", int(math.Round(b.Length/perBlock)))}
+}
+
+//go:embed page.html
+var pageText string
+
+var page = sync.OnceValue(func() *template.Template {
+	funcs := template.FuncMap{"isProse": isProse, "hasLongLabel": hasLongLabel}
+	return template.Must(template.New("page").Funcs(funcs).Parse(pageText))
+})
+
+// HTML writes the handout as one page that has no script and needs no other file.
+func (h *Handout) HTML(out io.Writer) error { return page().Execute(out, h) }
+
+// isProse reports whether a cell is long enough to need room, and to be wrapped.
+func isProse(cell string) bool { return len(cell) > 28 }
+
+func hasLongLabel(c Chart) bool {
+	return slices.ContainsFunc(c.Labels, func(label string) bool { return len(label) > 14 })
 }
