@@ -111,9 +111,8 @@ func decodeKeys(typed []byte) (out, unfinished []byte) {
 				out = append(out, typed[:size]...)
 			}
 		case bytes.HasPrefix(typed, []byte("\r\n")):
-		case key == '\r' || key == '\n' || key >= ' ' && key != readline.CharBackspace:
-			out = append(out, key)
-		case !pasting && strings.IndexByte(controlKeys, key) >= 0:
+		case key == '\r' || key == '\n' || key >= ' ' && key != readline.CharBackspace,
+			!pasting && strings.IndexByte(controlKeys, key) >= 0:
 			out = append(out, key)
 		}
 		typed = typed[size:]

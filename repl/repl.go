@@ -143,7 +143,9 @@ func (p *Prompt) leave() (leaves bool, err error) {
 func (p *Prompt) keepUnsaved() error {
 	paths, err := p.session.Recover(filepath.Clean(string(p.home))) // the working folder, if there is no home
 	for _, path := range paths {
-		p.home.noteRecovered(path)
+		if whole, err := filepath.Abs(path); err == nil {
+			p.home.add(recoveredFile, whole)
+		}
 		p.offerRecovery("The unsaved changes are in a recovery file.", path)
 	}
 	return err
@@ -218,12 +220,6 @@ func (h home) remember(history []string, line string) []string {
 	}
 	h.add(historyFile, line)
 	return append(history[max(0, len(history)+1-mostHistory):], line)
-}
-
-func (h home) noteRecovered(path string) {
-	if whole, err := filepath.Abs(path); err == nil {
-		h.add(recoveredFile, whole)
-	}
 }
 
 // takeRecovered returns each recovery file once, if it is still there.

@@ -83,7 +83,9 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		a.screen.Aside(&answer.Answer{Notes: []string{"Saved " + saved + "."}})
 	}
 	if err != nil && rules != nil && len(words) == 1 && slices.Contains(toolNames(), words[0]) {
-		return suggestOrder(typed, err)
+		if problem := lang.ErrorsOf(err)[0]; problem.Span.Source != nil && problem.Span.Source.Name == "" {
+			return problem.Try("A tool comes before the ruleset: houserule %s %s", typed[1], typed[0])
+		}
 	}
 	if err == nil && a.screen.Picture != nil && !a.screen.Picture.Drawn {
 		return lang.Errorf("There were no odds to draw in %s.", a.picture).Try("Ask a question, as in: odds 3d6")
@@ -127,14 +129,6 @@ func looksLikeName(word string) bool {
 	isDice := first == "df" || len(word) > 1 && word[0] == 'd' && unicode.IsDigit(rune(word[1]))
 	isKeyword := slices.Contains([]string{"yes", "no", "none", "true", "false", "not"}, word)
 	return !isDice && !isKeyword && stdlib.Lookup(word) == nil
-}
-
-// suggestOrder improves the hint for a tool that was named after its ruleset.
-func suggestOrder(words []string, err error) error {
-	if problem := lang.ErrorsOf(err)[0]; problem.Span.Source != nil && problem.Span.Source.Name == "" {
-		return problem.Try("A tool comes before the ruleset: houserule %s %s", words[1], words[0])
-	}
-	return err
 }
 
 // suggestTool improves the hint for a first word that is no ruleset, and is more like a tool or a command.

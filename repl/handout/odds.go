@@ -196,7 +196,7 @@ func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
 		switch {
 		case isFixed(&odds, i):
 		case len(odds.Sweeps) == 0:
-			charts = append(charts, distribution(title(name), odds.Cases[0].Results[i], odds.Cases[0].Method))
+			charts = append(charts, distribution(title(name), figure.ResultOf(&odds.Cases[0], i)))
 		default:
 			charts = append(charts, swept(&odds, i)...)
 		}
@@ -216,7 +216,7 @@ func chartsOf(asked *answer.Odds) (charts []Chart, notes []string) {
 // isFixed reports whether a result always comes out the same.
 func isFixed(odds *answer.Odds, result int) bool {
 	first := odds.Cases[0].Results[result].Values[0]
-	return !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
+	return !odds.Any(func(c answer.Case) bool {
 		values := c.Results[result].Values
 		return len(values) > 1 || !values[0].Same(first)
 	})
@@ -226,12 +226,12 @@ func caseLabel(c answer.Case) string {
 	return strings.Join(lang.Each(c.With, value.Value.String), " / ")
 }
 
-func distribution(name string, d *answer.Distribution, method answer.Method) Chart {
-	chart, _ := figure.Histogram(d, method, mostBars, mostBars)
+func distribution(name string, d figure.Result) Chart {
+	chart, _ := figure.Histogram(d, mostBars, mostBars)
 	chart.Title = name
 	if d.Sort() >= answer.Numbers {
-		chart.Title += ": " + figure.Mean(d, method).String() + onAverage
-		if !figure.None(d).IsZero() {
+		chart.Title += ": " + figure.Mean(d).String() + onAverage
+		if d.HasNone() {
 			chart.Title += " when there is any"
 		}
 	}
@@ -248,7 +248,7 @@ func swept(odds *answer.Odds, result int) (charts []Chart) {
 		return []Chart{byCase("Chance of “"+spaced(name)+"”", odds, measures[0])}
 	case answer.Numbers, answer.Percentages:
 		caption := title(name) + "," + onAverage
-		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !figure.None(c.Results[result]).IsZero() }) {
+		if odds.Any(func(c answer.Case) bool { return c.Results[result].HasNone() }) {
 			caption += " when there is any"
 		}
 		return []Chart{byCase(caption, odds, measures[0])}

@@ -87,20 +87,20 @@ func (d prose) answer(a *answer.Answer) {
 	case a.Play != nil && len(a.Play.Acts) == 0:
 		d.line(plain, "Nothing was done.")
 	case a.Play != nil && len(a.Play.Acts) == 1:
-		tellAct(d, &a.Play.Acts[0])
+		d.act(&a.Play.Acts[0])
 	case a.Play != nil:
-		tellActs(d, a.Play)
+		d.acts(a.Play)
 	case a.Roll != nil:
-		tellRoll(d, a.Roll)
+		d.roll(a.Roll)
 	case a.Odds != nil:
 		d.caption(a.Typed)
-		tellOdds(d, a.Odds)
+		d.odds(a.Odds)
 		method = figure.Terms(a.Odds)
 	}
-	tellSheets(d, a.Sheets)
-	tellWhy(d, a.Why)
-	tellPage(d, a.Page)
-	tellChanges(d, a.Changes, "")
+	d.sheets(a.Sheets)
+	d.why(a.Why)
+	d.page(a.Page)
+	d.changes(a.Changes, "")
 	d.line(faint, append(method, footer(a)...)...)
 	d.problems(warning, a.Warnings)
 	for _, note := range a.Notes {
@@ -137,7 +137,7 @@ func settings(list []answer.Named) string { return strings.Join(lang.Each(list, 
 
 func setting(n answer.Named) string { return n.Name + "=" + n.Value.String() }
 
-func tellPage(d document, page answer.Page) {
+func (d prose) page(page answer.Page) {
 	for _, block := range page {
 		d.gap()
 		d.line(strong, block.Heading)
@@ -150,7 +150,7 @@ func tellPage(d document, page answer.Page) {
 	}
 }
 
-func tellWhy(d document, reasons []answer.Reason) {
+func (d prose) why(reasons []answer.Reason) {
 	var t table
 	for _, reason := range reasons {
 		text := cell{text: reason.Text, indent: reason.Depth}
@@ -198,7 +198,7 @@ var (
 func (d prose) problems(level severity, list lang.Errors) {
 	for _, problem := range list {
 		d.gap()
-		tellProblem(d, level, problem)
+		d.problem(level, problem)
 	}
 	if len(list) > 1 {
 		d.gap()
@@ -206,19 +206,19 @@ func (d prose) problems(level severity, list lang.Errors) {
 	}
 }
 
-func tellProblem(d document, level severity, problem *lang.Error) {
+func (d prose) problem(level severity, problem *lang.Error) {
 	d.line(level.look, level.name+": "+problem.Message)
 	d.nest(func() {
-		tellPlace(d, level.look, problem.Span.Position())
+		d.place(level.look, problem.Span.Position())
 		d.line(plain, problem.Hint)
 		for _, note := range problem.Notes {
 			d.line(plain, "note: "+note.Message)
-			tellPlace(d, ink, note.Span.Position())
+			d.place(ink, note.Span.Position())
 		}
 	})
 }
 
-func tellPlace(d document, look style, at lang.Position) {
+func (d prose) place(look style, at lang.Position) {
 	place := fileAndLine(at)
 	if at.File != "" && at.Line > 0 {
 		place += ":" + strconv.Itoa(at.Column)
@@ -253,11 +253,11 @@ func (d prose) tests(ruleset string, tests []answer.Test) {
 		d.line(bad, "FAILED: "+test.Title)
 		d.nest(func() {
 			for _, problem := range lang.ErrorsOf(test.Failure) {
-				tellProblem(d, mistake, problem)
+				d.problem(mistake, problem)
 			}
 			if len(test.Why) > 0 {
 				d.line(plain, "The rules that led there:")
-				d.nest(func() { tellWhy(d, test.Why) })
+				d.nest(func() { d.why(test.Why) })
 			}
 		})
 		d.gap()

@@ -7,26 +7,20 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// A use is a distribution as one method gave it. Cases that share one are written alike.
-type use struct {
-	*answer.Distribution
-	method answer.Method
-}
-
-// sharedUses returns a place for the text of each distribution that occurs more than once.
-func sharedUses[T any](odds *answer.Odds) map[use]*T {
-	seen := map[use]bool{}
-	shared := map[use]*T{}
+// shared returns a place for the text of each distribution that occurs more than once.
+func shared[T any](odds *answer.Odds) map[figure.Result]*T {
+	seen := map[figure.Result]bool{}
+	places := map[figure.Result]*T{}
 	for i := range odds.Cases {
-		for _, d := range odds.Cases[i].Results {
-			u := use{d, odds.Cases[i].Method}
-			if seen[u] && shared[u] == nil {
-				shared[u] = new(T)
+		for result := range odds.Cases[i].Results {
+			r := figure.ResultOf(&odds.Cases[i], result)
+			if seen[r] && places[r] == nil {
+				places[r] = new(T)
 			}
-			seen[u] = true
+			seen[r] = true
 		}
 	}
-	return shared
+	return places
 }
 
 func (j *jsonWriter) odds(odds *answer.Odds) {
@@ -36,7 +30,7 @@ func (j *jsonWriter) odds(odds *answer.Odds) {
 	}
 	names := distinct(odds.Results)
 	sweeps := distinct(sweepNames(odds))
-	written := sharedUses[string](odds)
+	written := shared[string](odds)
 	objects(j.key("cases"), odds.Cases, func(c answer.Case) {
 		j.key("with").members(sweeps, c.With)
 		j.key("method").String(string(c.Method))
@@ -50,8 +44,8 @@ func (j *jsonWriter) odds(odds *answer.Odds) {
 		j.key("results").Object(func() {
 			for result, d := range c.Results {
 				if d != nil {
-					u := use{d, c.Method}
-					j.key(names[result]).result(u, odds.MeanOnly, written[u])
+					r := figure.ResultOf(&c, result)
+					j.key(names[result]).result(r, odds.MeanOnly, written[r])
 				}
 			}
 		})
@@ -79,19 +73,19 @@ func (j *jsonWriter) mishaps(c *answer.Case) {
 }
 
 // result writes a distribution. If it is shared, its text is kept for next time.
-func (j *jsonWriter) result(u use, meanOnly bool, kept *string) {
+func (j *jsonWriter) result(r figure.Result, meanOnly bool, kept *string) {
 	if kept != nil && *kept != "" {
 		j.Raw(*kept)
 		return
 	}
 	start := len(j.Text)
 	j.Object(func() {
-		sort := u.Sort()
+		sort := r.Sort()
 		if sort != answer.Labels {
-			j.mean(u, sort)
+			j.mean(r, sort)
 		}
 		if !meanOnly || sort == answer.Labels {
-			j.key("odds").chances(u, kept == nil)
+			j.key("odds").chances(r, kept == nil)
 		}
 	})
 	if kept != nil {
@@ -99,42 +93,42 @@ func (j *jsonWriter) result(u use, meanOnly bool, kept *string) {
 	}
 }
 
-func (j *jsonWriter) mean(u use, sort answer.Sort) {
-	if u.Unsettled {
+func (j *jsonWriter) mean(r figure.Result, sort answer.Sort) {
+	if r.Unsettled {
 		j.key("mean").Raw("null")
 		j.key("unsettled").Bool(true)
 		return
 	}
-	mean := u.Mean()
+	mean := r.Mean()
 	j.key("mean")
 	if sort == answer.YesNo {
-		j.chance(u.ChanceOf(value.Yes))
+		j.chance(r.ChanceOf(value.Yes))
 	} else {
 		j.Text = figure.AppendRat(j.Next(), mean)
 	}
-	switch u.method {
+	switch r.Method {
 	case answer.Exact:
 		j.key("exact_mean").String(value.OfAmount(num.FromRat(mean), sort == answer.Percentages).String())
 	case answer.Estimate:
-		j.key("mean_margin").float(u.MeanMargin())
+		j.key("mean_margin").float(r.MeanMargin())
 	}
-	if none := figure.None(u.Distribution); !none.IsZero() {
-		j.key("none").chance(none)
+	if r.HasNone() {
+		j.key("none").chance(r.None())
 	}
 }
 
-func (j *jsonWriter) chances(u use, maySpill bool) {
-	fractions := u.Fractions()
-	j.Array(len(u.Values), func(i int) {
+func (j *jsonWriter) chances(r figure.Result, maySpill bool) {
+	fractions := r.Fractions()
+	j.Array(len(r.Values), func(i int) {
 		j.Object(func() {
-			j.key("value").value(u.Values[i])
-			j.key("chance").chance(u.Chance(i))
-			switch u.method {
+			j.key("value").value(r.Values[i])
+			j.key("chance").chance(r.Chance(i))
+			switch r.Method {
 			case answer.Exact:
 				j.key("exact")
 				j.Text = append(fractions(append(j.Next(), '"'), i), '"')
 			case answer.Estimate:
-				j.key("margin").float(u.Chance(i).Margin())
+				j.key("margin").float(r.Chance(i).Margin())
 			}
 		})
 		if maySpill {

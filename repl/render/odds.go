@@ -12,7 +12,7 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func tellOdds(d document, odds *answer.Odds) {
+func (d prose) odds(odds *answer.Odds) {
 	switch {
 	case odds.Reaching != nil && len(odds.Cases) == 0:
 		names := strings.Join(sweepNames(odds), " and ")
@@ -20,11 +20,11 @@ func tellOdds(d document, odds *answer.Odds) {
 	case odds.Reaching != nil:
 		at := strings.Join(figure.Settings(odds, &odds.Cases[0]), " ")
 		d.line(strong, fmt.Sprintf("%s is first reached at %s.", odds.Reaching, at))
-		tellCase(d, odds)
+		d.oneCase(odds)
 	case len(odds.Sweeps) > 0:
-		tellSweeps(d, odds)
+		d.sweeps(odds)
 	default:
-		tellCase(d, odds)
+		d.oneCase(odds)
 	}
 }
 
@@ -32,8 +32,8 @@ func sweepNames(odds *answer.Odds) []string {
 	return lang.Each(odds.Sweeps, func(sweep answer.Sweep) string { return sweep.Name })
 }
 
-// tellCase sets out odds that have a single case.
-func tellCase(d document, odds *answer.Odds) {
+// oneCase sets out odds that have a single case.
+func (d prose) oneCase(odds *answer.Odds) {
 	c := &odds.Cases[0]
 	if c.Results == nil {
 		d.line(wary, neverMet(odds, c.Method)+", so there are no odds to give.")
@@ -43,7 +43,7 @@ func tellCase(d document, odds *answer.Odds) {
 	var long []int
 	for _, i := range varying {
 		if sort := c.Results[i].Sort(); sort == answer.YesNo || odds.MeanOnly && sort != answer.Labels {
-			addBrief(&brief, odds.Results[i], c.Results[i], c.Method)
+			addBrief(&brief, odds.Results[i], figure.ResultOf(c, i))
 		} else {
 			long = append(long, i)
 		}
@@ -54,13 +54,13 @@ func tellCase(d document, odds *answer.Odds) {
 	d.table(brief)
 	for _, i := range long {
 		d.gap()
-		tellDistribution(d, odds.Results[i], c.Results[i], c.Method)
+		d.distribution(odds.Results[i], figure.ResultOf(c, i))
 	}
 	if len(long) > 0 {
 		d.gap()
 	}
 	d.line(plain, constant...)
-	tellMishaps(d, c)
+	d.mishaps(c)
 }
 
 func neverMet(odds *answer.Odds, method answer.Method) string {
@@ -77,7 +77,7 @@ var always = map[answer.Method]string{
 // sortResults returns the results that are worth a table, and phrases for those
 // that have only one value. Those that are only ever 0 or none are in neither, unless asked for by name.
 func sortResults(odds *answer.Odds) (varying []int, constant []string) {
-	if !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Results != nil }) {
+	if !odds.Any(func(c answer.Case) bool { return c.Results != nil }) {
 		return nil, nil
 	}
 	method, _ := figure.Method(odds)
@@ -98,10 +98,10 @@ func sortResults(odds *answer.Odds) (varying []int, constant []string) {
 		constant = nothing
 	}
 	lead := always[method]
-	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !c.Endless.IsZero() }) {
+	if odds.Any(func(c answer.Case) bool { return !c.Endless.IsZero() }) {
 		lead += ", if it ends"
 	}
-	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !c.Refused.IsZero() && hasNone(c) }) {
+	if odds.Any(func(c answer.Case) bool { return !c.Refused.IsZero() && hasNone(c) }) {
 		lead += ", unless refused"
 	}
 	return varying, ledBy(lead+": ", constant)
@@ -115,26 +115,25 @@ func wantsFigure(odds *answer.Odds, v value.Value) bool {
 }
 
 func hasNone(c answer.Case) bool {
-	canBeNone := func(d *answer.Distribution) bool { return d != nil && !figure.None(d).IsZero() }
-	return slices.ContainsFunc(c.Results, canBeNone)
+	return slices.ContainsFunc(c.Results, func(d *answer.Distribution) bool { return d != nil && d.HasNone() })
 }
 
 // hasOwnNone reports whether a result is ever none with a chance that refusals
 // and endless loops do not account for.
 func hasOwnNone(odds *answer.Odds, result int) bool {
-	return slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
-		d := figure.Result(&c, result)
-		if d == nil || figure.None(d).IsZero() {
-			return false
+	for i, d := range figure.Cases(odds, result) {
+		c := &odds.Cases[i]
+		if d.HasNone() && d.None().Rat().Cmp(new(big.Rat).Add(c.Refused.Rat(), c.Endless.Rat())) != 0 {
+			return true
 		}
-		return figure.None(d).Rat().Cmp(new(big.Rat).Add(c.Refused.Rat(), c.Endless.Rat())) != 0
-	})
+	}
+	return false
 }
 
 // addBrief adds a line for the chance of yes, or for a mean.
-func addBrief(t *table, name string, d *answer.Distribution, method answer.Method) {
-	mean := figure.Mean(d, method)
-	aside := strings.TrimSpace(fraction(d, method) + " " + noneAside(d, method))
+func addBrief(t *table, name string, d figure.Result) {
+	mean := figure.Mean(d)
+	aside := strings.TrimSpace(fraction(d) + " " + noneAside(d))
 	if d.Sort() != answer.YesNo {
 		name = "mean " + name
 	}
@@ -148,9 +147,9 @@ func addBrief(t *table, name string, d *answer.Distribution, method answer.Metho
 const unsettled = "it keeps moving as the tail is followed, and may be infinite"
 
 // fraction returns the mean as "(19/20)", if it is exact, short and not whole.
-func fraction(d *answer.Distribution, method answer.Method) string {
+func fraction(d figure.Result) string {
 	const mostBits = 24
-	if method != answer.Exact || d.Sort() == answer.Percentages {
+	if d.Method != answer.Exact || d.Sort() == answer.Percentages {
 		return ""
 	}
 	if mean := d.Mean(); !mean.IsInt() && mean.Denom().BitLen() <= mostBits && mean.Num().BitLen() <= mostBits {
@@ -159,18 +158,17 @@ func fraction(d *answer.Distribution, method answer.Method) string {
 	return ""
 }
 
-func noneAside(d *answer.Distribution, method answer.Method) string {
-	switch none := figure.None(d); {
-	case none.IsZero():
+func noneAside(d figure.Result) string {
+	switch {
+	case !d.HasNone():
 		return ""
 	case d.Sort() == answer.YesNo:
-		return "with " + figure.Chance(none, method).String() + " none"
-	default:
-		return "leaving out " + figure.Chance(none, method).String() + " none"
+		return "with " + figure.None(d).String() + " none"
 	}
+	return "leaving out " + figure.None(d).String() + " none"
 }
 
-func tellMishaps(d document, c *answer.Case) {
+func (d prose) mishaps(c *answer.Case) {
 	chance := func(of answer.Chance) string { return figure.Chance(of, c.Method).String() }
 	switch {
 	case len(c.Refusals) == 1:
@@ -193,40 +191,40 @@ const (
 	mostLabels = 30
 )
 
-func tellDistribution(doc document, name string, d *answer.Distribution, method answer.Method) {
-	chart, atLeast := figure.Histogram(d, method, mostBins, mostLabels)
+func (d prose) distribution(name string, r figure.Result) {
+	chart, atLeast := figure.Histogram(r, mostBins, mostLabels)
 	t := table{bars: shares(chart.Figures(), 0)}
 	for i, chance := range figureCells(chart.Figures(), plain) {
 		t.add(cell{text: chart.Labels[i], number: atLeast != nil}, chance)
 	}
 	switch {
 	case atLeast == nil:
-		doc.line(strong, name)
-	case d.Unsettled:
-		doc.line(strong, name, "the mean is unsettled: "+unsettled, rangeOf(d, method))
+		d.line(strong, name)
+	case r.Unsettled:
+		d.line(strong, name, "the mean is unsettled: "+unsettled, rangeOf(r))
 	default:
-		mean := strings.TrimSpace("mean " + figure.Mean(d, method).String() + " " + noneAside(d, method))
-		doc.line(strong, name, mean, rangeOf(d, method))
+		mean := strings.TrimSpace("mean " + figure.Mean(r).String() + " " + noneAside(r))
+		d.line(strong, name, mean, rangeOf(r))
 	}
-	if atLeast != nil && figure.Some(d) > 2 {
+	if atLeast != nil && r.Some() > 2 {
 		t.header = []string{"", "chance", "at least"}
 		for i, chance := range figureCells(atLeast, faint) {
 			t.rows[i] = append(t.rows[i], chance)
 		}
 	}
-	doc.nest(func() { doc.table(t) })
+	d.nest(func() { d.table(t) })
 }
 
-func rangeOf(d *answer.Distribution, method answer.Method) string {
-	low, high := figure.Short(d.Values[0]), figure.Short(d.Values[figure.Some(d)-1])
+func rangeOf(d figure.Result) string {
+	low, high := figure.Short(d.Values[0]), figure.Short(d.Values[d.Some()-1])
 	switch {
-	case method == answer.Estimate:
+	case d.Method == answer.Estimate:
 		return "seen from " + low + " to " + high
-	case figure.Endless(d, method) && d.Chance(0).Float() < 1e-9:
+	case figure.Endless(d) && d.Chance(0).Float() < 1e-9:
 		return "with long tails both ways"
-	case figure.Endless(d, method):
+	case figure.Endless(d):
 		return "from " + low + " up"
-	case method == answer.Bounded && d.Chance(0).Float() < 1e-9:
+	case d.Method == answer.Bounded && d.Chance(0).Float() < 1e-9:
 		return "up to " + high
 	}
 	return "range " + low + " to " + high

@@ -12,7 +12,7 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-func tellAct(d document, act *answer.Act) {
+func (d prose) act(act *answer.Act) {
 	d.line(strong, act.Title)
 	d.nest(func() {
 		if act.Refused != "" {
@@ -33,7 +33,7 @@ func tellAct(d document, act *answer.Act) {
 		for _, said := range act.Said {
 			d.line(spoken, said)
 		}
-		tellChanges(d, act.Changes, act.Actor)
+		d.changes(act.Changes, act.Actor)
 		d.line(faint, ledBy("rolled ", answer.TellRolls(untold))...)
 	})
 }
@@ -47,7 +47,7 @@ func results(all []answer.Named) []string {
 	return lang.Each(shown, answer.Named.String)
 }
 
-func tellActs(d document, play *answer.Play) {
+func (d prose) acts(play *answer.Play) {
 	actor := soleActor(play.Acts)
 	for _, act := range play.Beats() {
 		d.line(faint, act.Lapse)
@@ -69,7 +69,7 @@ func tellActs(d document, play *answer.Play) {
 		d.line(wary, "Refused along the way: "+play.Refused)
 	}
 	d.line(strong, ledBy("In all: ", results(play.Totals))...)
-	tellChanges(d, play.Changes, actor)
+	d.changes(play.Changes, actor)
 }
 
 // soleActor returns who acted, or "" if several did.
@@ -83,7 +83,7 @@ func soleActor(acts []answer.Act) (actor string) {
 	return actor
 }
 
-func tellRoll(d document, roll *answer.Roll) {
+func (d prose) roll(roll *answer.Roll) {
 	text := roll.Value.String()
 	if n, ok := roll.Value.(*value.Number); ok && !n.IsWhole() {
 		if _, ends := n.Rat().FloatPrec(); ends {
@@ -99,8 +99,8 @@ func tellRoll(d document, roll *answer.Roll) {
 	})
 }
 
-// tellChanges names the owner of each field that is not the actor's.
-func tellChanges(d document, changes []answer.Change, actor string) {
+// changes names the owner of each field that is not the actor's.
+func (d prose) changes(changes []answer.Change, actor string) {
 	var t table
 	for _, change := range changes {
 		name := change.Field
@@ -112,8 +112,8 @@ func tellChanges(d document, changes []answer.Change, actor string) {
 	d.table(t)
 }
 
-// tellSheets gives each kind a table, or a sheet if there is only one of it.
-func tellSheets(d document, sheets []answer.Sheet) {
+// sheets gives each kind a table, or a sheet if there is only one of it.
+func (d prose) sheets(sheets []answer.Sheet) {
 	var kinds []string
 	party := map[string][]answer.Sheet{}
 	for _, sheet := range sheets {
@@ -125,14 +125,14 @@ func tellSheets(d document, sheets []answer.Sheet) {
 	for _, kind := range kinds {
 		d.gap()
 		if members := party[kind]; len(members) > 1 {
-			tellParty(d, members)
+			d.party(members)
 		} else {
-			tellSheet(d, members[0], len(sheets) > 1)
+			d.sheet(members[0], len(sheets) > 1)
 		}
 	}
 }
 
-func tellSheet(d document, sheet answer.Sheet, amongOthers bool) {
+func (d prose) sheet(sheet answer.Sheet, amongOthers bool) {
 	title := cmp.Or(sheet.Name, "world")
 	if sheet.Kind != "" && !strings.HasSuffix(title, " "+sheet.Kind) {
 		title += ", " + sheet.Kind
@@ -169,7 +169,7 @@ func fieldText(v value.Value) string {
 	return cmp.Or(strings.Join(parts, ", "), "–")
 }
 
-func tellParty(d document, party []answer.Sheet) {
+func (d prose) party(party []answer.Sheet) {
 	const longestList = 24
 	t := table{header: []string{party[0].Kind}}
 	for _, sheet := range party {

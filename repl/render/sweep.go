@@ -22,7 +22,7 @@ type group struct {
 	measures []figure.Measure
 }
 
-func tellSweeps(d document, odds *answer.Odds) {
+func (d prose) sweeps(odds *answer.Odds) {
 	varying, constant := sortResults(odds)
 	axes := figure.Axes(odds)
 	if len(axes) == 1 {
@@ -35,7 +35,7 @@ func tellSweeps(d document, odds *answer.Odds) {
 	measures := slices.Concat(lang.Each(groups, func(g group) []figure.Measure { return g.measures })...)
 	switch {
 	case len(axes) > 1:
-		tellGrids(d, axes, measures)
+		d.grids(axes, measures)
 	case axes[0].IsPair():
 		if len(varying) == 1 && !odds.MeanOnly {
 			measures = slices.Insert(measures, 1, figure.AtLeast(odds, varying[0], mostThresholds)...)
@@ -51,14 +51,14 @@ func tellSweeps(d document, odds *answer.Odds) {
 	}
 	d.gap()
 	d.line(plain, constant...)
-	tellSweepNotes(d, odds, varying)
+	d.sweepNotes(odds, varying)
 }
 
 // isFixedLabel reports whether a result is labels, with no chance in any case.
 func isFixedLabel(odds *answer.Odds, result int) bool {
-	return figure.SortOf(odds, result) == answer.Labels && !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool {
-		d := figure.Result(&c, result)
-		return d == nil || len(d.Values) != 1 || c.Method != answer.Exact
+	return figure.SortOf(odds, result) == answer.Labels && !odds.Any(func(c answer.Case) bool {
+		d := figure.ResultOf(&c, result)
+		return d.Distribution == nil || len(d.Values) != 1 || c.Method != answer.Exact
 	})
 }
 
@@ -98,8 +98,7 @@ func measuresOf(odds *answer.Odds, result, mostLabels int) []figure.Measure {
 	if figure.SortOf(odds, result) == answer.Labels || !hasOwnNone(odds, result) {
 		return measures
 	}
-	none := func(d *answer.Distribution, by answer.Method) figure.Figure { return figure.Chance(figure.None(d), by) }
-	return append(measures, figure.Follow(odds, result, odds.Results[result]+": none", none))
+	return append(measures, figure.Follow(odds, result, odds.Results[result]+": none", figure.None))
 }
 
 // scaleOf returns how many decimal places figures need among many others, and how much of a bar each fills.
@@ -141,8 +140,8 @@ func sweepTable(axis figure.Axis, measures []figure.Measure) table {
 	return t
 }
 
-// tellSweepNotes explains what the tables have no room to.
-func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
+// sweepNotes explains what the tables have no room to.
+func (d prose) sweepNotes(odds *answer.Odds, shown []int) {
 	var reasons []string
 	var unmet answer.Method
 	var leftOut, moving bool
@@ -159,7 +158,7 @@ func tellSweepNotes(d document, odds *answer.Odds, shown []int) {
 	for _, result := range shown {
 		for _, dist := range figure.Cases(odds, result) {
 			moving = moving || dist.Unsettled
-			leftOut = leftOut || !figure.None(dist).IsZero() && dist.Sort() >= answer.Numbers
+			leftOut = leftOut || dist.HasNone() && dist.Sort() >= answer.Numbers
 		}
 	}
 	if len(reasons) > mostReasons {
@@ -205,8 +204,8 @@ func pairTable(pair figure.Axis, measures []figure.Measure) table {
 	return t
 }
 
-// tellGrids sets two sweeps against each other, for each measure and each combination of the other sweeps.
-func tellGrids(d document, axes []figure.Axis, measures []figure.Measure) {
+// grids sets two sweeps against each other, for each measure and each combination of the other sweeps.
+func (d prose) grids(axes []figure.Axis, measures []figure.Measure) {
 	down, across, rest := chooseAxes(axes)
 	for _, m := range measures {
 		places, scaled := scaleOf(m.Figures)
@@ -248,13 +247,9 @@ func chooseAxes(axes []figure.Axis) (down, across figure.Axis, rest []figure.Axi
 		rest = slices.Delete(rest, at, at+1)
 		return taken
 	}
-	longest := func() (at int) {
-		for i, axis := range rest {
-			if len(axis.Values) > len(rest[at].Values) {
-				at = i
-			}
-		}
-		return at
+	longest := func() int {
+		lengths := lang.Each(rest, func(axis figure.Axis) int { return len(axis.Values) })
+		return slices.Index(lengths, slices.Max(lengths))
 	}
 	if pair := slices.IndexFunc(rest, figure.Axis.IsPair); pair >= 0 {
 		across = take(pair)

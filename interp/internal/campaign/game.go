@@ -107,13 +107,13 @@ func (g *Game) markPlayed(fields ...*check.Field) {
 // A Record is a campaign by name, as its file has it. It needs no ruleset, so
 // it is also how a game passes from one ruleset to another.
 type Record struct {
-	Ruleset Origin
-	Log     *Log
-
-	rulings, world sheet
-	current        string
-	characters     []character
-	standIns       []standIn
+	Ruleset    Origin      `json:"ruleset"`
+	Rulings    sheet       `json:"rulings"`
+	World      sheet       `json:"world"`
+	Current    string      `json:"current"`
+	Characters []character `json:"characters"`
+	StandIns   []standIn   `json:"stand_ins"`
+	Log        *Log        `json:"-"`
 }
 
 // An Origin says where a campaign's rules are. With neither Bundled nor File
@@ -180,11 +180,11 @@ type spare struct {
 // Record writes the game by name. Its Ruleset and Log are left to the caller.
 func (g Game) Record() Record {
 	kept := cmp.Or(g.spare, &spare{})
-	r := Record{current: kept.current}
-	r.rulings = sheet{g.playedFields(nil, g.Rules.Rulings), kept.rulings}
-	r.world = sheet{g.playedFields(nil, g.Rules.World.Fields), kept.world}
+	r := Record{Current: kept.current}
+	r.Rulings = sheet{g.playedFields(nil, g.Rules.Rulings), kept.rulings}
+	r.World = sheet{g.playedFields(nil, g.Rules.World.Fields), kept.world}
 	if g.Current != nil {
-		r.current = g.Current.Name
+		r.Current = g.Current.Name
 	}
 	party := g.Characters
 	next := func(asides []aside) character {
@@ -197,12 +197,12 @@ func (g Game) Record() Record {
 		if !c.Waiting {
 			c = next(c.Aside)
 		}
-		r.characters = append(r.characters, c)
+		r.Characters = append(r.Characters, c)
 	}
 	for len(party) > 0 {
-		r.characters = append(r.characters, next(nil))
+		r.Characters = append(r.Characters, next(nil))
 	}
-	r.standIns = g.standIns(slices.Clone(kept.standIns))
+	r.StandIns = g.standIns(slices.Clone(kept.standIns))
 	return r
 }
 

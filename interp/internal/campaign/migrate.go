@@ -82,23 +82,23 @@ func (s *migration) run(r Record) error {
 	kept := s.game.spare
 	party := s.seat(r)
 	rulings := &owner{name: "The rulings", home: &kept.rulings}
-	s.optional(rulings, r.rulings, rules.Rulings, func(f *check.Field, v value.Value) {
+	s.optional(rulings, r.Rulings, rules.Rulings, func(f *check.Field, v value.Value) {
 		s.game.State[f.Slot] = v
 		s.game.markPlayed(f)
 	})
-	if !r.world.isEmpty() {
-		s.required(&owner{name: "The world", home: &kept.world}, r.world, rules.World)
+	if !r.World.isEmpty() {
+		s.required(&owner{name: "The world", home: &kept.world}, r.World, rules.World)
 	}
 	for i, who := range party {
 		if who != nil {
 			o := &owner{name: who.Name, identity: strconv.Itoa(i), who: who, home: &kept.characters[i].Aside}
-			s.required(o, r.characters[i].sheet, rules.Kind(who.Kind))
+			s.required(o, r.Characters[i].sheet, rules.Kind(who.Kind))
 		}
 		if err := s.ctx.Err(); err != nil {
 			return err
 		}
 	}
-	s.standIns(r.standIns)
+	s.standIns(r.StandIns)
 	if err := s.fillGaps(); err != nil {
 		return err
 	}
@@ -112,9 +112,9 @@ func (s *migration) run(r Record) error {
 // seat gives slots to each character who can play, and returns nil for the others.
 func (s *migration) seat(r Record) []*value.Character {
 	kept := s.game.spare
-	kept.characters = slices.Clone(r.characters)
+	kept.characters = slices.Clone(r.Characters)
 	taken := map[string]bool{}
-	for i, c := range slices.Backward(r.characters) { // of two with one name, the newer plays
+	for i, c := range slices.Backward(r.Characters) { // of two with one name, the newer plays
 		why := s.unable[strconv.Itoa(i)]
 		if s.game.Rules.Kind(c.Kind) == nil {
 			why = "these rules have no kind called " + value.Clip(c.Kind, 30) + "."
@@ -132,7 +132,7 @@ func (s *migration) seat(r Record) []*value.Character {
 		kept.characters[i].Fields = nil
 		taken[value.Fold(c.Name)] = true
 	}
-	party := make([]*value.Character, len(r.characters))
+	party := make([]*value.Character, len(r.Characters))
 	for i, c := range kept.characters {
 		if k := s.game.Rules.Kind(c.Kind); !c.Waiting {
 			party[i] = value.NewCharacter(c.Name, k.Name, len(s.game.State))
@@ -141,9 +141,9 @@ func (s *migration) seat(r Record) []*value.Character {
 			s.game.State = append(s.game.State, make([]value.Value, k.Slots())...)
 		}
 	}
-	s.game.Current = s.named[value.Fold(r.current)]
+	s.game.Current = s.named[value.Fold(r.Current)]
 	if s.game.Current == nil {
-		kept.current = r.current
+		kept.current = r.Current
 	}
 	return party
 }

@@ -21,11 +21,11 @@ const (
 
 // Histogram charts the chances of one distribution, in about so many bins or labels. A bin is a run
 // of neighbouring numbers, and also gets the chance of reaching it. If none can occur, it comes last.
-func Histogram(d *answer.Distribution, method answer.Method, mostBins, mostLabels int) (c Chart, atLeast []Figure) {
+func Histogram(d Result, mostBins, mostLabels int) (c Chart, atLeast []Figure) {
 	if d.Sort() < answer.Numbers {
-		return labelChart(d, method, mostLabels), nil
+		return labelChart(d, mostLabels), nil
 	}
-	n := Some(d)
+	n := d.Some()
 	edges := append(binStarts(d, n, mostBins), n)
 	left := sum(d, 0, n)
 	for i, end := range edges[1:] {
@@ -33,7 +33,7 @@ func Histogram(d *answer.Distribution, method answer.Method, mostBins, mostLabel
 		label := Short(d.Values[start])
 		switch {
 		case end-start == 1:
-		case end == n && Endless(d, method):
+		case end == n && Endless(d):
 			label += "+"
 		case label[0] == '-':
 			label += " to " + Short(d.Values[end-1])
@@ -41,19 +41,19 @@ func Histogram(d *answer.Distribution, method answer.Method, mostBins, mostLabel
 			label += "–" + Short(d.Values[end-1])
 		}
 		chance := sum(d, start, end)
-		c.Add(label, Chance(chance, method))
-		atLeast = append(atLeast, Chance(left, method))
+		c.Add(label, Chance(chance, d.Method))
+		atLeast = append(atLeast, Chance(left, d.Method))
 		left.Weight = new(big.Int).Sub(left.Weight, chance.Weight)
 	}
-	if none := None(d); !none.IsZero() {
-		c.Add(value.None.String(), Chance(none, method))
+	if d.HasNone() {
+		c.Add(value.None.String(), None(d))
 	}
 	return c, atLeast
 }
 
 // Endless reports whether the highest value is merely where a tail was cut off.
-func Endless(d *answer.Distribution, method answer.Method) bool {
-	return method == answer.Bounded && d.Chance(Some(d)-1).Float() < 1e-9
+func Endless(d Result) bool {
+	return d.Method == answer.Bounded && d.Chance(d.Some()-1).Float() < 1e-9
 }
 
 // Short writes a value, rounding a number that is too long to read.
@@ -76,7 +76,7 @@ func amountOf(v value.Value) num.Num {
 	return n
 }
 
-func sum(d *answer.Distribution, from, to int) answer.Chance {
+func sum(d Result, from, to int) answer.Chance {
 	weight := new(big.Int)
 	for _, w := range d.Weights[from:to] {
 		weight.Add(weight, w)
@@ -87,7 +87,7 @@ func sum(d *answer.Distribution, from, to int) answer.Chance {
 // binStarts returns the index of each bin's first value. Values have a bin each if they fit,
 // or would once the tails had joined the bins at the ends. Otherwise the bins have one round
 // width. Either way the starts cut the sorted values into runs, so each is counted once.
-func binStarts(d *answer.Distribution, n, most int) []int {
+func binStarts(d Result, n, most int) []int {
 	if n <= most+most/4 { // so that a d20 is shown whole
 		return upTo(n)
 	}
@@ -125,7 +125,7 @@ func binStarts(d *answer.Distribution, n, most int) []int {
 }
 
 // core returns the first and last index that are not in a tail with less than the least chance.
-func core(d *answer.Distribution, first, n int, least float64) (low, high int) {
+func core(d Result, first, n int, least float64) (low, high int) {
 	whole := sum(d, first, n).Weight
 	share := func(i int) float64 { return answer.Chance{Weight: d.Weights[i], Total: whole}.Float() }
 	low = first
@@ -167,16 +167,16 @@ func roundUp(least, unit num.Num) num.Num {
 }
 
 // labelChart gives each value a bar, or, past most, the likeliest values and then all the others.
-func labelChart(d *answer.Distribution, method answer.Method, most int) Chart {
+func labelChart(d Result, most int) Chart {
 	c := Chart{Shape: Bars}
 	kept := likeliest(len(d.Values), most, func(i int) float64 { return d.Chance(i).Float() })
 	rest := answer.Chance{Weight: new(big.Int).Set(d.Total), Total: d.Total}
 	for _, i := range kept {
-		c.Add(d.Values[i].String(), Chance(d.Chance(i), method))
+		c.Add(d.Values[i].String(), Chance(d.Chance(i), d.Method))
 		rest.Weight.Sub(rest.Weight, d.Weights[i])
 	}
 	if others := len(d.Values) - len(kept); others > 0 {
-		c.Add(fmt.Sprintf("(%d others)", others), Chance(rest, method))
+		c.Add(fmt.Sprintf("(%d others)", others), Chance(rest, d.Method))
 	}
 	return c
 }

@@ -156,7 +156,7 @@ func Charts(odds *answer.Odds) ([]Chart, error) {
 		name := odds.Results[result]
 		if len(axes) > 0 {
 			charts = append(charts, sweepCharts(name, Measures(odds, result, mostSeries), axes)...)
-		} else if d := Result(&odds.Cases[0], result); d != nil {
+		} else if d := ResultOf(&odds.Cases[0], result); d.Distribution != nil {
 			charts = append(charts, distribution(name, d, &odds.Cases[0]))
 		}
 		if len(axes) == 1 && axes[0].IsPair() && !odds.MeanOnly {
@@ -181,12 +181,12 @@ func Charts(odds *answer.Odds) ([]Chart, error) {
 	return charts, nil
 }
 
-func distribution(name string, d *answer.Distribution, of *answer.Case) Chart {
-	c, _ := Histogram(d, of.Method, MostColumns, mostLabels)
+func distribution(name string, d Result, of *answer.Case) Chart {
+	c, _ := Histogram(d, MostColumns, mostLabels)
 	c.Title = Clip(name, LongestName)
 	if d.Sort() >= answer.Numbers {
-		c.Title += " · mean " + Mean(d, of.Method).String()
-		if !None(d).IsZero() {
+		c.Title += " · mean " + Mean(d).String()
+		if d.HasNone() {
 			c.Title += ", leaving out none"
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/stdlib/num"
-	"github.com/houserule/houserule/stdlib/value"
 )
 
 // A Unit is what a Figure measures.
@@ -50,13 +49,13 @@ func Chance(c answer.Chance, method answer.Method) Figure {
 }
 
 // Mean returns the mean of numbers or percentages, or the chance of yes.
-func Mean(d *answer.Distribution, method answer.Method) Figure {
-	f := Figure{Unit: Plain, Method: method}
+func Mean(d Result) Figure {
+	f := Figure{Unit: Plain, Method: d.Method}
 	switch sort := d.Sort(); {
 	case sort == answer.Labels:
 		return Figure{}
 	case sort == answer.YesNo:
-		return Chance(d.ChanceOf(value.Yes), method)
+		return Yes(d)
 	case d.Unsettled:
 		return Figure{Unit: Unsettled}
 	case sort == answer.Percentages:
@@ -64,7 +63,7 @@ func Mean(d *answer.Distribution, method answer.Method) Figure {
 	}
 	f.mean = d.Mean()
 	f.Value, _ = f.mean.Float64()
-	if method == answer.Estimate {
+	if d.Method == answer.Estimate {
 		f.Margin = d.MeanMargin()
 	}
 	return f

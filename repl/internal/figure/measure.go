@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/houserule/houserule/interp/answer"
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -18,47 +19,43 @@ type Measure struct {
 	Figures []Figure
 }
 
-// None returns the chance of none.
-func None(d *answer.Distribution) answer.Chance {
-	if last := len(d.Values) - 1; last >= 0 && d.Values[last] == value.None {
-		return d.Chance(last)
-	}
-	return answer.Chance{Weight: new(big.Int), Total: d.Total}
+// A Result is a distribution as one method gave it. Cases that come out alike may share one.
+type Result struct {
+	*answer.Distribution
+	Method answer.Method
 }
 
-// Some returns how many of the values are not none. They come first.
-func Some(d *answer.Distribution) int {
-	if None(d).IsZero() {
-		return len(d.Values)
+// ResultOf returns a result in one case. It has no Distribution where given is never met.
+func ResultOf(c *answer.Case, result int) Result {
+	if result >= len(c.Results) {
+		return Result{}
 	}
-	return len(d.Values) - 1
+	return Result{c.Results[result], c.Method}
 }
 
-// Cases visits a result's distribution in every case where given is met, with that case's index.
-func Cases(odds *answer.Odds, result int) iter.Seq2[int, *answer.Distribution] {
-	return func(yield func(int, *answer.Distribution) bool) {
+// Cases visits a result in every case where given is met, with that case's index.
+func Cases(odds *answer.Odds, result int) iter.Seq2[int, Result] {
+	return func(yield func(int, Result) bool) {
 		for i := range odds.Cases {
-			if d := Result(&odds.Cases[i], result); d != nil && !yield(i, d) {
+			if d := ResultOf(&odds.Cases[i], result); d.Distribution != nil && !yield(i, d) {
 				return
 			}
 		}
 	}
 }
 
-// Result returns a result's distribution in one case, or nil where given is never met.
-func Result(c *answer.Case, result int) *answer.Distribution {
-	if result >= len(c.Results) {
-		return nil
-	}
-	return c.Results[result]
-}
+// Yes is the chance of yes.
+func Yes(d Result) Figure { return Chance(d.ChanceOf(value.Yes), d.Method) }
+
+// None is the chance of none.
+func None(d Result) Figure { return Chance(d.None(), d.Method) }
 
 // SortOf says what a result's values are over all the cases.
 func SortOf(odds *answer.Odds, result int) answer.Sort {
 	found := answer.Labels
 	seen := false
 	for _, d := range Cases(odds, result) {
-		if Some(d) > 0 {
+		if d.Some() > 0 {
 			sort := d.Sort()
 			if seen && sort != found {
 				return answer.Labels
@@ -75,11 +72,11 @@ func SortOf(odds *answer.Odds, result int) answer.Sort {
 func Constant(odds *answer.Odds, result int) value.Value {
 	found := value.None
 	for _, d := range Cases(odds, result) {
-		if Some(d) == 0 {
+		if d.Some() == 0 {
 			continue
 		}
 		v := d.Values[0] // compared as a reader would, since each ruleset has rows of its own
-		if Some(d) > 1 || found != value.None && !value.Same(found, v) && found.String() != v.String() {
+		if d.Some() > 1 || found != value.None && !value.Same(found, v) && found.String() != v.String() {
 			return nil
 		}
 		found = v
@@ -94,15 +91,14 @@ func IsNothing(v value.Value) bool {
 }
 
 // Follow measures a result in every case, once for each distribution.
-func Follow(odds *answer.Odds, result int, name string, of func(*answer.Distribution, answer.Method) Figure) Measure {
+func Follow(odds *answer.Odds, result int, name string, of func(Result) Figure) Measure {
 	m := Measure{Name: name, Figures: make([]Figure, len(odds.Cases))}
 	known := map[*answer.Distribution]Figure{}
 	for i, d := range Cases(odds, result) {
-		c := &odds.Cases[i]
-		f, found := known[d]
-		if !found || f.Method != c.Method {
-			f = of(d, c.Method)
-			known[d] = f
+		f, found := known[d.Distribution]
+		if !found || f.Method != d.Method {
+			f = of(d)
+			known[d.Distribution] = f
 		}
 		m.Figures[i] = f
 	}
@@ -117,9 +113,7 @@ func Measures(odds *answer.Odds, result, mostLabels int) []Measure {
 	case answer.Labels:
 		return labelMeasures(odds, result, mostLabels)
 	case answer.YesNo:
-		return []Measure{Follow(odds, result, name, func(d *answer.Distribution, method answer.Method) Figure {
-			return Chance(d.ChanceOf(value.Yes), method)
-		})}
+		return []Measure{Follow(odds, result, name, Yes)}
 	}
 	return []Measure{Follow(odds, result, "mean "+name, Mean)}
 }
@@ -128,18 +122,17 @@ func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 	labels, peaks := labelsOf(odds, result)
 	kept := likeliest(len(labels), most, func(i int) float64 { return peaks[labels[i]] })
 	column := map[string]int{}
-	var measures []Measure
-	add := func(label string) {
-		name := odds.Results[result] + ": " + label
-		measures = append(measures, Measure{name, label, make([]Figure, len(odds.Cases))})
-	}
-	for _, i := range kept {
-		column[labels[i]] = len(measures)
-		add(labels[i])
+	var shown []string
+	for at, i := range kept {
+		column[labels[i]] = at
+		shown = append(shown, labels[i])
 	}
 	if len(kept) < len(labels) {
-		add("(others)")
+		shown = append(shown, "(others)")
 	}
+	measures := lang.Each(shown, func(label string) Measure {
+		return Measure{odds.Results[result] + ": " + label, label, make([]Figure, len(odds.Cases))}
+	})
 	for at, d := range Cases(odds, result) {
 		weights := make([]big.Int, len(measures))
 		for i, v := range d.Values {
@@ -150,7 +143,7 @@ func labelMeasures(odds *answer.Odds, result, most int) []Measure {
 			weights[to].Add(&weights[to], d.Weights[i])
 		}
 		for i := range measures {
-			measures[i].Figures[at] = Chance(answer.Chance{Weight: &weights[i], Total: d.Total}, odds.Cases[at].Method)
+			measures[i].Figures[at] = Chance(answer.Chance{Weight: &weights[i], Total: d.Total}, d.Method)
 		}
 	}
 	return measures
@@ -188,7 +181,7 @@ func labelsOf(odds *answer.Odds, result int) (labels []string, peaks map[string]
 func Mishaps(odds *answer.Odds) []Measure {
 	var measures []Measure
 	add := func(name string, of func(answer.Case) answer.Chance) {
-		if !slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return !of(c).IsZero() }) {
+		if !odds.Any(func(c answer.Case) bool { return !of(c).IsZero() }) {
 			return
 		}
 		m := Measure{Name: name, Figures: make([]Figure, len(odds.Cases))}
@@ -218,11 +211,11 @@ func Sampled(chance answer.Chance, c *answer.Case) answer.Chance {
 func AtLeast(odds *answer.Odds, result, most int) []Measure {
 	var ends []num.Num
 	for i := range odds.Cases {
-		d := Result(&odds.Cases[i], result)
-		if d == nil || d.Sort() != answer.Numbers {
+		d := ResultOf(&odds.Cases[i], result)
+		if d.Distribution == nil || d.Sort() != answer.Numbers {
 			return nil
 		}
-		low, high := core(d, 0, Some(d), slight)
+		low, high := core(d, 0, d.Some(), slight)
 		ends = append(ends, amountOf(d.Values[low]), amountOf(d.Values[high]))
 	}
 	low, high := slices.MinFunc(ends, num.Num.Cmp), slices.MaxFunc(ends, num.Num.Cmp)
@@ -234,9 +227,9 @@ func AtLeast(odds *answer.Odds, result, most int) []Measure {
 	var measures []Measure
 	for n := low.Div(step).Floor().Add(num.Int(1)).Mul(step); n.Cmp(high) <= 0; n = n.Add(step) {
 		target := value.Value(value.Of(n))
-		m := Follow(odds, result, "at least "+Short(target), func(d *answer.Distribution, method answer.Method) Figure {
-			from, _ := slices.BinarySearchFunc(d.Values[:Some(d)], target, value.Compare)
-			return Chance(sum(d, from, Some(d)), method)
+		m := Follow(odds, result, "at least "+Short(target), func(d Result) Figure {
+			from, _ := slices.BinarySearchFunc(d.Values[:d.Some()], target, value.Compare)
+			return Chance(sum(d, from, d.Some()), d.Method)
 		})
 		m.Label = Short(target)
 		measures = append(measures, m)
@@ -257,33 +250,29 @@ func Method(odds *answer.Odds) (method answer.Method, samples int) {
 }
 
 // Terms says how the odds were got, and on what condition.
-func Terms(odds *answer.Odds) []string {
-	if odds.Given == "" {
-		return methodPhrases(odds)
+func Terms(odds *answer.Odds) (phrases []string) {
+	switch method, samples := Method(odds); {
+	case method == answer.Exact:
+		phrases = []string{"exact"}
+	case method == answer.Bounded:
+		phrases = []string{"bounded: what was cut off has a chance under 1e-12"}
+	case samples == 0: // it was a case that `reaching` passed over
+		phrases = []string{"found by estimates"}
+	default:
+		lead := "an estimate"
+		if odds.Any(func(c answer.Case) bool { return c.Method != method }) {
+			lead += " in some cases,"
+		}
+		lead += " from " + strconv.Itoa(samples) + " samples"
+		if c := odds.Cases[0]; odds.Given != "" && len(odds.Cases) == 1 && len(c.Results) > 0 {
+			lead += ", of which " + c.Results[0].Total.String() + " count"
+		}
+		phrases = []string{lead, "± is a 95% margin"}
 	}
-	return append(methodPhrases(odds), "given "+odds.Given)
-}
-
-func methodPhrases(odds *answer.Odds) []string {
-	method, samples := Method(odds)
-	switch method {
-	case answer.Exact:
-		return []string{"exact"}
-	case answer.Bounded:
-		return []string{"bounded: what was cut off has a chance under 1e-12"}
+	if odds.Given != "" {
+		phrases = append(phrases, "given "+odds.Given)
 	}
-	lead := "an estimate"
-	if samples == 0 { // it was a case that `reaching` passed over
-		return []string{"found by estimates"}
-	}
-	if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.Method != method }) {
-		lead += " in some cases,"
-	}
-	lead += " from " + strconv.Itoa(samples) + " samples"
-	if c := odds.Cases[0]; odds.Given != "" && len(odds.Cases) == 1 && len(c.Results) > 0 {
-		lead += ", of which " + c.Results[0].Total.String() + " count"
-	}
-	return []string{lead, "± is a 95% margin"}
+	return phrases
 }
 
 // Settings writes a case's value of each sweep: level=5.
