@@ -231,7 +231,8 @@ func (c Change) recap() string {
 	from, wasList := c.From.(*value.List)
 	to, isList := c.To.(*value.List)
 	if wasList && isList {
-		verb, short, long := "gains ", from.Items, to.Items
+		verb := "gains "
+		short, long := from.Items, to.Items
 		if len(long) < len(short) {
 			verb = "loses "
 			short, long = long, short
