@@ -58,14 +58,18 @@ func (d *Domain) fit(v value.Value, bounds []value.Value) (value.Value, error) {
 	if list, ok := v.(*value.List); ok && (list.Per == d.Per || !d.IsList && len(list.Items) == len(items)) {
 		copy(items, list.Items)
 	}
-	for i := range items {
-		var err error
-		items[i], err = d.fitEntry(items[i], bounds)
-		if err != nil {
-			return nil, err
-		}
+	if err := fitEach(items, bounds, d.fitEntry); err != nil {
+		return nil, err
 	}
 	return limited(value.NewPer(d.Per, items))
+}
+
+// fitEach fits some items in place.
+func fitEach(items, bounds []value.Value, fit func(value.Value, []value.Value) (value.Value, error)) (err error) {
+	for i := 0; i < len(items) && err == nil; i++ {
+		items[i], err = fit(items[i], bounds)
+	}
+	return err
 }
 
 func (d *Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, error) {
@@ -76,13 +80,9 @@ func (d *Domain) fitEntry(v value.Value, bounds []value.Value) (value.Value, err
 	if !ok {
 		return nil, fmt.Errorf("%s holds a list, but this is %s.", d.Name, value.Describe(v))
 	}
-	items := make([]value.Value, len(list.Items))
-	for i, item := range list.Items {
-		var err error
-		items[i], err = d.fitOne(item, bounds)
-		if err != nil {
-			return nil, err
-		}
+	items := slices.Clone(list.Items)
+	if err := fitEach(items, bounds, d.fitOne); err != nil {
+		return nil, err
 	}
 	if list.Per == nil && slices.Equal(items, list.Items) {
 		return list, nil

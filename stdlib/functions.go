@@ -84,6 +84,11 @@ var Operators = map[string]*Func{
 	"..": {Name: "..", Two: span, Range: spanRange},
 }
 
+// Opposites has, for each comparison, the one that holds when it does not.
+var Opposites = map[string]string{
+	"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">", "in": "not in", "not in": "in",
+}
+
 // Operations that have no name in the language.
 var (
 	Negate      = &Func{Name: "minus", One: onAmount(num.Num.Neg), Range: unary(num.Interval.Neg)}

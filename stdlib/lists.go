@@ -63,13 +63,10 @@ func remove(a *value.List, b value.Value) (value.Value, error) {
 	}
 	// Counting first keeps long lists linear. Names stand for rows, as in ==.
 	var index value.Index
-	var counts []int
+	counts := make([]int, len(unwanted))
 	for _, item := range unwanted {
-		if i, added := index.Add([]value.Value{asIn(a, item)}); added {
-			counts = append(counts, 1)
-		} else {
-			counts[i]++
-		}
+		i, _ := index.Add([]value.Value{asIn(a, item)})
+		counts[i]++
 	}
 	var kept []value.Value
 	for _, item := range a.Items {
@@ -145,11 +142,10 @@ func listFrom(low, high int64) *value.List {
 }
 
 func place(list, at value.Value) (*value.List, int, error) {
-	items, err := Items(list)
-	if err != nil {
-		return nil, 0, err
+	l, ok := list.(*value.List)
+	if !ok {
+		return nil, 0, wrongSort(list, "a list")
 	}
-	l := list.(*value.List)
 	if l.Per != nil {
 		row, err := FindRow(l.Per, at)
 		if err != nil {
@@ -161,9 +157,9 @@ func place(list, at value.Value) (*value.List, int, error) {
 	if !ok {
 		return nil, 0, wrongSort(at, "a whole number")
 	}
-	if i < 1 || i > int64(len(items)) {
+	if i < 1 || i > int64(len(l.Items)) {
 		const message = "The list %s has no element %d. Lists are counted from 1, and this one has %d."
-		return nil, 0, fmt.Errorf(message, value.Quote(list), i, len(items))
+		return nil, 0, fmt.Errorf(message, value.Quote(list), i, len(l.Items))
 	}
 	return l, int(i - 1), nil
 }
@@ -217,7 +213,7 @@ func SumOf(items []value.Value, zero value.Value) (sum value.Value, err error) {
 		return zero, nil
 	}
 	sum = Addend(items[0])
-	if _, _, ok := value.Amount(sum); !ok {
+	if !isAmount(sum) {
 		return nil, wrongSort(sum, "numbers")
 	}
 	for _, item := range items[1:] {

@@ -24,13 +24,7 @@ func FindRow(table *value.Table, key value.Value) (*value.Row, error) {
 
 // RowOf is table[key].
 func RowOf(table *value.Table) *Func {
-	return &Func{Name: table.Name, One: func(key value.Value) (value.Value, error) {
-		row, err := FindRow(table, key)
-		if err != nil {
-			return nil, err
-		}
-		return row, nil
-	}}
+	return &Func{Name: table.Name, One: func(key value.Value) (value.Value, error) { return FindRow(table, key) }}
 }
 
 // AsRow reads a row, of which the named column is wanted.

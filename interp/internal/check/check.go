@@ -2,8 +2,8 @@
 // command into a Plan: trees (tree.go) that run without looking at a name.
 //
 // A file goes through three stages. Declaring (check.go, table*.go) gives every name its meaning,
-// so that order does not matter. Defining (decl_*.go) checks formulas (expr*.go, resolve.go) and
-// steps (steps*.go). Verifying (verify_*.go) looks for what is well typed but surely not meant.
+// so that order does not matter. Defining (decl_*.go) checks formulas (expr*.go, dice.go, resolve.go)
+// and steps (steps*.go). Verifying (verify_*.go) looks for what is well typed but surely not meant.
 // A command (command*.go) is defined in the same way, against the finished Ruleset.
 //
 // Parameters have no declared types, so a value or a column is monomorphised: checked once for
@@ -32,6 +32,8 @@ const (
 	mostParts = 1_500_000
 	deepest   = 50_000
 )
+
+const longestQuote = 50
 
 // A checker checks one ruleset, or one command against a checked ruleset.
 type checker struct {
@@ -107,6 +109,9 @@ func (c *checker) errorf(at lang.Span, format string, args ...any) *lang.Error {
 }
 
 func broken(at lang.Span) *Expr { return constant(value.None, pending, at) }
+
+// failed stands for the expression that an error is about.
+func failed(err *lang.Error) *Expr { return broken(err.Span) }
 
 // declare gives every name its meaning, so that declarations may come in any order.
 func (c *checker) declare() {
@@ -194,7 +199,7 @@ func (c *checker) kind(name lang.Name) *Kind {
 		c.bind(name.Span, k.Decl.Name.Span)
 		return k
 	}
-	hint := spelling.Hint(name.Key, "The kinds are", c.kindNames())
+	hint := spelling.Hint(name.Key, "The kinds are", c.KindNames())
 	c.undeclared(name.Key, name.Span, "There is no kind called %s.", name).
 		Try("%s", cmp.Or(hint, "A ruleset declares one with a line such as: kind "+name.String()))
 	return nil
@@ -203,34 +208,26 @@ func (c *checker) kind(name lang.Name) *Kind {
 // undeclared is errorf for a name that is not found. It keeps quiet if that is on a line that did not parse.
 func (c *checker) undeclared(key string, at lang.Span, format string, args ...any) *lang.Error {
 	if c.File.Broken[key] {
-		return &lang.Error{}
+		return &lang.Error{Span: at}
 	}
 	return c.errorf(at, format, args...)
 }
 
-func namesOf[T any](things []T, name func(T) string) []string {
-	names := make([]string, len(things))
-	for i, thing := range things {
-		names[i] = name(thing)
-	}
-	return names
+func (r *Ruleset) KindNames() []string {
+	return lang.Each(r.Kinds, func(k *Kind) string { return k.Name })
 }
-
-func (r *Ruleset) kindNames() []string {
-	return namesOf(r.Kinds, func(k *Kind) string { return k.Name })
+func (r *Ruleset) TableNames() []string {
+	return lang.Each(r.Tables, func(t *Table) string { return t.Name })
 }
-func (r *Ruleset) tableNames() []string {
-	return namesOf(r.Tables, func(t *Table) string { return t.Name })
+func (r *Ruleset) ActionNames() []string {
+	return lang.Each(r.Actions, func(a *Action) string { return a.Name })
 }
-func (r *Ruleset) actionNames() []string {
-	return namesOf(r.Actions, func(a *Action) string { return a.Name })
+func FieldNames(fields []*Field) []string {
+	return lang.Each(fields, func(f *Field) string { return f.Name })
 }
-func (k *Kind) fieldNames() []string {
-	return namesOf(k.Fields, func(f *Field) string { return f.Name })
-}
-func (a *Action) paramNames() []string { return localNames(a.Results[:len(a.Params)]) }
+func (a *Action) ParamNames() []string { return localNames(a.Results[:len(a.Params)]) }
 func localNames(locals []*Local) []string {
-	return namesOf(locals, func(l *Local) string { return l.Name })
+	return lang.Each(locals, func(l *Local) string { return l.Name })
 }
 
 // define checks every formula.
@@ -274,8 +271,74 @@ func (r *Ruleset) IsPhrase(action, rowKey string) bool {
 	})
 }
 
-// quote writes a piece of source on one line, cut short if it is long.
-func quote(span lang.Span) string {
-	const longest = 50
-	return value.Clip(strings.Join(strings.Fields(span.Text()), " "), longest)
+func onOneLine(span lang.Span) string { return strings.Join(strings.Fields(span.Text()), " ") }
+
+// quote writes a piece of source for a message, cut short if it is long.
+func quote(span lang.Span) string { return value.Clip(onOneLine(span), longestQuote) }
+
+// A Declaration gives a name its meaning.
+type Declaration struct {
+	Name string
+	Sort string // the keyword of its line, or "parameter" for a value's, or "column"
+	Help string
+	Span lang.Span // of the name
+}
+
+// A Use is a name and what it means there.
+type Use struct {
+	Span  lang.Span
+	Means *Declaration
+}
+
+// Bindings checks a linked file, whatever its errors, for what it declares and what its own names mean.
+func Bindings(file *lang.File) (declarations []*Declaration, uses []Use) {
+	byName := map[lang.Span]*Declaration{}
+	declare := func(name, sort, help string, at lang.Span) {
+		byName[at] = &Declaration{name, sort, help, at}
+		declarations = append(declarations, byName[at])
+	}
+	declareLine := func(h lang.Head) {
+		if h.Keyword != lang.Gives && h.Keyword != lang.Default { // their names are uses
+			declare(h.Name.String(), string(h.Keyword), h.Help, h.Name.Span)
+		}
+	}
+	for _, d := range file.Decls {
+		declareLine(d.Head)
+		for _, line := range d.Lines {
+			declareLine(line.Head)
+		}
+		for _, name := range d.Params {
+			declare(name.String(), "parameter", "", name.Span)
+		}
+		for _, heading := range d.Header {
+			declare(heading.Text, "column", "", heading.Span)
+		}
+	}
+	bound := map[lang.Span]lang.Span{}
+	_, _ = checkFile(file, bound)
+	for at, declared := range bound {
+		if at.Position().File == file.Source.Name && byName[declared] != nil {
+			uses = append(uses, Use{at, byName[declared]})
+		}
+	}
+	slices.SortFunc(uses, func(a, b Use) int {
+		p, q := a.Span.Position(), b.Span.Position()
+		return cmp.Or(p.Line-q.Line, p.Column-q.Column)
+	})
+	return declarations, uses
+}
+
+// bind notes, for Bindings alone, that one name is a use of another.
+func (c *checker) bind(use, declared lang.Span) {
+	if c.bound != nil && declared.Source != nil {
+		c.bound[use] = declared
+	}
+}
+
+// bindName binds a name to whatever it means in a scope.
+func (c *checker) bindName(key string, use lang.Span, s *scope) {
+	if c.bound != nil {
+		_, declared := c.meaning(key, s)
+		c.bind(use, declared)
+	}
 }

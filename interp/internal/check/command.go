@@ -126,7 +126,7 @@ func (r *Ruleset) plan(stage Stage, at lang.Span, build func(*planner)) (*Plan, 
 	c.guard(func() {
 		build(p)
 		p.initialiseMissing()
-		p.plan.Actor = spelling.Join(namesOf(p.actors, p.describe), "and")
+		p.plan.Actor = spelling.Join(lang.Each(p.actors, p.describe), "and")
 	})
 	if len(c.errs) > 0 {
 		return nil, c.errs[:1] // in one line, later errors mostly follow from the first
@@ -163,19 +163,15 @@ func (p *planner) refer(who *value.Character, at lang.Span) *Expr {
 	return constant(who, characterOf(p.Kind(who.Kind)), at)
 }
 
-func (p *planner) standIn(k *Kind, at lang.Span) *Expr {
-	p.uses(k.StandIn)
-	return p.refer(k.StandIn, at)
-}
-
-// uses notes that a character takes part, so that a stand-in gets made.
-func (p *planner) uses(who *value.Character) {
+// involve is refer for a character who takes part, so that a stand-in gets made.
+func (p *planner) involve(who *value.Character, at lang.Span) *Expr {
 	if k := p.Kind(who.Kind); who == k.StandIn && !slices.Contains(p.standIns, k) {
 		p.standIns = append(p.standIns, k)
 	}
 	if p.actors == nil {
 		p.actors = append(p.actors, who)
 	}
+	return p.refer(who, at)
 }
 
 // describe says who an actor is. A stand-in that has played is not the one that a question is about.
@@ -195,12 +191,10 @@ func (p *planner) isMade(who *value.Character) bool { return p.State[who.Slot(0)
 func (p *planner) actorFor(a *Action, at lang.Span) *Expr {
 	who := cmp.Or(p.Current, a.Kind.StandIn)
 	if who.Kind != a.Kind.Name {
-		p.errorf(at, "%s is done by a %s, but %s is a %s.", a.Name, a.Kind.Name, who.Name, who.Kind).
-			Try("Put a %s's name before it, or choose one with `as NAME` or `as default`.", a.Kind.Name)
-		return broken(at)
+		return failed(p.errorf(at, "%s is done by a %s, but %s is a %s.", a.Name, a.Kind.Name, who.Name, who.Kind).
+			Try("Put a %s's name before it, or choose one with `as NAME` or `as default`.", a.Kind.Name))
 	}
-	p.uses(who)
-	return p.refer(who, at)
+	return p.involve(who, at)
 }
 
 // scopeFor finds whose fields a command's bare names are: whoever does its steps.
@@ -210,10 +204,8 @@ func (p *planner) scopeFor(steps []*lang.Step) *scope {
 	switch {
 	case len(s.actors) > 0:
 		s.self = s.actors[0]
-	case p.Current != nil:
-		s.self = p.refer(p.Current, lang.Span{})
 	case len(p.Kinds) > 0:
-		s.self = p.refer(p.Kinds[0].StandIn, lang.Span{})
+		s.self = p.refer(cmp.Or(p.Current, p.Kinds[0].StandIn), lang.Span{})
 	default:
 		return s
 	}
@@ -221,12 +213,19 @@ func (p *planner) scopeFor(steps []*lang.Step) *scope {
 	return s
 }
 
-func (p *planner) findActors(steps []*lang.Step, s *scope) {
+// ungrouped lists the steps that are not groups, in the order written.
+func ungrouped(steps []*lang.Step) (single []*lang.Step) {
 	for _, step := range steps {
-		if step.Group != nil {
-			p.findActors(step.Group, s)
-			continue
+		if step.Group == nil {
+			single = append(single, step)
 		}
+		single = append(single, ungrouped(step.Group)...)
+	}
+	return single
+}
+
+func (p *planner) findActors(steps []*lang.Step, s *scope) {
+	for _, step := range ungrouped(steps) {
 		who, a, _ := p.split(step, s)
 		if a == nil || a.Kind == nil {
 			continue
@@ -239,17 +238,13 @@ func (p *planner) findActors(steps []*lang.Step, s *scope) {
 		}
 		if actor != nil && !slices.Contains(p.actors, actor) {
 			p.actors = append(p.actors, actor)
-			p.uses(actor)
-			s.actors = append(s.actors, p.refer(actor, step.Span))
+			s.actors = append(s.actors, p.involve(actor, step.Span))
 		}
 	}
 }
 
 // name resolves what only commands can name: characters, and the last action's results.
-func (p *planner) name(key string, at lang.Span, s *scope) *Expr {
-	if e := p.parameterOfStep(key, at, s); e != nil {
-		return e
-	}
+func (p *planner) name(key string, at lang.Span) *Expr {
 	if who := p.character(key); who != nil {
 		return p.refer(who, at)
 	}
@@ -285,15 +280,13 @@ func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
 	defer func() { p.Recent = recent }()
 	var each []*Expr
 	for _, played := range recent {
-		hasAll := played.Results != nil
-		syntax.Args[0].Walk(func(e *lang.Expr) bool {
+		isMissing := func(e *lang.Expr) bool {
 			gives := func(some Played) bool { return some.Action.results[e.Text] != nil }
-			hasAll = hasAll && (e.Form != lang.Word || gives(played) || !slices.ContainsFunc(recent, gives))
-			return true
-		})
+			return e.Form == lang.Word && !gives(played) && slices.ContainsFunc(recent, gives)
+		}
 		p.Recent = []Played{played}
-		if hasAll {
-			each = append(each, p.expr(syntax.Args[0], unknown, s))
+		if played.Results != nil && !syntax.Args[0].Has(isMissing) {
+			each = append(each, p.infer(syntax.Args[0], s))
 		}
 	}
 	if syntax.Text == "last" {
@@ -309,25 +302,21 @@ func (p *planner) overRecent(syntax *lang.Expr, s *scope) *Expr {
 }
 
 func (p *planner) names() []string {
-	names := namesOf(p.Characters, (*value.Character).String)
+	names := lang.Each(p.Characters, (*value.Character).String)
 	for _, played := range p.Recent[max(len(p.Recent)-1, 0):] {
 		names = append(names, localNames(played.Action.Results)...)
 	}
 	if !p.asks {
-		names = slices.Concat(names, p.Verbs, p.actionNames())
+		names = slices.Concat(names, p.Verbs, p.ActionNames())
 	}
 	return names
 }
 
 func (p *planner) unknownCharacter(at lang.Span, k *Kind) *Expr {
-	names := namesOf(p.Characters, (*value.Character).String)
-	hint := "Make one with: new " + k.Name + " " + quote(at)
-	if nearest := spelling.Nearest(at.Text(), names); nearest != "" {
-		hint = "Did you mean " + nearest + "?"
-	}
+	names := lang.Each(p.Characters, (*value.Character).String)
+	hint := cmp.Or(didYouMean(at.Text(), names), "Make one with: new "+k.Name+" "+quote(at))
 	if slices.Contains([]string{"all", "everyone", "everybody", "party"}, value.Fold(at.Text())) && len(p.Characters) > 0 {
 		hint = "Go through them with `for`, as in: who ACTION for who in [" + strings.Join(names, ", ") + "]"
 	}
-	p.errorf(at, "There is nobody called %s.", quote(at)).Try("%s", hint)
-	return broken(at)
+	return failed(p.errorf(at, "There is nobody called %s.", quote(at)).Try("%s", hint))
 }

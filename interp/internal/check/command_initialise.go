@@ -16,7 +16,7 @@ func (p *planner) initialiseMissing() {
 	var rulings []*Stmt
 	for _, f := range p.Rulings {
 		if p.State[f.Slot] == nil {
-			rulings = append(rulings, store(f, nil, use(f.Default, f.Default.Body.Span, nil)))
+			rulings = append(rulings, p.initialise(f, nil, nil)...)
 		}
 	}
 	p.plan.Setup = append(rulings, p.plan.Setup...)
@@ -149,12 +149,12 @@ func (r *Ruleset) Complete(stage Stage, withWorld bool, characters ...*value.Cha
 // Derived plans to work out a character's values that need no dice or arguments.
 func (r *Ruleset) Derived(stage Stage, who *value.Character) (*Plan, error) {
 	return r.plan(stage, lang.Span{}, func(p *planner) {
-		p.uses(who)
+		self := p.involve(who, lang.Span{})
 		for _, v := range r.Kind(who.Kind).Values {
 			if v.Decl.Params != nil {
 				continue
 			}
-			if e := p.callValue(v, p.refer(who, lang.Span{}), nil, v.Decl.Name.Span); !e.Random {
+			if e := p.callValue(v, self, nil, v.Decl.Name.Span); !e.Random {
 				p.plan.Results = append(p.plan.Results, Result{Text: v.Name, Expr: e})
 			}
 		}

@@ -1,13 +1,14 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -45,16 +46,16 @@ func (p *planner) question(cmd *lang.Command) {
 		p.plan.Results = []Result{p.asked(&lang.Expr{Form: lang.Literal, Value: value.None}, cmd, s)}
 	}
 	if cmd.Reaching != nil {
-		p.plan.Target = p.amount(p.expr(cmd.Reaching, unknown, &scope{}))
+		p.plan.Target = p.amount(p.infer(cmd.Reaching, &scope{}))
 	}
 	cmd.Formulas(func(formula *lang.Expr) { p.checkRolls(formula, rollSet{}) })
 	p.reportUnused()
 }
 
 func (p *planner) asked(syntax *lang.Expr, cmd *lang.Command, s *scope) Result {
-	r := Result{Syntax: syntax, Text: strings.Join(strings.Fields(syntax.Span.Text()), " ")}
+	r := Result{Syntax: syntax, Text: onOneLine(syntax.Span)}
 	if t := p.globals[syntax.Text].table; t != nil && cmd.Rest == cmd.Span && !t.IsRolled() { // its bare name lists it
-		r.Expr = p.expr(syntax, unknown, s)
+		r.Expr = p.infer(syntax, s)
 	} else {
 		r.Expr = p.rolledIfTable(syntax, s)
 	}
@@ -98,7 +99,7 @@ func (p *planner) rolledIfTable(syntax *lang.Expr, s *scope) *Expr {
 	if t := p.globals[syntax.Text].table; t != nil && syntax.Form == lang.Word {
 		return p.draw(t, syntax.Span)
 	}
-	return p.expr(syntax, unknown, s)
+	return p.infer(syntax, s)
 }
 
 // checkFollowsSteps objects to asking, after some steps, about what they cannot affect.
@@ -108,19 +109,17 @@ func (p *planner) checkFollowsSteps(r Result, steps *stepList, shared map[string
 		return e.Op == Load && !e.Field.Ruling || e.Op == Get && slices.ContainsFunc(steps.start.Body, isCounter)
 	}
 	sharedFollows := func(s *Stmt) bool {
-		return s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) && s.Expr.reaches(follows)
+		return s.Verb == Assign && slices.Contains(slices.Collect(maps.Values(shared)), s.Local) && s.Expr.Reaches(follows)
 	}
-	if steps.broken || r.Expr.reaches(follows) || slices.ContainsFunc(p.plan.Body, sharedFollows) {
+	if steps.broken || r.Expr.Reaches(follows) || slices.ContainsFunc(p.plan.Body, sharedFollows) {
 		return
 	}
 	hint := spelling.List("Ask about a field, or a result such as", steps.mainResults())
 	hint += " For this alone, leave the steps out."
-	for _, info := range steps.steps {
-		for _, result := range info.stmt.Step.Action.Results {
-			if t := result.Type; r.Syntax.Form == lang.Word && t.Texts != nil && t.canBe(r.Syntax.Text) {
-				const advice = `For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`
-				hint = fmt.Sprintf(advice, result.Name, r.Text)
-			}
+	for _, result := range steps.results() {
+		if t := result.Type; r.Syntax.Form == lang.Word && t.Texts != nil && t.canBe(r.Syntax.Text) {
+			const advice = `For how often the steps give it, ask for %s == "%s". For %[2]s itself, leave the steps out.`
+			hint = fmt.Sprintf(advice, result.Name, r.Text)
 		}
 	}
 	p.errorf(r.Syntax.Span, "`%s` reads no result of the steps and no field, so they would make no difference.", r.Text).
@@ -134,7 +133,7 @@ func NoResult(like Result) Result { return Result{Expr: none(), Given: like.Give
 func (p *planner) given(r *stepList) (exprs []*lang.Expr) {
 	var asked []string
 	for _, info := range r.steps {
-		for _, local := range info.stmt.Step.Action.Gives {
+		for _, local := range info.Action.Gives {
 			key := local.Line.Name.Key
 			if slices.Contains(asked, key) {
 				continue
@@ -150,9 +149,10 @@ func (p *planner) given(r *stepList) (exprs []*lang.Expr) {
 			exprs = append(exprs, wordIn(function, local.Name))
 		}
 	}
-	if r.tries != nil && slices.ContainsFunc(r.body, func(s *Stmt) bool {
+	isOpenEnded := func(s *Stmt) bool {
 		return s.Loop != nil && s.Loop.Tries == r.tries && (s.Loop.Until != nil || s.Loop.UntilRefused)
-	}) {
+	}
+	if slices.ContainsFunc(r.body, isOpenEnded) {
 		exprs = append(exprs, wordIn("", "tries"))
 	}
 	return exprs
@@ -160,15 +160,141 @@ func (p *planner) given(r *stepList) (exprs []*lang.Expr) {
 
 // wordIn builds the syntax of function(name), or of the name alone.
 func wordIn(function, name string) *lang.Expr {
-	written := name
-	if function != "" {
-		written = function + "(" + name + ")"
-	}
-	whole := lang.Span{Source: lang.NewSource("", written)}
-	whole.End = len(whole.Source.Text)
 	if function == "" {
+		whole := lang.NewSource("", name).Whole()
 		return &lang.Expr{Form: lang.Word, Span: whole, At: whole, Text: value.Fold(name)}
 	}
+	whole := lang.NewSource("", function+"("+name+")").Whole()
 	at := lang.Span{Source: whole.Source, End: len(function)}
 	return &lang.Expr{Form: lang.Call, Span: whole, At: at, Text: function, Args: []*lang.Expr{wordIn("", name)}}
+}
+
+// shareRolls makes a roll that a `given` repeats from what is asked one and the same
+// roll, as in mean 2d6 given 2d6 > 7. It is made after the steps, and both then read it.
+func (p *planner) shareRolls(cmd *lang.Command, s *scope) *scope {
+	if cmd.Given == nil {
+		return s
+	}
+	shared := *s
+	shared.shared = map[string]*Local{}
+	asked := map[string][]*lang.Expr{}
+	for _, result := range cmd.Exprs {
+		own := map[string][]*lang.Expr{}
+		eachOnce(result, func(e *lang.Expr) bool {
+			own[rollKey(e)] = append(own[rollKey(e)], e)
+			return true
+		})
+		for key, places := range own {
+			if len(places) > len(asked[key]) {
+				asked[key] = places
+			}
+		}
+	}
+	for _, condition := range cmd.Given {
+		p.shareWithin(condition, asked, false, &shared)
+	}
+	return &shared
+}
+
+// shareWithin shares the smallest parts that it can, so that each roll is one wherever it stands.
+// Rolls that are asked more than once, as in d6 + d6, can be shared only as a whole.
+func (p *planner) shareWithin(part *lang.Expr, asked map[string][]*lang.Expr, inAsked bool, s *scope) {
+	places := asked[rollKey(part)]
+	if len(places) > 1 && inAsked {
+		return
+	}
+	eachOnce(part, func(inner *lang.Expr) bool {
+		if inner != part {
+			p.shareWithin(inner, asked, places != nil, s)
+		}
+		return inner == part
+	})
+	if places != nil {
+		p.share(part, places, s)
+	}
+}
+
+// checkGivenDice finds a given that rolls for itself, and so changes nothing, though its dice look like the question's.
+func (p *planner) checkGivenDice(cmd *lang.Command, asked *Expr, s *scope) {
+	sizes := map[string]bool{}
+	note := func(e *Expr) {
+		if e.Op == Dice && e.Args[1].Op == Const {
+			sizes[e.Args[1].Value.String()] = true
+		}
+	}
+	seen := map[*Function]bool{}
+	asked.WalkDeep(seen, note)
+	for _, stmt := range p.plan.Body {
+		stmt.Walk(note)
+	}
+	for _, step := range cmp.Or(s.steps, &stepList{}).steps {
+		for _, stmt := range step.Action.Body {
+			stmt.Walk(func(e *Expr) { e.WalkDeep(seen, note) })
+		}
+	}
+	for _, condition := range cmd.Given {
+		eachTest(condition, func(test *lang.Expr) {
+			rolls := p.rollsIn(test)
+			isLinked := test.Has(func(e *lang.Expr) bool { return e.Form == lang.Word || p.rollings[e] == isShared })
+			if !isLinked && rolls != nil && rolls[0].Form == lang.Dice && sizes[rolls[0].Args[1].String()] {
+				p.errorf(rolls[0].Span, "This would be a new roll, which has nothing to do with what is asked.").
+					Try("To speak of a roll that is made already, use its rule's name, or `it`, or write it just as it is asked.")
+			}
+		})
+	}
+}
+
+// eachOnce walks the parts of a formula that are worked out no more than once.
+func eachOnce(formula *lang.Expr, visit func(*lang.Expr) bool) {
+	formula.Walk(func(e *lang.Expr) bool {
+		if e.Form == lang.Literal || !visit(e) {
+			return false
+		}
+		f := stdlib.Lookup(e.Text)
+		if e.Form != lang.Call || f == nil {
+			return true
+		}
+		if f.Fold != nil && len(e.Args) > 0 {
+			eachOnce(e.Args[0], visit)
+		}
+		return f.Fold == nil && f.Form != stdlib.Repeating && f.Form != stdlib.Totalling && f.Form != stdlib.Drawing
+	})
+}
+
+// share gives a part of the given a local, if it rolls.
+func (p *planner) share(part *lang.Expr, places []*lang.Expr, s *scope) {
+	key := rollKey(part)
+	if s.shared[key] != nil {
+		return
+	}
+	e := p.rolledIfTable(part, s)
+	if !e.Random {
+		return
+	}
+	if len(places) > 1 {
+		const message = "%s is rolled more than once in what is asked, so this could be any of those rolls, or another."
+		p.errorf(part.Span, message, quote(part.Span)).
+			Try("Write `it` for the whole of what is asked. To tell rolls apart, give each a rule in an action. "+
+				"For another roll, write roll(%s).", quote(part.Span))
+	}
+	e, _ = p.fixCells(e, s)
+	mayBeMissing := e.Has(func(e *Expr) bool { return e.Op == Require })
+	if mayBeMissing {
+		e = attempt(e)
+	}
+	s.shared[key] = &Local{Name: quote(part.Span), Type: e.Type, mayBeMissing: mayBeMissing}
+	p.plan.Body = append(p.plan.Body, NewAssign(s.shared[key], e))
+}
+
+// sharedRoll returns what stands for a part of a question that shareRolls has taken out, or nil.
+func (c *checker) sharedRoll(syntax *lang.Expr, s *scope) *Expr {
+	if len(s.shared) == 0 || s.inListFunction() || s.repeated != nil || s.shared[rollKey(syntax)] == nil {
+		return nil
+	}
+	syntax.Walk(func(e *lang.Expr) bool {
+		c.rollings[e] = isShared
+		return true
+	})
+	local := s.shared[rollKey(syntax)]
+	return c.present(NewGet(local, syntax.Span), s.strict || local.mayBeMissing)
 }

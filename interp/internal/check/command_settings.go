@@ -20,11 +20,7 @@ type setting struct {
 // collect gathers the settings written after `with`, and those within steps
 // that are not their own parameters. It returns the steps' actions.
 func (p *planner) collect(steps []*lang.Step, s *scope) (actions []*Action) {
-	for _, step := range steps {
-		if step.Group != nil {
-			actions = append(actions, p.collect(step.Group, s)...)
-			continue
-		}
+	for _, step := range ungrouped(steps) {
 		_, a, args := p.split(step, s)
 		if a == nil {
 			continue
@@ -81,7 +77,7 @@ func (p *planner) applySettings(cmd *lang.Command, s *scope) *scope {
 func (p *planner) variable(set *setting, s *scope) *scope {
 	e := p.setting(set.arg.Name.String(), set.arg.Value, unknown, s)
 	local := &Local{Name: set.arg.Name.String(), Type: e.Type.general()}
-	if e.has(func(e *Expr) bool { return e.Op == Load || e.Op == Call }) {
+	if e.Has(func(e *Expr) bool { return e.Op == Load || e.Op == Call }) {
 		p.afterInitialising = append(p.afterInitialising, NewAssign(local, e))
 	} else {
 		p.plan.Setup = append(p.plan.Setup, NewAssign(local, e))
@@ -128,7 +124,7 @@ func (p *planner) settingOfStored(arg *lang.Arg, s *scope) {
 			return
 		}
 	} else if g.field != nil && g.field.Kind != nil {
-		owner = p.actor(s, arg.Name.Span)
+		owner = p.owner(s.kind, s, arg.Name.Span)
 	}
 	if g.field == nil {
 		p.replaceValue(g, arg, s)
@@ -160,7 +156,7 @@ func (p *planner) replaceValue(g global, arg *lang.Arg, s *scope) {
 	old := p.callValue(g.value, nil, nil, arg.Name.Span)
 	f := &Field{Name: g.value.Name, Slot: p.plan.Slots, Domain: Domain{Type: old.Type.stored(), optional: true}}
 	e := p.conform(p.setting(f.Name, arg.Value, f.Type, s), f.Type, f.Name)
-	usesSettings := e.has(func(e *Expr) bool { return e.Op == Get })
+	usesSettings := e.Has(func(e *Expr) bool { return e.Op == Get })
 	switch {
 	case e.Random && old.Random && !usesSettings: // dice for dice, rolled at each use as before
 	case e.Random:
@@ -194,7 +190,7 @@ func (p *planner) noteDerived(set *Field, owner *Expr) {
 	sources := map[*Field]bool{set: true}
 	var derived []string
 	for _, f := range set.Kind.Fields[set.Slot+1:] {
-		sources[f] = f.Default != nil && f.Default.Body.reaches(func(e *Expr) bool { return sources[e.Field] })
+		sources[f] = f.Default != nil && f.Default.Body.Reaches(func(e *Expr) bool { return sources[e.Field] })
 		isSet := func(other *setting) bool { return other.arg.Name.Key == f.Head.Name.Key }
 		if sources[f] && !slices.ContainsFunc(p.settings, isSet) {
 			derived = append(derived, f.Name)
@@ -259,15 +255,15 @@ func (p *planner) shown(arg *lang.Arg) Setting {
 
 func (p *planner) settable() (names []string) {
 	for _, k := range append(slices.Clip(p.Kinds), p.World) {
-		names = append(names, k.fieldNames()...)
+		names = append(names, FieldNames(k.Fields)...)
 	}
 	for _, a := range p.Actions {
-		names = append(names, a.paramNames()...)
+		names = append(names, a.ParamNames()...)
 	}
 	for _, v := range p.Values {
 		if v.Kind == nil {
 			names = append(names, v.Name)
 		}
 	}
-	return append(append(names, namesOf(p.Rulings, func(f *Field) string { return f.Name })...), "ruleset")
+	return append(append(names, FieldNames(p.Rulings)...), "ruleset")
 }

@@ -110,7 +110,7 @@ func (c *checker) gives(a *Action, name lang.Name) {
 func (c *checker) rule(local *Local, s *scope) []*Stmt {
 	line := local.Line
 	if line.Expr != nil {
-		e, missed := c.fixCells(c.expr(line.Expr, unknown, s), s)
+		e, missed := c.fixCells(c.infer(line.Expr, s), s)
 		local.Type = e.Type
 		if line.Expr.Form == lang.Literal { // a variant may pin a rule that had several texts
 			local.Type.Texts = nil
@@ -122,54 +122,49 @@ func (c *checker) rule(local *Local, s *scope) []*Stmt {
 		}
 		return []*Stmt{{Verb: Assign, Span: line.Span, Local: local, Expr: e, Rule: line}}
 	}
-	condition := truth(value.Yes)
-	if line.When != nil {
-		condition = c.condition(line.When, s)
-	}
+	fired := c.conditional(line.When, line.Span, s)
+	fired.Rule = line
+	fired.Body = []*Stmt{NewAssign(local, truth(value.Yes))}
 	if line.Steps != nil {
 		r := c.steps(line.Steps, s)
 		local.Type = Type{Base: Steps, steps: r}
-		done := append([]*Stmt{NewAssign(local, truth(value.Yes))}, r.body...)
+		fired.Body = append(fired.Body, r.body...)
 		r.start.Body = append(r.start.Body, NewAssign(local, none()))
-		return []*Stmt{r.start, {Verb: If, Span: line.Span, Expr: condition, Body: done, Rule: line}}
+		return []*Stmt{r.start, fired}
 	}
 	local.Type = yesNo
-	body := []*Stmt{NewAssign(local, truth(value.Yes))}
 	for _, statement := range line.Statements {
-		body = append(body, c.statement(statement, s))
+		fired.Body = append(fired.Body, c.statement(statement, s))
 	}
-	return []*Stmt{NewAssign(local, truth(value.No)), {Verb: If, Span: line.Span, Expr: condition, Body: body, Rule: line}}
+	return []*Stmt{NewAssign(local, truth(value.No)), fired}
 }
 
-func block(at lang.Span, body ...*Stmt) *Stmt {
-	return &Stmt{Verb: If, Span: at, Expr: truth(value.Yes), Body: body}
+// conditional returns an If with no body yet. With no condition, it always runs.
+func (c *checker) conditional(when *lang.Expr, at lang.Span, s *scope) *Stmt {
+	if when == nil {
+		return &Stmt{Verb: If, Span: at, Expr: truth(value.Yes)}
+	}
+	return &Stmt{Verb: If, Span: at, Expr: c.condition(when, s)}
 }
 
 func (c *checker) statement(syntax *lang.Statement, s *scope) *Stmt {
-	guarded := block(syntax.Span)
+	guarded := c.conditional(syntax.When, syntax.Span, s)
 	guarded.Syntax = syntax
-	if syntax.When != nil {
-		guarded.Expr = c.condition(syntax.When, s)
-	}
-	one := &Stmt{Verb: Stop, Span: syntax.Span}
 	switch syntax.Keyword {
 	case lang.Set:
 		guarded.Body = c.set(syntax, s)
-		return guarded
 	case lang.Do:
 		r := c.steps(syntax.Steps, s)
 		guarded.Body = append([]*Stmt{r.start}, r.body...)
-		return guarded
 	case lang.Say:
-		one.Verb = Say
-		one.Expr = c.inWords(syntax.Expr, s)
+		guarded.Body = []*Stmt{{Verb: Say, Span: syntax.Span, Expr: c.inWords(syntax.Expr, s)}}
 	case lang.Refuse:
-		one.Verb = Refuse
-		one.Expr = c.inWords(syntax.Expr, s)
+		guarded.Body = []*Stmt{{Verb: Refuse, Span: syntax.Span, Expr: c.inWords(syntax.Expr, s)}}
+	case lang.Stop:
+		guarded.Body = []*Stmt{{Verb: Stop, Span: syntax.Span}}
 	case lang.Original:
 		c.errorf(syntax.Span, "There is nothing for `original` to stand for here.").Try("%s", foreignWords["original"])
 	}
-	guarded.Body = []*Stmt{one}
 	return guarded
 }
 
@@ -188,9 +183,9 @@ func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
 	for ; target.Form == lang.Index; target = target.Args[0].Bare() {
 		keys = append(keys, target.Args[1])
 	}
-	field := c.expr(target, unknown, s)
+	field := c.infer(target, s)
 	if !c.isSettable(field, s) {
-		c.expr(syntax.Expr, unknown, s)
+		c.infer(syntax.Expr, s)
 		return nil
 	}
 	var owner *Expr
@@ -201,7 +196,7 @@ func (c *checker) set(syntax *lang.Statement, s *scope) (stmts []*Stmt) {
 	}
 	path := []*Expr{field}
 	for _, key := range slices.Backward(keys) {
-		element := c.index(path[len(path)-1], once(c.expr(key, unknown, s)), syntax.Target.Span)
+		element := c.index(path[len(path)-1], once(c.infer(key, s)), syntax.Target.Span)
 		path = append(path, element)
 		if element.Func != stdlib.Element {
 			return nil
@@ -219,12 +214,11 @@ func (c *checker) newValue(syntax *lang.Statement, old *Expr, f *Field, whole bo
 	if whole && syntax.Op == "=" {
 		want = f.Entry()
 	}
-	var v *Expr
+	check := c.expr
 	if s.typed {
-		v = c.argument(syntax.Expr, want, s)
-	} else {
-		v = c.expr(syntax.Expr, want, s)
+		check = c.argument
 	}
+	v := check(syntax.Expr, want, s)
 	if syntax.Op != "=" {
 		v = c.arithmetic(syntax.Op[:1], old, v, syntax.Span)
 	}

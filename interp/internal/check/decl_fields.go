@@ -27,7 +27,7 @@ func (c *checker) ruling(f *Field) {
 		c.errorf(line.Name.Span, "The ruling %s has no choices.", line.Name).
 			Try(`List them, as in: ruling %s = %s in [%[2]s, …]`, line.Name, quote(line.Expr.Span))
 	}
-	if f.Default.Body.Random || f.Default.Body.reaches(func(e *Expr) bool { return e.Op == Load }) {
+	if f.Default.Body.Random || f.Default.Body.Reaches(func(e *Expr) bool { return e.Op == Load }) {
 		c.errorf(line.Expr.Span, "A ruling's default is one of its choices, and cannot be rolled or read from a field.").
 			Try("Use a value for that.")
 	}
@@ -52,21 +52,16 @@ func (c *checker) field(f *Field, k *Kind) {
 	if initial != nil {
 		f.Default = newFunction(f.Name, params, initial)
 	}
-	for _, bound := range bounds {
-		f.bounds = append(f.bounds, newFunction(f.Name, params, bound))
-	}
+	f.bounds = lang.Each(bounds, func(bound *Expr) *Function { return newFunction(f.Name, params, bound) })
 }
 
 func (c *checker) checkConstantDefault(name string, domain Domain, initial *Expr, bounds []*Expr) {
 	isUnknown := func(e *Expr) bool { return !isSmallConstant(e) || e.Type.vague() }
-	if len(bounds) == 0 || isUnknown(initial) || slices.ContainsFunc(bounds, isUnknown) {
+	args := append([]*Expr{initial}, bounds...)
+	if len(bounds) == 0 || slices.ContainsFunc(args, isUnknown) {
 		return
 	}
-	args := []value.Value{initial.Value}
-	for _, bound := range bounds {
-		args = append(args, bound.Value)
-	}
-	if _, err := domain.runtime(name, true).Fit().Many(args); err != nil {
+	if _, err := domain.runtime(name, true).Fit().Many(valuesOf(args)); err != nil {
 		c.errorf(initial.Span, "%s", err).Try("Change the default, or what comes after `in`.")
 	}
 }
@@ -153,7 +148,7 @@ func (c *checker) initial(line *lang.Line, d *Domain, s *scope) *Expr {
 func (c *checker) tableNamed(key string, at lang.Span, listed string) *Table {
 	table := c.globals[key].table
 	if table == nil {
-		c.undeclared(key, at, "There is no table called %s.", quote(at)).Try("%s", spelling.Hint(key, listed, c.tableNames()))
+		c.undeclared(key, at, "There is no table called %s.", quote(at)).Try("%s", spelling.Hint(key, listed, c.TableNames()))
 	}
 	c.bindName(key, at, &scope{})
 	return table
@@ -171,7 +166,7 @@ func (c *checker) typeNamed(name lang.Name) Type {
 	case name.Key == "text":
 		return text
 	}
-	names := slices.Concat([]string{"number", "text"}, c.tableNames(), c.kindNames())
+	names := slices.Concat([]string{"number", "text"}, c.TableNames(), c.KindNames())
 	c.undeclared(name.Key, name.Span, "%s is not a table, a kind, `number` or `text`.", name).
 		Try("%s", spelling.Hint(name.Key, "Here it can be one of", names))
 	return pending
@@ -191,7 +186,7 @@ func (c *checker) allowed(line *lang.Line, s *scope) (Type, []*Expr) {
 		low, high, t := c.ends(in, s)
 		return t, []*Expr{low, high}
 	}
-	choices := c.expr(in, unknown, s)
+	choices := c.infer(in, s)
 	if choices.Type.Base != List && !choices.Type.vague() {
 		const message = "After `in` comes a range, a list, a table or a kind, but `%s` is %s."
 		c.errorf(in.Span, message, quote(in.Span), choices.Type).
@@ -226,13 +221,8 @@ func (d Domain) runtime(name string, stored bool) stdlib.Domain {
 // already. It also reports whether the check is sure to pass.
 func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked *Expr, isSafe bool) {
 	runtime := d.runtime(name, stored)
-	constants := make([]value.Value, 0, len(bounds))
-	for _, bound := range bounds {
-		if bound.Op == Const {
-			constants = append(constants, bound.Value)
-		}
-	}
-	if len(constants) < len(bounds) {
+	constants := valuesOf(bounds)
+	if slices.Contains(constants, nil) {
 		return NewApply(runtime.Fit(), d.Type, v.Span, append([]*Expr{v}, bounds...)...), false
 	}
 	check := runtime.FitWithin(constants)
@@ -248,6 +238,11 @@ func (d Domain) fit(name string, stored bool, v *Expr, bounds []*Expr) (checked 
 	}
 	isSafe = len(bounds) == 0 || len(bounds) == 2 && staysWithin(v, constants[0], constants[1])
 	return NewApply(check, d.Type, v.Span, v), isSafe
+}
+
+// valuesOf has nil for each expression that is no constant.
+func valuesOf(exprs []*Expr) []value.Value {
+	return lang.Each(exprs, func(e *Expr) value.Value { return e.Value })
 }
 
 // isSmallConstant picks what is cheap to check at once, however often it comes up.
@@ -273,21 +268,14 @@ func ownerArgs(owner *Expr) []*Expr {
 
 // store sets a field. The owner is read more than once, so it must be simple.
 func store(f *Field, owner, v *Expr) *Stmt {
-	var bounds []*Expr
-	for _, bound := range f.bounds {
-		bounds = append(bounds, use(bound, v.Span, owner))
-	}
+	bounds := lang.Each(f.bounds, func(bound *Function) *Expr { return use(bound, v.Span, owner) })
 	checked, isSafe := f.fit(f.Name, true, v, bounds)
 	return &Stmt{Verb: Store, Span: v.Span, Owner: owner, Field: f, Expr: checked, IsSafe: isSafe}
 }
 
 // Bounds returns the formulas of a field's choices, or of the two ends of its range.
 func (f *Field) Bounds() []*Expr {
-	bounds := make([]*Expr, len(f.bounds))
-	for i, bound := range f.bounds {
-		bounds[i] = bound.Body
-	}
-	return bounds
+	return lang.Each(f.bounds, func(bound *Function) *Expr { return bound.Body })
 }
 
 // Fit returns a value as the field, or one of its entries, would hold it within some bounds.
@@ -301,10 +289,9 @@ func (c *checker) load(f *Field, owner *Expr, at lang.Span) *Expr {
 	if !f.Ruling && c.command == nil {
 		c.fields(k)
 		if k.typed < len(k.Fields) && f.Slot-k.Fields[0].Slot >= k.typed {
-			c.errorf(at, "%s has no value yet when this is worked out.", f.Name).
+			return failed(c.errorf(at, "%s has no value yet when this is worked out.", f.Name).
 				Try("A field's line may use only the fields above it: move %s up.", f.Name).
-				Note(f.Head.Name.Span, "%s is here.", f.Name)
-			return broken(at)
+				Note(f.Head.Name.Span, "%s is here.", f.Name))
 		}
 	}
 	e := NewExpr(Load, f.Type, at, ownerArgs(owner)...)
@@ -353,7 +340,7 @@ func (c *checker) fieldSet(arg *lang.Arg, k *Kind) *Field {
 	c.bindName(arg.Name.Key, arg.Name.Span, &scope{kind: k})
 	if f == nil {
 		c.undeclared(arg.Name.Key, arg.Name.Span, "A %s has no field called %s.", k.Name, arg.Name).
-			Try("%s", spelling.Hint(arg.Name.Key, "Its fields are", k.fieldNames()))
+			Try("%s", spelling.Hint(arg.Name.Key, "Its fields are", FieldNames(k.Fields)))
 	}
 	return f
 }

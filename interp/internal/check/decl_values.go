@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/interp/internal/budget"
@@ -68,9 +69,7 @@ func (c *checker) function(key instance, name string, args []*Expr, at lang.Span
 		return known
 	}
 	f := &Function{Name: name, Value: key.value, result: pending, checking: true}
-	for _, arg := range args {
-		f.Params = append(f.Params, &Local{Type: arg.Type.general()})
-	}
+	f.Params = lang.Each(args, func(arg *Expr) *Local { return &Local{Type: arg.Type.general()} })
 	c.added[key] = f
 	c.order = append(c.order, key)
 	c.enter(at)
@@ -101,17 +100,16 @@ func (c *checker) enter(at lang.Span) {
 }
 
 func usageOf(v *Value) string {
-	return v.Name + "(" + strings.Join(namesOf(v.Decl.Params, lang.Name.String), ", ") + ")"
+	return v.Name + "(" + strings.Join(lang.Each(v.Decl.Params, lang.Name.String), ", ") + ")"
 }
 
 func (c *checker) callValue(v *Value, owner *Expr, args []*Expr, at lang.Span) *Expr {
-	if len(args) != len(v.Decl.Params) {
+	if n := len(v.Decl.Params); len(args) != n {
 		if v.Decl.Params == nil {
-			c.errorf(at, "%s takes no arguments.", v.Name).Try("Write just %s, or put * before the bracket to multiply.", v.Name)
-		} else {
-			c.errorf(at, "%s takes %d, but is given %d.", usageOf(v), len(v.Decl.Params), len(args)).Try("Write %s.", usageOf(v))
+			return failed(c.errorf(at, "%s takes no arguments.", v.Name).
+				Try("Write just %s, or put * before the bracket to multiply.", v.Name))
 		}
-		return broken(at)
+		return failed(c.errorf(at, "%s takes %d, but is given %d.", usageOf(v), n, len(args)).Try("Write %s.", usageOf(v)))
 	}
 	c.used[v] = true
 	args = append(ownerArgs(owner), args...)
@@ -128,7 +126,7 @@ func (c *checker) callValue(v *Value, owner *Expr, args []*Expr, at lang.Span) *
 			params[i].declared = name.Span
 			s = s.binding(name.Key, params[i])
 		}
-		return c.expr(v.Decl.Expr, unknown, s)
+		return c.infer(v.Decl.Expr, s)
 	})
 	e := call(f, at, args...)
 	if v.Decl.Expr.Form == lang.Literal { // a setting or a variant may make it any other text
@@ -146,9 +144,5 @@ func (c *checker) valueAlone(v *Value) {
 	if v.Kind != nil {
 		owner = constant(v.Kind.StandIn, characterOf(v.Kind), lang.Span{})
 	}
-	args := make([]*Expr, len(v.Decl.Params))
-	for i := range args {
-		args[i] = broken(lang.Span{})
-	}
-	c.callValue(v, owner, args, v.Decl.Name.Span)
+	c.callValue(v, owner, slices.Repeat([]*Expr{broken(lang.Span{})}, len(v.Decl.Params)), v.Decl.Name.Span)
 }

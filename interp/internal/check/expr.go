@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/houserule/houserule/lang"
@@ -26,6 +27,9 @@ func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
 	}
 	return e
 }
+
+// infer checks an expression of which nothing in particular is wanted.
+func (c *checker) infer(syntax *lang.Expr, s *scope) *Expr { return c.expr(syntax, unknown, s) }
 
 // noted has a play record what an expression comes to.
 func noted(e *Expr, syntax *lang.Expr) *Expr {
@@ -55,10 +59,7 @@ func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
 		}
 		return e
 	case lang.Word:
-		if e := c.name(syntax.Text, syntax.Span, s); e != nil {
-			return e
-		}
-		return c.unknownName(syntax.Text, syntax.Span, s)
+		return c.name(syntax.Text, syntax.Span, s)
 	case lang.Phrase:
 		return c.bareWords(syntax, want, s)
 	case lang.Template:
@@ -78,7 +79,7 @@ func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
 	case lang.Member:
 		return c.member(syntax, nil, s)
 	case lang.Index:
-		return c.index(c.expr(syntax.Args[0], unknown, s), c.expr(syntax.Args[1], unknown, s), syntax.Span)
+		return c.index(c.infer(syntax.Args[0], s), c.infer(syntax.Args[1], s), syntax.Span)
 	case lang.Call:
 		return c.call(syntax, s)
 	}
@@ -88,20 +89,16 @@ func (c *checker) form(syntax *lang.Expr, want Type, s *scope) *Expr {
 func (c *checker) list(syntax *lang.Expr, check func(*lang.Expr) *Expr) *Expr {
 	elem := Type{Base: Nothing}
 	items := make([]*Expr, len(syntax.Args))
-	constants := make([]value.Value, 0, len(items))
 	for i, arg := range syntax.Args {
 		items[i] = check(arg)
 		elem = c.merge(elem, items[i], "This list")
-		if items[i].Op == Const && !items[i].Type.Pool {
-			constants = append(constants, items[i].Value)
-		}
 		if arg.Form == lang.Range && len(items) > 1 {
 			c.errorf(arg.Span, "A range inside a list makes a list within a list.").
 				Try("Join them instead, as in (1..3) + [10].")
 		}
 	}
-	if len(constants) == len(items) {
-		return constant(value.NewList(constants), listOf(elem), syntax.Span)
+	if !slices.ContainsFunc(items, func(item *Expr) bool { return item.Op != Const || item.Type.Pool }) {
+		return constant(value.NewList(valuesOf(items)), listOf(elem), syntax.Span)
 	}
 	return NewApply(stdlib.MakeList, listOf(elem), syntax.Span, items...)
 }
@@ -112,16 +109,15 @@ func (c *checker) merge(t Type, e *Expr, what string) Type {
 	switch {
 	case t.isSpoiltAmount() && e.Type.isAmount():
 		c.blameCell(NewExpr(Get, t, e.Span))
-		return pending
 	case t.isAmount() && e.Type.isSpoiltAmount():
 		c.blameCell(e)
-		return pending
 	case !ok:
 		c.errorf(e.Span, "%s mixes percentages with plain numbers: `%s` is %s.", what, quote(e.Span), leaf(e.Type)).
 			Try("Give each a %% sign, as in 0%%, or none of them.")
-		return pending
+	default:
+		return merged
 	}
-	return merged
+	return pending
 }
 
 func leaf(t Type) Type {
@@ -170,10 +166,9 @@ func (c *checker) condition(syntax *lang.Expr, s *scope) *Expr {
 	}[e.Type.Base]
 	if syntax.Form == lang.Literal && e.Type.Base == Number {
 		hint = "Compare in full each time, as in x == 1 or x == " + written + ", or write x in [1, " + written + "]."
-	} else if hint == "" {
-		hint = "Test it, as in " + written + " != none."
 	}
-	c.errorf(syntax.Span, "A condition must be yes or no, but `%s` is %s.", written, e.Type).Try("%s", hint)
+	c.errorf(syntax.Span, "A condition must be yes or no, but `%s` is %s.", written, e.Type).
+		Try("%s", cmp.Or(hint, "Test it, as in "+written+" != none."))
 	return broken(e.Span)
 }
 
@@ -187,21 +182,19 @@ func (c *checker) amount(e *Expr) *Expr {
 		amount.Type = number
 		return c.operand(&amount)
 	case t.blame != nil:
-		c.blameCell(e)
-	default:
-		written := quote(e.Span)
-		hint := map[Base]string{
-			YesNo:     "To count it, write (1 when " + written + " otherwise 0).",
-			List:      "Use sum(…), len(…) or one element, such as " + written + "[1].",
-			Text:      `Leave the quotes off a number. To build a text, use braces: "level {level}".`,
-			Row:       "Read one of its columns, as in " + written + ".COLUMN.",
-			Character: "Read one of its fields, as in " + written + ".FIELD.",
-			Nothing:   "Use 0 for no amount.",
-			Steps:     "Read one of its results, as in " + written + ".RESULT.",
-		}[t.Base]
-		c.errorf(e.Span, "This needs a number, but `%s` is %s.", written, t).Try("%s", hint)
+		return c.blameCell(e)
 	}
-	return broken(e.Span)
+	written := quote(e.Span)
+	hint := map[Base]string{
+		YesNo:     "To count it, write (1 when " + written + " otherwise 0).",
+		List:      "Use sum(…), len(…) or one element, such as " + written + "[1].",
+		Text:      `Leave the quotes off a number. To build a text, use braces: "level {level}".`,
+		Row:       "Read one of its columns, as in " + written + ".COLUMN.",
+		Character: "Read one of its fields, as in " + written + ".FIELD.",
+		Nothing:   "Use 0 for no amount.",
+		Steps:     "Read one of its results, as in " + written + ".RESULT.",
+	}[e.Type.Base]
+	return failed(c.errorf(e.Span, "This needs a number, but `%s` is %s.", written, e.Type).Try("%s", hint))
 }
 
 // plainNumber checks a count, a power or the like.
@@ -232,8 +225,7 @@ func (c *checker) conform(e *Expr, want Type, name string) *Expr {
 	case fits(got, want):
 		return e
 	case got.blame != nil && want.isAmount():
-		c.blameCell(e)
-		return broken(e.Span)
+		return c.blameCell(e)
 	}
 	err := c.errorf(e.Span, "%s holds %s, but `%s` is %s.", name, describe(want), quote(e.Span), describe(got))
 	switch {
@@ -268,7 +260,7 @@ func fits(got, want Type) bool {
 
 // member checks owner.name, or with a call owner.name(args).
 func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
-	owner := c.expr(syntax.Args[0], unknown, s)
+	owner := c.infer(syntax.Args[0], s)
 	t := owner.Type
 	switch {
 	case t.Base == Character:
@@ -301,15 +293,17 @@ func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Expr {
 	k := owner.Type.Kind
 	c.bindName(syntax.Text, syntax.At, &scope{kind: k})
-	switch g, ok := k.members[syntax.Text]; {
+	switch g := k.members[syntax.Text]; {
 	case g.value != nil && asCall != nil:
 		return c.callValue(g.value, owner, c.arguments(asCall.Args[1:], s), asCall.Span)
-	case ok && asCall == nil:
-		return c.read(g, owner, syntax.Span, s)
+	case g.value != nil:
+		return c.callValue(g.value, owner, nil, syntax.Span)
+	case g.field != nil && asCall == nil:
+		return c.present(c.load(g.field, owner, syntax.Span), s.strict)
 	case syntax.Text == "name":
 		return NewApply(stdlib.NameOf, text, syntax.Span, owner)
 	}
-	names := append(k.fieldNames(), namesOf(k.Values, func(v *Value) string { return v.Name })...)
+	names := append(FieldNames(k.Fields), lang.Each(k.Values, func(v *Value) string { return v.Name })...)
 	c.undeclared(syntax.Text, syntax.At, "A %s has nothing called %s.", k.Name, quote(syntax.At)).
 		Try("%s", spelling.Hint(syntax.Text, "It has", names))
 	return broken(syntax.Span)
@@ -335,9 +329,8 @@ func (c *checker) index(list, key *Expr, at lang.Span) *Expr {
 			key = c.amount(key)
 		}
 	default:
-		c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).
-			Try("Brackets pick from a table or a list. For dice use highest, lowest or sort.")
-		return broken(at)
+		return failed(c.errorf(at, "`%s` is %s, so [ ] cannot pick from it.", quote(list.Span), t).
+			Try("Brackets pick from a table or a list. For dice use highest, lowest or sort."))
 	}
 	return NewApply(stdlib.Element, t.element(), at, list, key)
 }

@@ -34,11 +34,7 @@ func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 	switch {
 	case v != nil && (f == nil || v.Decl.Params != nil):
 		c.bind(syntax.At, v.Decl.Name.Span)
-		var owner *Expr
-		if v.Kind != nil {
-			owner = c.actor(s, syntax.At)
-		}
-		return c.callValue(v, owner, c.arguments(syntax.Args, s), syntax.Span)
+		return c.callValue(v, c.owner(v.Kind, s, syntax.At), c.arguments(syntax.Args, s), syntax.Span)
 	case f == nil:
 		return c.unknownFunction(syntax, s)
 	}
@@ -47,18 +43,14 @@ func (c *checker) call(syntax *lang.Expr, s *scope) *Expr {
 		if f.Form == stdlib.Adding && n > 1 {
 			hint = "Add numbers with +, or give sum one list, as in " + f.Example + "."
 		}
-		c.errorf(syntax.Span, "%s takes %s, but is given %d.", f.Name, arities[f.Arity], n).Try("%s", hint)
-		return broken(syntax.Span)
+		return failed(c.errorf(syntax.Span, "%s takes %s, but is given %d.", f.Name, arities[f.Arity], n).Try("%s", hint))
 	}
 	return c.builtin(f, syntax, s)
 }
 
 // arguments checks what a value is called with. Dice keep their faces.
 func (c *checker) arguments(syntax []*lang.Expr, s *scope) []*Expr {
-	args := make([]*Expr, len(syntax))
-	for i, arg := range syntax {
-		args[i] = c.expr(arg, unknown, s)
-	}
+	args := lang.Each(syntax, func(arg *lang.Expr) *Expr { return c.infer(arg, s) })
 	for i, arg := range args {
 		if arg.Type.Base == Steps {
 			args[i] = c.amount(arg)
@@ -118,12 +110,12 @@ func (c *checker) builtin(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 		}
 		return broken(at)
 	}
-	return c.onCollection(f, syntax, c.collection(f, first, s), s)
+	return c.onCollection(f, syntax, s)
 }
 
 func (c *checker) amounts(syntax *lang.Expr, s *scope) (args []*Expr, t Type) {
 	for i, arg := range syntax.Args {
-		e := c.amount(c.expr(arg, unknown, s))
+		e := c.amount(c.infer(arg, s))
 		args = append(args, e)
 		if i == 0 {
 			t = Type{Base: e.Type.Base, percentile: e.Type.percentile}
@@ -136,7 +128,7 @@ func (c *checker) amounts(syntax *lang.Expr, s *scope) (args []*Expr, t Type) {
 
 // collection checks the first argument of a list function: a list, or a pool.
 func (c *checker) collection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
-	e := c.expr(syntax, unknown, s)
+	e := c.infer(syntax, s)
 	if f.Form != stdlib.Adding {
 		c.faceUse(e)
 	}
@@ -152,8 +144,9 @@ func (c *checker) collection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr 
 	return broken(e.Span)
 }
 
-func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, from *Expr, s *scope) *Expr {
+func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	at := syntax.Span
+	from := c.collection(f, syntax.Args[0], s)
 	switch f.Form {
 	case stdlib.Measuring:
 		return measure(f, number, from, at)
@@ -167,7 +160,7 @@ func (c *checker) onCollection(f *stdlib.Func, syntax *lang.Expr, from *Expr, s 
 		count = c.plainNumber(syntax.Args[1], s)
 	}
 	if !from.Type.Pool {
-		c.amount(NewExpr(Get, summand(from.Type.element()), from.Span))
+		c.sumOf(from.Type.element(), from.Span)
 	}
 	return keep(f.Keeps, asPool(from), count, at)
 }
@@ -178,6 +171,11 @@ func summand(t Type) Type {
 		return number
 	}
 	return t.summed()
+}
+
+// sumOf checks that things of a type can be added up, and returns the type of their sum.
+func (c *checker) sumOf(t Type, at lang.Span) Type {
+	return Type{Base: c.amount(NewExpr(Get, summand(t), at)).Type.Base}
 }
 
 // measure applies a function to a list or a pool, as a reading of the pool if it can be one.
@@ -192,7 +190,7 @@ func (c *checker) sum(f *stdlib.Func, from *Expr, at lang.Span) *Expr {
 	if from.Type.Pool {
 		return measure(f, from.Type.summed(), from, at)
 	}
-	t := Type{Base: c.amount(NewExpr(Get, summand(from.Type.element()), from.Span)).Type.Base}
+	t := c.sumOf(from.Type.element(), from.Span)
 	if from.Op == Each && from.Func.Form == stdlib.Mapping {
 		from.Args[1] = c.operand(from.Args[1])
 	}
@@ -248,7 +246,7 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	var formula *Expr
 	switch {
 	case f.Form == stdlib.Mapping:
-		formula = c.expr(syntax.Args[1], unknown, inner)
+		formula = c.infer(syntax.Args[1], inner)
 	case len(syntax.Args) > 1:
 		formula = c.condition(syntax.Args[1], inner)
 	case it.Type.Base == YesNo:
@@ -256,9 +254,8 @@ func (c *checker) looping(f *stdlib.Func, syntax *lang.Expr, s *scope) *Expr {
 	case f.Form == stdlib.Finding:
 		formula = truth(value.Yes)
 	default:
-		c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).
-			Try("Write it like %s. For the size of a list, use len.", f.Example)
-		return broken(syntax.Span)
+		return failed(c.errorf(syntax.Span, "%s needs a condition as well.", f.Name).
+			Try("Write it like %s. For the size of a list, use len.", f.Example))
 	}
 	types := map[stdlib.Form]Type{
 		stdlib.Mapping: listOf(formula.Type), stdlib.Filtering: listOf(it.Type),

@@ -11,7 +11,7 @@ func (c *checker) unary(syntax *lang.Expr, s *scope) *Expr {
 	if syntax.Text == "not" {
 		return NewApply(stdlib.Not, yesNo, syntax.Span, c.condition(syntax.Args[0], s))
 	}
-	e := c.amount(c.expr(syntax.Args[0], unknown, s))
+	e := c.amount(c.infer(syntax.Args[0], s))
 	if syntax.Text == "+" {
 		return e
 	}
@@ -35,7 +35,7 @@ func (c *checker) binary(syntax *lang.Expr, want Type, s *scope) *Expr {
 	case "not in":
 		return NewApply(stdlib.Not, yesNo, syntax.Span, c.membership(syntax, s))
 	case "<", "<=", ">", ">=":
-		a, b := c.comparable(c.amount(c.expr(left, unknown, s)), c.amount(c.expr(right, unknown, s)), syntax.At)
+		a, b := c.comparable(c.amount(c.infer(left, s)), c.amount(c.infer(right, s)), syntax.At)
 		return NewOperation(syntax.Text, yesNo, syntax.Span, a, b)
 	}
 	if want.Base != List {
@@ -62,13 +62,12 @@ func (c *checker) arithmetic(op string, a, b *Expr, at lang.Span) *Expr {
 	switch {
 	case adds && (a.Type.Base == List || a.Type.vague() && b.Type.Base == List):
 		return c.listArithmetic(op, a, b, at)
-	case op == "+" && a.Type.Base == Text && b.Type.Base == Text && a.Type.blame == nil:
+	case op == "+" && a.Type.Base == Text && (b.Type.Base == Text && a.Type.blame == nil || b.Type.vague()),
+		op == "+" && a.Type.vague() && b.Type.Base == Text:
 		return NewOperation(op, text, at, a, b)
 	case op == "+" && a.Type.Pool && b.Type.Pool && a.Type.Base == Number && b.Type.Base == Number:
 		t, _ := either(a.Type, b.Type)
 		return NewExpr(Join, t, at, c.operand(a), c.operand(b))
-	case op == "+" && (a.Type.vague() && b.Type.Base == Text || a.Type.Base == Text && b.Type.vague()):
-		return NewOperation(op, text, at, a, b)
 	}
 	a = c.amount(a)
 	b = c.amount(b)
@@ -182,10 +181,10 @@ func (c *checker) equality(syntax *lang.Expr, s *scope) *Expr {
 	}
 	var a, b *Expr
 	if left.Bare().Form == lang.Literal {
-		b = c.expr(right, unknown, s)
+		b = c.infer(right, s)
 		a = c.expr(left, b.Type, s)
 	} else {
-		a = c.expr(left, unknown, s)
+		a = c.infer(left, s)
 		b = c.expr(right, a.Type, s)
 	}
 	a, b = c.comparable(a, b, syntax.At)
@@ -226,14 +225,14 @@ func (c *checker) canMeet(a, b *Expr) {
 func (c *checker) membership(syntax *lang.Expr, s *scope) *Expr {
 	left, right := syntax.Args[0], syntax.Args[1].Bare()
 	if right.Form == lang.Range {
-		return c.inRange(c.amount(c.expr(left, unknown, s)), right, syntax, s)
+		return c.inRange(c.amount(c.infer(left, s)), right, syntax, s)
 	}
 	var item, list *Expr
 	if left.Bare().Form == lang.Literal {
-		list = c.expr(right, unknown, s)
+		list = c.infer(right, s)
 		item = c.expr(left, list.Type.element(), s)
 	} else {
-		item = c.expr(left, unknown, s)
+		item = c.infer(left, s)
 		list = c.expr(right, listOf(item.Type), s)
 	}
 	if list.Type.Pool {
@@ -287,10 +286,10 @@ func (c *checker) ends(syntax *lang.Expr, s *scope) (low, high *Expr, t Type) {
 			t = c.merge(t, ends[i], "This range")
 		}
 	}
-	if t.Base != Percent {
-		t = number
+	if t.Base == Percent {
+		return ends[0], ends[1], percent
 	}
-	return ends[0], ends[1], Type{Base: t.Base}
+	return ends[0], ends[1], number
 }
 
 func (c *checker) rangeList(syntax *lang.Expr, s *scope) *Expr {

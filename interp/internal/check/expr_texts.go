@@ -1,23 +1,24 @@
 package check
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 func (c *checker) template(syntax *lang.Expr, s *scope) *Expr {
-	pieces := make([]*Expr, len(syntax.Args))
-	for i, piece := range syntax.Args {
-		pieces[i] = c.inWords(piece, s)
-	}
+	pieces := lang.Each(syntax.Args, func(piece *lang.Expr) *Expr { return c.inWords(piece, s) })
 	return NewApply(stdlib.Concatenate, text, syntax.Span, pieces...)
 }
 
 // inWords checks something that is to be read out. There a table of numbered
 // rows stands for a roll on it, and a rolled row for its words.
 func (c *checker) inWords(syntax *lang.Expr, s *scope) *Expr {
-	e := c.expr(syntax, unknown, s)
+	e := c.infer(syntax, s)
 	if t := e.Type.element().Table; e.Op == Const && t != nil && e.Value == t.all && len(t.Bands) > 0 {
 		return noted(c.wordsOf(c.draw(t, e.Span), s), syntax.Bare())
 	}
@@ -38,7 +39,7 @@ func (c *checker) wordsOf(e *Expr, s *scope) *Expr {
 	if column == nil {
 		c.errorf(e.Span, "A row of %s has several columns, and this does not say which to read out.", t.Name).
 			Try("Name one, as in {roll(%s).%s}. %s", t.Name, t.Columns[1].asWord(),
-				spelling.List("Its columns are", namesOf(t.Columns[1:], (*Column).asWord)))
+				spelling.List("Its columns are", lang.Each(t.Columns[1:], (*Column).asWord)))
 		return broken(e.Span)
 	}
 	// A row may be none, which has no cells.
@@ -54,20 +55,15 @@ func (t *Table) isKeyedByRolls() bool {
 }
 
 // wordsColumn returns the only column after the keys, or else the only one of words, or nil.
-func (t *Table) wordsColumn() (found *Column) {
+func (t *Table) wordsColumn() *Column {
 	if len(t.Columns) == 2 {
 		return t.Columns[1]
 	}
-	for _, column := range t.Columns {
-		if column.Index == 0 || !column.isText {
-			continue
-		}
-		if found != nil {
-			return nil
-		}
-		found = column
+	texts := slices.DeleteFunc(slices.Clone(t.Columns[1:]), func(column *Column) bool { return !column.isText })
+	if len(texts) != 1 {
+		return nil
 	}
-	return found
+	return texts[0]
 }
 
 // rollsForWords spots a column with a cell such as {beasts}, or with rolls on
@@ -79,9 +75,82 @@ func (c *checker) rollsForWords(col *Column) bool {
 		if t := c.globals[e.Text].table; e.Form == lang.Word && t != nil && t.IsRolled() {
 			return true
 		}
-		if e.Form == lang.Call && e.Text == "roll" && len(e.Args) == 1 {
+		if isCall(e, "roll") && len(e.Args) == 1 {
 			rolled[c.globals[e.Args[0].Text].table] = true
 		}
 	}
 	return len(rolled) > 1
+}
+
+// setting checks an argument, a setting or a count. In a question, a list
+// where one value is wanted sweeps it.
+func (c *checker) setting(name string, syntax *lang.Expr, want Type, s *scope) *Expr {
+	if !s.typed {
+		return c.expr(syntax, want, s)
+	}
+	e := c.argument(syntax, want, s)
+	if c.command.asks && e.Type.Base == List && (want.Base != List || e.Type.Elem.Base == List && want.Elem.Base != List) {
+		return c.command.sweep(name, e, want)
+	}
+	return e
+}
+
+// argument checks an expression in which, as people type them, rows and texts
+// need no quotes.
+func (c *checker) argument(syntax *lang.Expr, want Type, s *scope) *Expr {
+	switch {
+	case syntax.Form == lang.List:
+		if want.Base == List {
+			want = *want.Elem
+		}
+		return c.list(syntax, func(item *lang.Expr) *Expr { return c.argument(item, want, s) })
+	case syntax.Form == lang.Phrase,
+		isHyphenated(syntax) && (want.Base == Row || want.Base == Text),
+		syntax.Form == lang.Literal && want.Base == Text && syntax.Value != value.None && !isTextCell(syntax):
+		return c.bareWords(syntax, want, s)
+	case syntax.Form != lang.Word || s.local(syntax.Text) != nil:
+		return c.expr(syntax, want, s)
+	case syntax.Text == "default" && want.Base == Character && s.typed:
+		return c.command.involve(want.Kind.StandIn, syntax.Span)
+	}
+	key := value.RowKey(syntax.Text)
+	isKnown := c.isKnown(syntax.Text, s) || syntax.Text == "self"
+	switch {
+	case want.Base == Row && (want.Table.Named.Knows(key) || !isKnown),
+		want.Base == Text && (!isKnown || want.Texts != nil && want.canBe(syntax.Text) || !c.namesText(syntax, s)),
+		want.Base == List && !isKnown && (want.Elem.Base == Row || want.Elem.Base == Text),
+		want.Base == Unknown && !isKnown && s.typed:
+		return c.bareWords(syntax, want, s)
+	case want.Base == Character && !isKnown && s.typed:
+		return c.command.unknownCharacter(syntax.Span, want.Kind)
+	}
+	return c.expr(syntax, want, s)
+}
+
+// namesText reports whether a known name stands for text, or for several.
+func (c *checker) namesText(word *lang.Expr, s *scope) bool {
+	g := c.stored(word.Text, s)
+	return g.value != nil || g.field != nil && leaf(g.field.Type).Base == Text
+}
+
+// isHyphenated spots words such as magic-misile, which parse as a subtraction.
+func isHyphenated(e *lang.Expr) bool {
+	if e.Form != lang.Binary || e.Text != "-" || strings.ContainsAny(e.Span.Text(), " \t") {
+		return false
+	}
+	return e.Args[1].Form == lang.Word && (e.Args[0].Form == lang.Word || isHyphenated(e.Args[0]))
+}
+
+// bareWords reads unquoted words as the row or the text that is wanted.
+func (c *checker) bareWords(syntax *lang.Expr, want Type, s *scope) *Expr {
+	words := value.NewText(onOneLine(syntax.Span))
+	e := constant(words, c.typeOf(words), syntax.Span)
+	switch leaf(want).Base {
+	case Row:
+		return c.row(leaf(want).Table, e)
+	case Text, Unknown, Pending:
+		return e
+	}
+	return failed(c.errorf(syntax.Span, "This needs %s, but `%s` is just words.", want, words).
+		Try("%s", spelling.Hint(words.String(), "The names here include", c.visible(s))))
 }

@@ -46,6 +46,9 @@ func (r *Ruleset) Action(name string) *Action { return r.actions[value.Fold(name
 // Table returns the table with this name, or nil.
 func (r *Ruleset) Table(name string) *Table { return r.globals[value.Fold(name)].table }
 
+// Field returns the ruling or the world's field with this name, or nil.
+func (r *Ruleset) Field(name string) *Field { return r.globals[value.Fold(name)].field }
+
 // A Kind is a sort of character, or the world.
 type Kind struct {
 	Name     string

@@ -6,6 +6,7 @@ package check
 // staticRange from declarations alone. What nobody knows is anything, so it is sound by default.
 
 import (
+	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/num"
@@ -66,13 +67,7 @@ func (e *Expr) Range(of func(*Expr) value.Range) value.Range {
 }
 
 // PartRanges returns the range of each of e's Args.
-func (e *Expr) PartRanges(of func(*Expr) value.Range) []value.Range {
-	ranges := make([]value.Range, len(e.Args))
-	for i, arg := range e.Args {
-		ranges[i] = of(arg)
-	}
-	return ranges
-}
+func (e *Expr) PartRanges(of func(*Expr) value.Range) []value.Range { return lang.Each(e.Args, of) }
 
 func (e *Expr) resultRange(args []value.Range) value.Range {
 	switch base := e.Type.Base; {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -86,12 +87,10 @@ func (s *scope) local(key string) *Local {
 
 // stored finds a name that the ruleset declares outside actions.
 func (c *checker) stored(key string, s *scope) global {
-	if s.kind != nil {
-		if meaning, ok := s.kind.members[key]; ok {
-			return meaning
-		}
+	if s.kind == nil {
+		return c.globals[key]
 	}
-	return c.globals[key]
+	return cmp.Or(s.kind.members[key], c.globals[key])
 }
 
 // meaning says what a name already is in a scope, and where, or "" if it is free.
@@ -141,7 +140,7 @@ func (c *checker) isFree(name lang.Name, s *scope) bool {
 	return false
 }
 
-// name resolves a bare name, or returns nil.
+// name resolves a bare name.
 func (c *checker) name(key string, at lang.Span, s *scope) *Expr {
 	if e := c.nearby(key, at, s); e != nil {
 		if e.Op == Get {
@@ -151,25 +150,27 @@ func (c *checker) name(key string, at lang.Span, s *scope) *Expr {
 	}
 	c.bindName(key, at, s)
 	switch g := c.stored(key, s); {
-	case g.field != nil || g.value != nil && g.value.Decl.Params == nil:
-		var owner *Expr
-		if g.field != nil && g.field.Kind != nil || g.value != nil && g.value.Kind != nil {
-			owner = c.actor(s, at)
-		}
-		return c.read(g, owner, at, s)
+	case g.field != nil:
+		return c.present(c.load(g.field, c.owner(g.field.Kind, s, at), at), s.strict)
+	case g.value != nil && g.value.Decl.Params == nil:
+		return c.callValue(g.value, c.owner(g.value.Kind, s, at), nil, at)
 	case g.value != nil:
-		c.errorf(at, "%s needs its arguments.", g.value.Name).Try("Write %s.", usageOf(g.value))
-		return broken(at)
+		return failed(c.errorf(at, "%s needs its arguments.", g.value.Name).Try("Write %s.", usageOf(g.value)))
 	case g.table != nil:
 		return constant(g.table.all, listOf(rowOf(g.table)), at)
 	case key == "self" && s.kind != nil:
-		return c.actor(s, at)
+		return c.owner(s.kind, s, at)
 	case key == "name" && s.kind != nil:
-		return NewApply(stdlib.NameOf, text, at, c.actor(s, at))
-	case s.typed:
-		return c.command.name(key, at, s)
+		return NewApply(stdlib.NameOf, text, at, c.owner(s.kind, s, at))
 	}
-	return c.parameterOfStep(key, at, s)
+	e := c.parameterOfStep(key, at, s)
+	if e == nil && s.typed {
+		e = c.command.name(key, at)
+	}
+	if e == nil {
+		return c.unknownName(key, at, s)
+	}
+	return e
 }
 
 // nearby resolves the names that belong to one action or question.
@@ -182,22 +183,14 @@ func (c *checker) nearby(key string, at lang.Span, s *scope) *Expr {
 	if isRule && s.within != nil && len(s.steps.having(key, s, lang.Rule)) > 0 {
 		c.errorf(at, "%s could be this action's rule, or the result of the step.", quote(at)).Try("Rename one of them.")
 	}
-	if key == "it" && !s.inListFunction() {
-		return c.present(NewGet(local, at), s)
-	}
-	return NewGet(local, at)
+	return c.present(NewGet(local, at), s.strict && key == "it" && !s.inListFunction())
 }
 
-// read reads a field, or a value that takes no arguments.
-func (c *checker) read(g global, owner *Expr, at lang.Span, s *scope) *Expr {
-	if g.value != nil {
-		return c.callValue(g.value, owner, nil, at)
+// owner is whoever the bare names of a kind's fields belong to. With no kind, it is nil.
+func (c *checker) owner(k *Kind, s *scope, at lang.Span) *Expr {
+	if k == nil {
+		return nil
 	}
-	return c.present(c.load(g.field, owner, at), s)
-}
-
-// actor is whoever the bare names of fields belong to.
-func (c *checker) actor(s *scope, at lang.Span) *Expr {
 	if len(s.actors) > 1 {
 		c.errorf(at, "More than one character acts here, so `%s` could be either's.", quote(at)).
 			Try("Say whose, as in %s.%s.", s.actors[0].Value, quote(at))
@@ -205,7 +198,7 @@ func (c *checker) actor(s *scope, at lang.Span) *Expr {
 	self := *s.self
 	self.Span = at
 	if self.Op == Const {
-		c.command.uses(self.Value.(*value.Character))
+		c.command.involve(self.Value.(*value.Character), at)
 	}
 	return &self
 }
@@ -223,7 +216,7 @@ func (c *checker) visible(s *scope) []string {
 		names = slices.AppendSeq(names, maps.Keys(s.action.results))
 	}
 	if s.steps != nil {
-		names = append(append(names, s.steps.resultNames()...), "tries")
+		names = append(append(names, localNames(s.steps.results())...), "tries")
 	}
 	if s.typed {
 		names = append(names, c.command.names()...)
@@ -248,16 +241,14 @@ func (c *checker) unknownName(key string, at lang.Span, s *scope) *Expr {
 		return broken(at)
 	}
 	if s.action != nil && s.action.results[key] != nil {
-		line := s.action.results[key].Line
-		if s.order[s.action.results[key]] == s.known && s.only == nil {
-			c.errorf(at, "%s is read here before it has a value.", quote(at)).
-				Try("A rule cannot use itself. Build on it under a new name, or keep it in a field.")
-		} else {
-			c.errorf(at, "%s is worked out later, so it cannot be read here.", quote(at)).
-				Try("Rules run from the top down: move %s above this line.", line.Name).
-				Note(line.Name.Span, "%s is here.", line.Name)
+		local := s.action.results[key]
+		if s.order[local] == s.known && s.only == nil {
+			return failed(c.errorf(at, "%s is read here before it has a value.", quote(at)).
+				Try("A rule cannot use itself. Build on it under a new name, or keep it in a field."))
 		}
-		return broken(at)
+		return failed(c.errorf(at, "%s is worked out later, so it cannot be read here.", quote(at)).
+			Try("Rules run from the top down: move %s above this line.", local.Name).
+			Note(local.declared, "%s is here.", local.Name))
 	}
 	err := c.errorf(at, "Nothing is called %s here.", quote(at)).Try("%s", c.hintFor(key, quote(at), s))
 	if s.reader != nil {
@@ -285,7 +276,7 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 			return "It is a result of " + a.Name + ". Ask for it with: odds " + written + " after " + a.Name + " …"
 		}
 	}
-	switch nearest := spelling.Nearest(key, c.visible(s)); {
+	switch nearest := didYouMean(key, c.visible(s)); {
 	case c.actions[key] != nil:
 		return "It is an action. A rule carries one out with `do`, and a question with `after`."
 	case s.typed && c.actionTaking(key) != nil:
@@ -295,7 +286,7 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 	case stdlib.Lookup(key) != nil:
 		return "It is a function, as in " + stdlib.Lookup(key).Example + "."
 	case nearest != "":
-		return "Did you mean " + nearest + "?"
+		return nearest
 	case len(key) > 2 && key[len(key)-2] == 'd' && s.local(key[:len(key)-2]) != nil:
 		return "Put a number of dice in brackets: (" + key[:len(key)-2] + ")" + key[len(key)-2:] + "."
 	case s.steps != nil && len(s.steps.steps) > 0:
@@ -303,9 +294,17 @@ func (c *checker) hintFor(key, written string, s *scope) string {
 	case s.typed && len(c.File.Decls) == 0:
 		return c.emptyHint()
 	case s.typed && !c.command.asks && len(c.Actions) > 0:
-		return spelling.List("The actions are", c.actionNames()) + " Text goes in quotes."
+		return spelling.List("The actions are", c.ActionNames()) + " Text goes in quotes."
 	}
 	return "Check the spelling, declare it first, or put it in quotes if it is text."
+}
+
+// didYouMean is "" if no name is near the word.
+func didYouMean(word string, names []string) string {
+	if nearest := spelling.Nearest(word, names); nearest != "" {
+		return "Did you mean " + nearest + "?"
+	}
+	return ""
 }
 
 func rowHint(a *Action, row string) string {

@@ -22,13 +22,14 @@ type stepList struct {
 }
 
 type stepInfo struct {
+	*Step
 	stmt  *Stmt
 	loops []*Loop // outermost first
 	scope *scope
 }
 
 func (c *checker) steps(syntax []*lang.Step, s *scope) *stepList {
-	r := &stepList{start: block(syntax[0].Span), kept: map[string]*Expr{}}
+	r := &stepList{start: c.conditional(nil, syntax[0].Span, s), kept: map[string]*Expr{}}
 	r.body = c.sequence(r, syntax, nil, s)
 	for _, check := range r.untils {
 		check()
@@ -48,7 +49,7 @@ func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *s
 		if i > 0 {
 			c.checkLoopExtent(syntax[i-1], step)
 		}
-		if step.Times == nil && step.Until == nil && !step.UntilRefused && step.In == nil {
+		if !isLoop(step) {
 			stmts = append(stmts, c.once(r, step, loops, s)...)
 			continue
 		}
@@ -73,6 +74,10 @@ func (c *checker) sequence(r *stepList, syntax []*lang.Step, loops []*Loop, s *s
 	return stmts
 }
 
+func isLoop(step *lang.Step) bool {
+	return step.Times != nil || step.Until != nil || step.UntilRefused || step.In != nil
+}
+
 // once checks a step or a group, without its repetition.
 func (c *checker) once(r *stepList, step *lang.Step, loops []*Loop, s *scope) []*Stmt {
 	if step.Group != nil {
@@ -84,7 +89,7 @@ func (c *checker) once(r *stepList, step *lang.Step, loops []*Loop, s *scope) []
 		return nil
 	}
 	stmt.Step.Ran = r.counter("", yesNo, value.No)
-	r.steps = append(r.steps, &stepInfo{stmt, loops, s})
+	r.steps = append(r.steps, &stepInfo{stmt.Step, stmt, loops, s})
 	return []*Stmt{stmt}
 }
 
@@ -107,22 +112,25 @@ func (c *checker) loop(r *stepList, step *lang.Step, s *scope) (*Loop, *scope) {
 }
 
 // usedAs guesses what a for's name stands for, so that its list can hold bare rows.
-func (c *checker) usedAs(step *lang.Step) Type {
-	for at, arg := range step.Args {
-		if a := c.actions[arg.Value.Text]; a != nil && arg.Value.Form == lang.Word {
-			for i, arg := range step.Args[at+1:] {
-				if p := a.param(arg.Name.Key); arg.Value.IsWord(step.For.Key) && p != nil {
-					return p.Type
-				} else if arg.Value.IsWord(step.For.Key) && i < len(a.Params) {
-					return a.Params[i].Type
-				}
-			}
-			break
+func (c *checker) usedAs(loop *lang.Step) Type {
+	isAction := func(arg *lang.Arg) bool { return arg.Value.Form == lang.Word && c.actions[arg.Value.Text] != nil }
+	for _, step := range ungrouped([]*lang.Step{loop}) {
+		at := slices.IndexFunc(step.Args, isAction)
+		if at < 0 {
+			continue
 		}
-	}
-	for _, inner := range step.Group {
-		if t := c.usedAs(&lang.Step{Args: inner.Args, Group: inner.Group, For: step.For}); t.Base != Unknown {
-			return t
+		a := c.actions[step.Args[at].Value.Text]
+		for i, arg := range step.Args[at+1:] {
+			p := a.param(arg.Name.Key)
+			if p == nil && i < len(a.Params) {
+				p = a.Params[i]
+			}
+			if p != nil && arg.Value.IsWord(loop.For.Key) {
+				if p.Type.Base != Unknown {
+					return p.Type
+				}
+				break
+			}
 		}
 	}
 	return unknown
@@ -174,7 +182,7 @@ func (c *checker) step(syntax *lang.Step, s *scope) *Stmt {
 	case a.Kind != nil && s.typed:
 		step.Actor = c.command.actorFor(a, at)
 	case a.Kind != nil && s.kind == a.Kind:
-		step.Actor = c.actor(s, at)
+		step.Actor = c.owner(s.kind, s, at)
 	case a.Kind != nil:
 		c.errorf(at, "%s is done by a %s, and none is named.", a.Name, a.Kind.Name).Try("Say who, as in: do WHO %s", a.Name)
 	}
@@ -192,9 +200,9 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 		arg = step.Args[1]
 	}
 	written := quote(arg.Span)
-	hint := spelling.Hint(written, "The actions are", c.actionNames())
+	hint := spelling.Hint(written, "The actions are", c.ActionNames())
 	verb := ""
-	if s.typed && spelling.Nearest(written, c.actionNames()) == "" {
+	if s.typed && spelling.Nearest(written, c.ActionNames()) == "" {
 		verb = spelling.Nearest(written, c.command.Verbs)
 	}
 	switch a := c.actionTaking(arg.Value.Text); {
@@ -273,10 +281,8 @@ func (c *checker) misspeltRow(p *Param, args []*lang.Arg, s *scope) (*lang.Expr,
 	if !s.typed || p.Type.Base != Row || first.Form != lang.Word || p.Type.Table.Named.Knows(value.RowKey(first.Text)) {
 		return first, args[1:]
 	}
-	if what, _ := c.meaning(first.Text, s); what != "" {
-		return first, args[1:]
-	}
-	for n := len(args); n > 1; n-- {
+	what, _ := c.meaning(first.Text, s)
+	for n := len(args); n > 1 && what == ""; n-- {
 		span := first.Span.To(args[n-1].Span)
 		if args[n-1].Value.Form == lang.Word && spelling.Nearest(span.Text(), p.Type.Table.RowNames()) != "" {
 			return &lang.Expr{Form: lang.Phrase, Span: span, Text: quote(span)}, args[n:]
@@ -289,14 +295,11 @@ func (a *Action) takes() string {
 	if len(a.Params) == 0 {
 		return "It takes nothing."
 	}
-	return spelling.List("It takes", a.paramNames())
+	return spelling.List("It takes", a.ParamNames())
 }
 
 func (c *checker) unknownParameter(a *Action, arg *lang.Arg, s *scope) {
-	hint := a.takes()
-	if nearest := spelling.Nearest(arg.Name.Key, a.paramNames()); nearest != "" {
-		hint = "Did you mean " + nearest + "?"
-	}
+	hint := cmp.Or(didYouMean(arg.Name.Key, a.ParamNames()), a.takes())
 	if g := c.stored(arg.Name.Key, s); s.typed && (g != global{} || arg.Owner.Key != "") {
 		hint = "For a what-if, start the command with try or odds. To change it for good, write: set " + quote(arg.Span)
 	}

@@ -16,9 +16,9 @@ func attempt(e *Expr) *Expr { return NewExpr(Attempt, e.Type.summed(), e.Span, e
 
 func require(condition, e *Expr) *Expr { return NewExpr(Require, e.Type, e.Span, condition, e) }
 
-// present makes reading none end a given or an until, which is then not met.
-func (c *checker) present(e *Expr, s *scope) *Expr {
-	if !s.strict || e.Type.Pool {
+// present, if strict, makes reading none end a given or an until, which is then not met.
+func (c *checker) present(e *Expr, strict bool) *Expr {
+	if !strict || e.Type.Pool {
 		return e
 	}
 	return with(e, func(e *Expr) *Expr { return require(NewOperation("!=", yesNo, e.Span, e, none()), e) })
@@ -27,7 +27,7 @@ func (c *checker) present(e *Expr, s *scope) *Expr {
 // having returns the steps in view whose actions have a rule, or a parameter, of this name.
 func (r *stepList) having(key string, s *scope, keyword lang.Keyword) (steps []*stepInfo) {
 	for _, info := range r.steps {
-		local := info.stmt.Step.Action.results[key]
+		local := info.Action.results[key]
 		inView := info == s.only || s.only == nil && (s.within == nil || slices.Contains(info.loops, s.within))
 		if inView && local != nil && local.Line.Keyword == keyword {
 			steps = append(steps, info)
@@ -36,20 +36,20 @@ func (r *stepList) having(key string, s *scope, keyword lang.Keyword) (steps []*
 	return steps
 }
 
-func (r *stepList) resultNames() (names []string) {
+func (r *stepList) results() (locals []*Local) {
 	for _, info := range r.steps {
-		names = append(names, localNames(info.stmt.Step.Action.Results)...)
+		locals = append(locals, info.Action.Results...)
 	}
-	return names
+	return locals
 }
 
-// mainResults is resultNames, with what the actions give first.
+// mainResults names the results, with what the actions give first.
 func (r *stepList) mainResults() (names []string) {
 	for _, info := range r.steps {
-		names = append(names, localNames(info.stmt.Step.Action.Gives)...)
+		names = append(names, localNames(info.Action.Gives)...)
 	}
 	var once []string
-	for _, name := range append(names, r.resultNames()...) {
+	for _, name := range append(names, localNames(r.results())...) {
 		if len(once) < 20 && !slices.Contains(once, name) {
 			once = append(once, name)
 		}
@@ -59,15 +59,14 @@ func (r *stepList) mainResults() (names []string) {
 
 // output returns where the caller has one of a step's results.
 func (r *stepList) output(info *stepInfo, key string) *Local {
-	step := info.stmt.Step
-	from := step.Action.results[key]
-	for _, o := range step.Outputs {
+	from := info.Action.results[key]
+	for _, o := range info.Outputs {
 		if o.From == from {
 			return o.To
 		}
 	}
 	to := r.counter(from.Name, from.Type.asResult(), value.None)
-	step.Outputs = append(step.Outputs, Output{from, to})
+	info.Outputs = append(info.Outputs, Output{from, to})
 	return to
 }
 
@@ -76,10 +75,9 @@ func (c *checker) result(key string, at lang.Span, s *scope) *Expr {
 	if s.steps == nil {
 		return nil
 	}
-	if e := c.resultAmong(s.steps.having(key, s, lang.Rule), key, at, s); e != nil || key != "tries" {
+	switch e := c.resultAmong(s.steps.having(key, s, lang.Rule), key, at, s); {
+	case e != nil || key != "tries":
 		return e
-	}
-	switch {
 	case s.within != nil:
 		return NewGet(s.within.Tries, at)
 	case s.steps.tries != nil:
@@ -104,18 +102,17 @@ func (c *checker) resultAmong(steps []*stepInfo, key string, at lang.Span, s *sc
 		return nil
 	}
 	info := steps[0]
-	c.bind(cmp.Or(s.member, at), info.stmt.Step.Action.results[key].declared)
+	c.bind(cmp.Or(s.member, at), info.Action.results[key].declared)
 	repeats := len(info.loops) > 0 && info.loops[len(info.loops)-1] != s.within && s.only == nil
 	if len(steps) > 1 || repeats {
-		c.errorf(at, "`%s` is worked out more than once here, so it could mean several things.", quote(at)).
-			Try("Write total(%s) to add them up (yes counts as 1), or last(%[1]s) for the last one.", quote(at))
-		return broken(at)
+		return failed(c.errorf(at, "`%s` is worked out more than once here, so it could mean several things.", quote(at)).
+			Try("Write total(%s) to add them up (yes counts as 1), or last(%[1]s) for the last one.", quote(at)))
 	}
-	e := c.present(NewGet(s.steps.output(info, key), at), s)
+	e := c.present(NewGet(s.steps.output(info, key), at), s.strict)
 	if s.only != nil || s.asking || !s.typed {
 		return e
 	}
-	return require(NewGet(info.stmt.Step.Ran, at), e)
+	return require(NewGet(info.Ran, at), e)
 }
 
 // resultOfRule checks NAME.x, where NAME is a rule that does steps.
@@ -132,7 +129,7 @@ func (c *checker) resultOfRule(r *stepList, syntax *lang.Expr, s *scope) *Expr {
 		return e
 	}
 	c.undeclared(syntax.Text, syntax.At, "`%s` has no result called %s.", quote(syntax.Args[0].Span), quote(syntax.At)).
-		Try("%s", spelling.Hint(syntax.Text, "Its results are", r.resultNames()))
+		Try("%s", spelling.Hint(syntax.Text, "Its results are", localNames(r.results())))
 	return broken(syntax.Span)
 }
 
@@ -182,18 +179,15 @@ func (c *checker) overSteps(syntax *lang.Expr, s *scope) *Expr {
 	if syntax.Text == "total" {
 		return &e
 	}
-	if s.typed && !s.asking && e.Op == Get { // what follows from nothing is none, as after a refusal
-		return c.present(&e, &scope{strict: true})
-	}
-	return c.present(&e, s)
+	mustBeThere := s.typed && !s.asking && e.Op == Get // what follows from nothing is none, as after a refusal
+	return c.present(&e, s.strict || mustBeThere)
 }
 
 func (c *checker) accumulate(r *stepList, rule *Local, names []string, syntax *lang.Expr, s *scope) *Expr {
 	kept := &Local{Name: syntax.String(), Type: Type{Base: Nothing}}
 	found := false
 	for _, info := range r.steps {
-		action := info.stmt.Step.Action
-		if slices.ContainsFunc(names, func(name string) bool { return action.results[name] == nil }) {
+		if slices.ContainsFunc(names, func(name string) bool { return info.Action.results[name] == nil }) {
 			continue
 		}
 		each := *info.scope
@@ -204,13 +198,13 @@ func (c *checker) accumulate(r *stepList, rule *Local, names []string, syntax *l
 		if rule != nil {
 			each.known++
 		}
-		if actor := info.stmt.Step.Actor; s.typed && actor != nil && actor.Type.Base == Character {
-			each = *each.actedBy(action.Kind, actor)
+		if s.typed && info.Actor != nil && info.Actor.Type.Base == Character {
+			each = *each.actedBy(info.Action.Kind, info.Actor)
 		}
-		stmt := NewAssign(kept, attempt(c.expr(syntax.Args[0], unknown, &each)))
+		stmt := NewAssign(kept, attempt(c.infer(syntax.Args[0], &each)))
 		if syntax.Text == "total" {
 			stmt.Verb = Tally
-			stmt.Expr.Type = Type{Base: c.amount(NewExpr(Get, summand(stmt.Expr.Type), stmt.Span)).Type.Base}
+			stmt.Expr.Type = c.sumOf(stmt.Expr.Type, stmt.Span)
 		}
 		info.stmt.Body = append(info.stmt.Body, stmt)
 		found = true
@@ -218,7 +212,7 @@ func (c *checker) accumulate(r *stepList, rule *Local, names []string, syntax *l
 	}
 	if !found {
 		c.errorf(syntax.Args[0].Span, "No one step has %s.", spelling.Join(names, "and")).
-			Try("%s", spelling.Hint(names[0], "Take each on its own. The results are", r.resultNames()))
+			Try("%s", spelling.Hint(names[0], "Take each on its own. The results are", localNames(r.results())))
 		return broken(syntax.Span)
 	}
 	start := none()

@@ -12,25 +12,23 @@ import (
 func (c *checker) table(d *lang.Decl) *Table {
 	t := &Table{Decl: d, byKey: map[string]*Column{}}
 	t.Table = &value.Table{Name: d.Name.String(), Named: value.Names[*value.Row]{}}
-	rows := make([]value.Value, len(d.Rows))
 	for i, syntax := range d.Rows {
 		row := &value.Row{Table: t.Table, Index: i, Cells: make([]value.Value, len(d.Header))}
 		row.Name = syntax.Cells[0].Expr.Value.String()
 		t.Rows = append(t.Rows, row)
-		rows[i] = row
 	}
-	t.all = value.NewList(rows)
+	t.all = value.NewList(lang.Each(t.Rows, func(row *value.Row) value.Value { return row }))
 	t.lookUp = stdlib.RowOf(t.Table)
-	if len(rows) > stdlib.MaxElements {
+	if len(t.Rows) > stdlib.MaxElements {
 		c.errorf(d.Name.Span, "The table %s is past the limit of 100,000 rows.", d.Name)
 	}
 	c.declareColumns(t)
 	isList := t.isList()
-	for _, row := range t.Rows {
+	for i, row := range t.Rows {
 		if isList {
 			c.listItem(t, row)
 		} else {
-			c.keys(t, row)
+			c.keys(t, row, d.Rows[i])
 		}
 	}
 	if c.sortBands(t) && len(d.Rows) > 0 {
@@ -79,7 +77,6 @@ func (t *Table) isAlias(word string) bool {
 // isList reports whether a table is just items: one column of names,
 // or numbers with no heading and one column of text.
 func (t *Table) isList() bool {
-	isNamed := func(row *lang.Row) bool { return len(row.Keys) > 0 && row.Keys[0].Name != "" }
 	if len(t.Columns) == 1 && t.Decl.Header[0].Expr == nil {
 		return !slices.ContainsFunc(t.Decl.Rows, func(row *lang.Row) bool { return !isNamed(row) })
 	}
@@ -106,10 +103,10 @@ func (c *checker) listItem(t *Table, row *value.Row) {
 }
 
 func isNumeric(key lang.Key) bool { return key.Name == "" }
+func isNamed(row *lang.Row) bool  { return len(row.Keys) > 0 && !isNumeric(row.Keys[0]) }
 
-func (c *checker) keys(t *Table, row *value.Row) {
-	syntax := t.Decl.Rows[row.Index]
-	if len(syntax.Keys) > 0 && !isNumeric(syntax.Keys[0]) {
+func (c *checker) keys(t *Table, row *value.Row, syntax *lang.Row) {
+	if isNamed(syntax) {
 		if other := t.Named.Add(row.Name, row); other != row {
 			c.errorf(syntax.Cells[0].Span, "The table %s has two rows for %s.", t.Name, row.Name).
 				Try("Rename or remove one. Capitals and spaces do not tell rows apart.").
@@ -174,8 +171,7 @@ func (c *checker) row(t *Table, key *Expr) *Expr {
 	}
 	row, err := stdlib.FindRow(t.Table, key.Value)
 	if err != nil {
-		_ = c.undeclared(t.Decl.Name.Key, key.Span, "%s", err)
-		return broken(key.Span)
+		return failed(c.undeclared(t.Decl.Name.Key, key.Span, "%s", err))
 	}
 	return constant(row, rowOf(t), key.Span)
 }

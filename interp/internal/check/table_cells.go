@@ -1,6 +1,7 @@
 package check
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -24,12 +25,9 @@ func constantCell(e *lang.Expr) value.Value {
 	if e.Form != lang.List {
 		return e.Value
 	}
-	items := make([]value.Value, len(e.Args))
-	for i, arg := range e.Args {
-		items[i] = constantCell(arg)
-		if items[i] == nil {
-			return nil
-		}
+	items := lang.Each(e.Args, constantCell)
+	if slices.Contains(items, nil) {
+		return nil
 	}
 	return value.NewList(items)
 }
@@ -131,7 +129,7 @@ func (c *checker) cellOf(row *Expr, syntax *lang.Expr, s *scope) *Expr {
 	case col == nil && syntax.Text == "name":
 		return NewApply(stdlib.NameOf, text, syntax.Span, row)
 	case col == nil:
-		columns := slices.DeleteFunc(namesOf(t.Columns, (*Column).asWord), func(word string) bool { return word == "" })
+		columns := slices.DeleteFunc(lang.Each(t.Columns, (*Column).asWord), func(word string) bool { return word == "" })
 		c.undeclared(t.Decl.Name.Key, syntax.At, "The table %s has no column called %s.", t.Name, quote(syntax.At)).
 			Try("%s", spelling.Hint(syntax.Text, "Its columns are", columns))
 		return broken(syntax.Span)
@@ -184,7 +182,7 @@ func (c *checker) readColumn(col *Column, row *Expr, at lang.Span, s *scope) *Ex
 			args = append(args, e)
 			names = append(names, name)
 		} else if s.kind != nil && kind == nil && (name == "self" || name == "name" || s.kind.members[name] != global{}) {
-			args = append(args, c.actor(s, at))
+			args = append(args, c.owner(s.kind, s, at))
 			names = append(names, "self")
 			kind = s.kind
 		}
@@ -223,12 +221,11 @@ func (c *checker) cells(col *Column, row *Expr, s *scope) *Expr {
 			continue
 		}
 		cell := col.cell(i)
-		var e *Expr
+		check := c.infer
 		if isText {
-			e = c.inWords(cell.Expr, s)
-		} else {
-			e = c.expr(cell.Expr, unknown, s)
+			check = c.inWords
 		}
+		e := check(cell.Expr, s)
 		if isText && e.Type.Base != Text {
 			e = NewApply(stdlib.Concatenate, text, e.Span, e)
 		}
@@ -278,4 +275,76 @@ func (c *checker) fixCells(row *Expr, s *scope) (*Expr, map[*Column]*lang.Error)
 	e.Local = local
 	e.Type.held = true
 	return e, missed
+}
+
+// A place is where a cell is in its table.
+type place struct {
+	column *Column
+	row    int
+}
+
+func (p *place) cell() *lang.Cell { return p.column.cell(p.row) }
+
+func (p *place) quoted() string { return value.Clip(p.cell().Text, longestQuote) }
+
+// String starts a sentence about the cell.
+func (p *place) String() string {
+	t := p.column.Table
+	row := value.Clip(t.Decl.Rows[p.row].Cells[0].Text, longestQuote)
+	return fmt.Sprintf("In the table %s, the %s of %s", t.Name, p.column.Name, row)
+}
+
+// survey notes what sorts of cell a column has, and returns the first that makes it text, or nil.
+func (col *Column) survey() (stray *place) {
+	blanks, amounts := 0, 0
+	for i := range col.Table.Rows {
+		cell := col.cell(i)
+		switch {
+		case cell.Expr.Value == value.None:
+			blanks++
+		case cell.StartsAsAmount():
+			amounts++
+		}
+		if isTextCell(cell.Expr) && stray == nil {
+			stray = &place{col, i}
+		}
+	}
+	col.isText = stray != nil
+	col.hasAmounts = col.Index > 0 && 2*amounts >= len(col.Table.Rows)-blanks
+	col.hasBlanks = blanks > 0 && !col.isText
+	return stray
+}
+
+// blameCell explains why a column that is used as a number is text.
+func (c *checker) blameCell(e *Expr) *Expr {
+	at := e.Type.blame
+	const message = "%s is `%s`. That is text, which makes the whole column text, but it is used as a number."
+	c.errorf(at.cell().Span, message, at, at.quoted()).
+		Try("%s", numberHint(at.quoted())).Note(e.Span, "It is used as a number here.")
+	return broken(e.Span)
+}
+
+func numberHint(cell string) string {
+	words := strings.Fields(cell)
+	startsWithDigit := strings.IndexAny(strings.TrimLeft(cell, `+-d"`), "0123456789") == 0
+	isAllSigns := strings.Trim(cell, `0123456789dx+-–/,." `) == ""
+	switch {
+	case strings.Contains(cell, "{"):
+		return "Put the whole formula in one pair of braces."
+	case startsWithDigit && strings.Contains(cell, "/"):
+		return "It looks like two things, so give each a column. To divide, put it in braces: {" + cell + "}"
+	case startsWithDigit && len(words) > 1 && strings.HasPrefix(words[1], "("):
+		return "Keep just one of the two, or move what is in brackets to another column."
+	case isAllSigns && strings.ContainsAny(cell, "-–"):
+		return "A cell shaped like a range is text. For a roll write dice, such as 1d4."
+	case isAllSigns && strings.ContainsAny(cell, ",."):
+		return "Write the number with no quotes and no mark between thousands, as in 1500 or 1.5."
+	case startsWithDigit && len(words) > 1 && !strings.ContainsAny(words[1][:1], "+-*"):
+		return "Leave just the number or dice in the cell, and put the words in the header or in another column."
+	case strings.ContainsAny(cell, "+*(") || strings.Contains(cell, " - "):
+		return "For a formula, put it in braces: {" + cell + "}"
+	case len(words) == 1 && !startsWithDigit:
+		return "Make it a number, dice, or a dash for none. If it is a name, put it in braces: {" + cell + "}"
+	}
+	return "Make it a number, dice, or a dash for none."
 }

@@ -95,14 +95,14 @@ func (e *Expr) WalkDeep(seen map[*Function]bool, visit func(*Expr)) {
 	}
 }
 
-// has reports whether e or any of its parts passes a test.
-func (e *Expr) has(test func(*Expr) bool) (found bool) {
+// Has reports whether e or any of its parts passes a test.
+func (e *Expr) Has(test func(*Expr) bool) (found bool) {
 	e.Walk(func(part *Expr) { found = found || test(part) })
 	return found
 }
 
-// reaches is has, going also into the functions that e calls.
-func (e *Expr) reaches(test func(*Expr) bool) (found bool) {
+// Reaches is Has, going also into the functions that e calls.
+func (e *Expr) Reaches(test func(*Expr) bool) (found bool) {
 	e.WalkDeep(map[*Function]bool{}, func(part *Expr) { found = found || test(part) })
 	return found
 }

@@ -56,6 +56,8 @@ type partial struct {
 	blank *place // the cell that gave this none
 }
 
+func (p partial) isUnknown() bool { return p.value == nil }
+
 // An evaluator runs rules for one row.
 type evaluator struct {
 	*checker
@@ -195,25 +197,19 @@ func (ev *evaluator) evalOp(e *Expr) partial {
 			ev.eval(e.Args[1])
 		}
 	}
-	if e.Random {
-		return partial{doubt: byDice}
-	}
-	return partial{doubt: byRules}
+	return partial{doubt: doubtOf(e)}
 }
 
 // evalAll also returns the greatest doubt, which is byRules if there is none.
 func (ev *evaluator) evalAll(args []*Expr) (partials []partial, greatest doubt) {
-	isKnown := true
-	for _, arg := range args {
-		g := ev.eval(arg)
-		partials = append(partials, g)
-		if g.value == nil {
-			isKnown = false
-			greatest = max(greatest, g.doubt)
-		}
-	}
-	if isKnown {
+	partials = lang.Each(args, ev.eval)
+	if !slices.ContainsFunc(partials, partial.isUnknown) {
 		return partials, byRules
+	}
+	for _, p := range partials {
+		if p.isUnknown() {
+			greatest = max(greatest, p.doubt)
+		}
 	}
 	return partials, greatest
 }
@@ -271,10 +267,16 @@ func (ev *evaluator) cell(e *Expr, of partial) partial {
 		return partial{doubt: of.doubt}
 	case row.Cells[e.Reads.Index] == value.None:
 		return partial{value: value.None, blank: &place{e.Reads, row.Index}}
-	case e.Random:
-		return partial{value: row.Cells[e.Reads.Index], doubt: byDice}
 	}
-	return partial{value: row.Cells[e.Reads.Index], doubt: byRules}
+	return partial{value: row.Cells[e.Reads.Index], doubt: doubtOf(e)}
+}
+
+// doubtOf is the doubt about an expression that is not looked into.
+func doubtOf(e *Expr) doubt {
+	if e.Random {
+		return byDice
+	}
+	return byRules
 }
 
 // covers reports whether one of some totals leads to the row.
@@ -294,7 +296,7 @@ func (ev *evaluator) apply(e *Expr) partial {
 		if keys.NeverNone && keys.Amount.IsWhole && keys.Amount.High.IsSet && ev.covers(keys.Amount) {
 			return partial{value: ev.row}
 		}
-	case slices.ContainsFunc(args, func(arg partial) bool { return arg.value == nil }):
+	case slices.ContainsFunc(args, partial.isUnknown):
 	case e.Func == stdlib.Not || e.Func == stdlib.NameOf:
 		if v, err := e.Func.One(args[0].value); err == nil {
 			return partial{value: v}

@@ -162,7 +162,8 @@ func (c *checker) checkListCall(call *lang.Expr) {
 	case f.Form == stdlib.Keeping && (second.Form == lang.Dice || isLiteral && spec.Count == 1 && spec.Suffixes == nil):
 		better := map[dice.Op]string{dice.KeepHighest: "max", dice.KeepLowest: "min"}[f.Keeps]
 		c.errorf(second.Span, "In %s( ), `%s` is how many dice to keep.", f.Name, quote(second.Span)).
-			Try("To compare the two, write %s(%s, %s). "+"If it is a number of dice, put it and the pool each in brackets.", better, list, second)
+			Try("To compare the two, write %s(%s, %s). If it is a number of dice, put it and the pool each in brackets.",
+				better, list, second)
 	case f.Fold != nil && second.Form == lang.Binary && rollKey(second.Args[0]) == rollKey(list) && !mentionsIt(second):
 		c.errorf(second.Args[0].Span, "This is the whole of `%s`, and not each in turn.", quote(list.Span)).
 			Try("For each in turn, write `it`. For the whole, write sum(%s).", list)
@@ -173,9 +174,8 @@ func mentionsIt(e *lang.Expr) bool { return e.Has(func(e *lang.Expr) bool { retu
 
 // checkLoopExtent finds Ann hit Bob then Bob hit Ann until …, which repeats only Bob's blow.
 func (c *checker) checkLoopExtent(before, loop *lang.Step) {
-	isPlain := before.Times == nil && before.Until == nil && !before.UntilRefused && before.In == nil
 	isOwn := func(e *lang.Expr) bool { return e.IsWord(before.Args[0].Value.Text) }
-	if isPlain && len(before.Args) > 1 && len(loop.Args) > 1 && c.actionNamed(loop.Args[1]) != nil &&
+	if !isLoop(before) && len(before.Args) > 1 && len(loop.Args) > 1 && c.actionNamed(loop.Args[1]) != nil &&
 		c.actionNamed(loop.Args[1]) == c.actionNamed(before.Args[1]) && loop.Until.Has(isOwn) {
 		c.errorf(loop.Until.Span, "This could repeat both steps, or just the last.").
 			Try("Put brackets round what repeats, as in (A then B) until …, or A then (B until …).")

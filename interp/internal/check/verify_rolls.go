@@ -33,14 +33,11 @@ func (c *checker) noteRolling(syntax *lang.Expr, e *Expr) {
 		c.rollings[syntax] = rollsRow
 	case isValue:
 		c.rollings[syntax] = rollsAfresh
-	case e.Op == Get && (e.Local.Type.Pool || e.Local.isRolled):
-		c.rollings[syntax] = keepsRoll
-	case e.Op == Get && e.Local.Line != nil && hasDice(e.Local.Line.Expr), e.Op == Load && e.Field.isRolled():
+	case e.Op == Get && (e.Local.Type.Pool || e.Local.isRolled || e.Local.Line != nil && hasDice(e.Local.Line.Expr)),
+		e.Op == Load && e.Field.Default != nil && e.Field.Default.rolls():
 		c.rollings[syntax] = keepsRoll
 	}
 }
-
-func (f *Field) isRolled() bool { return f.Default != nil && f.Default.rolls() }
 
 func isCall(e *lang.Expr, names ...string) bool {
 	return e.Form == lang.Call && slices.Contains(names, e.Text)
@@ -287,7 +284,8 @@ func amountsIn(formula *lang.Expr, passes func(*lang.Expr) bool) (found []*lang.
 		case e.Form == lang.When:
 			found = append(found, amountsIn(e.Args[0], passes)...)
 		default:
-			return e.Bare() != e || e.Form == lang.Template || isBinary(e, "+", "-") || isCall(e, "min", "max") && len(e.Args) > 1
+			isExtreme := isCall(e, "min", "max") && len(e.Args) > 1
+			return e.Bare() != e || e.Form == lang.Template || isBinary(e, "+", "-") || isExtreme
 		}
 		return false
 	})
@@ -309,7 +307,7 @@ func (c *checker) readAgain(kept *lang.Expr) {
 func (c *checker) repeatable(syntax *lang.Expr, s *scope) *Expr {
 	inner := *s
 	inner.repeated = syntax
-	e := c.expr(syntax, unknown, &inner)
+	e := c.infer(syntax, &inner)
 	c.checkRepeated(syntax, e)
 	return e
 }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -45,12 +46,9 @@ func (a *Account) Varies(e *check.Expr) bool {
 	if a.Spread == nil || e == nil {
 		return false
 	}
-	varies := e.Random
-	e.WalkDeep(map[*check.Function]bool{}, func(e *check.Expr) {
-		readsVarying := e.Op == check.Load && a.Spread[e.Field] || e.Op == check.Get && a.varies[e.Local]
-		varies = varies || readsVarying || e.Op == check.Require
+	return e.Random || e.Reaches(func(e *check.Expr) bool {
+		return e.Op == check.Load && a.Spread[e.Field] || e.Op == check.Get && a.varies[e.Local] || e.Op == check.Require
 	})
-	return varies
 }
 
 // Follow is a taint analysis: it notes what some statements make vary, whether or not this play
@@ -109,11 +107,7 @@ func (a *Account) formula(depth int, name string, syntax *lang.Expr, event *mach
 	if varies && len(event.Rolls) > 0 {
 		text += ", spread over every roll"
 	}
-	at := lang.Span{}
-	if syntax != nil {
-		at = syntax.Span
-	}
-	a.add(depth, text, event, at)
+	a.add(depth, text, event, cmp.Or(syntax, &lang.Expr{}).Span)
 	a.uses(depth+1, event)
 }
 
@@ -150,11 +144,9 @@ func (a *Account) uses(depth int, event *machine.Event) {
 	}
 }
 
-func (a *Account) hasVaryingArgs(event *machine.Event, f *check.Function) (found bool) {
-	for _, note := range event.Notes {
-		note.Expr.Walk(func(e *check.Expr) { found = found || e.Function == f && slices.ContainsFunc(e.Args, a.Varies) })
-	}
-	return found
+func (a *Account) hasVaryingArgs(event *machine.Event, f *check.Function) bool {
+	varies := func(e *check.Expr) bool { return e.Function == f && slices.ContainsFunc(e.Args, a.Varies) }
+	return slices.ContainsFunc(event.Notes, func(note machine.Note) bool { return note.Expr.Has(varies) })
 }
 
 // Act explains an action. With a name, it follows just that result or field
@@ -172,17 +164,15 @@ func (a *Account) Act(event *machine.Event, depth int, name string) bool {
 	a.add(depth, heading, nil, action.Decl.Span)
 	if a.Spread != nil {
 		for i, p := range action.Params {
-			a.varies[p.Local] = a.Varies(event.Stmt.Step.Args[i]) || event.Stmt.Step.Args[i] == nil && a.Varies(p.Default)
+			a.varies[p.Local] = a.Varies(cmp.Or(event.Stmt.Step.Args[i], p.Default))
 		}
 	}
 	for _, child := range event.Children {
-		if ruleStmt := child.Stmt; ruleStmt != nil && ruleStmt.Rule != nil {
-			if matters[child] {
-				a.rule(depth+1, child)
-			}
-			if a.Spread != nil {
-				a.Follow([]*check.Stmt{ruleStmt}, false)
-			}
+		if matters[child] {
+			a.rule(depth+1, child)
+		}
+		if a.Spread != nil && child.Stmt != nil && child.Stmt.Rule != nil {
+			a.Follow([]*check.Stmt{child.Stmt}, false)
 		}
 	}
 	return true
@@ -202,11 +192,10 @@ func mattering(event *machine.Event, name string) map[*machine.Event]bool {
 			continue
 		}
 		acted := slices.ContainsFunc(child.Children, func(s *machine.Event) bool {
-			ran := s.Stmt != nil && s.Stmt.Syntax != nil && s.Value == value.Yes
 			if name != "" {
-				return ran && sets(s.Stmt.Syntax, name)
+				return ran(s) && sets(s.Stmt.Syntax, name)
 			}
-			return ran || s.Stmt != nil && s.Stmt.Step != nil
+			return ran(s) || s.Stmt != nil && s.Stmt.Step != nil
 		})
 		if event.Refusal != nil {
 			acted = name == "" && i == len(event.Children)-1
@@ -229,9 +218,6 @@ func sets(s *lang.Statement, name string) bool {
 
 // condition writes a condition, and again with its numbers filled in.
 func (a *Account) condition(syntax *lang.Expr, event *machine.Event) string {
-	if syntax == nil {
-		return ""
-	}
 	const longest = 60
 	filled := newFiller(event, a.Varies).fill(syntax)
 	if filled != syntax.String() && filled != "yes" && len(filled) <= longest {
@@ -242,7 +228,7 @@ func (a *Account) condition(syntax *lang.Expr, event *machine.Event) string {
 
 func (a *Account) rule(depth int, event *machine.Event) {
 	s := event.Stmt
-	line := event.Stmt.Rule
+	line := s.Rule
 	if line.Expr != nil {
 		a.formula(depth, line.Name.String(), line.Expr, event, Shown(event.Value, s.Local.Type), a.Varies(s.Expr))
 		isOwn := func(r answer.Reason) bool { return r.At == line.Expr.Span.Position() }
@@ -263,7 +249,7 @@ func (a *Account) rule(depth int, event *machine.Event) {
 	a.add(depth, heading, event, line.Span)
 	a.uses(depth+1, event)
 	for _, child := range event.Children {
-		if child.Stmt != nil && child.Stmt.Syntax != nil && child.Value == value.Yes && !a.Varies(child.Stmt.Expr) {
+		if ran(child) && !a.Varies(child.Stmt.Expr) {
 			a.statement(depth+1, child)
 		}
 	}
@@ -271,13 +257,12 @@ func (a *Account) rule(depth int, event *machine.Event) {
 
 func (a *Account) statement(depth int, event *machine.Event) {
 	s := event.Stmt.Syntax
-	f := newFiller(event, a.Varies)
 	text := string(s.Keyword)
 	if s.Keyword == lang.Set {
 		text += " " + s.Target.String() + " " + s.Op
 	}
 	if s.Expr != nil {
-		text += " " + f.sentence(s.Expr)
+		text += " " + newFiller(event, a.Varies).sentence(s.Expr)
 	}
 	if s.When != nil {
 		text += ", since " + a.condition(s.When, event)
@@ -291,15 +276,11 @@ func (f filler) sentence(e *lang.Expr) string {
 	if e.Form != lang.Template {
 		return f.fill(e)
 	}
-	var text strings.Builder
-	for _, piece := range e.Args {
-		if piece.Form == lang.Literal {
-			text.WriteString(piece.Value.String())
-		} else if v := f.values[piece.Bare()]; v != nil {
-			text.WriteString(v.String())
-		} else {
-			text.WriteString("{" + f.fill(piece.Bare()) + "}")
+	pieces := lang.Each(e.Args, func(piece *lang.Expr) string {
+		if v := cmp.Or(piece.Value, f[piece.Bare()]); v != nil {
+			return v.String()
 		}
-	}
-	return `"` + text.String() + `"`
+		return "{" + f.fill(piece.Bare()) + "}"
+	})
+	return `"` + strings.Join(pieces, "") + `"`
 }

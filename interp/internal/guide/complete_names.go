@@ -38,7 +38,7 @@ func (c completer) choices(t check.Type, domain *lang.Expr) []string {
 	case t.Base == check.List:
 		return c.choices(*t.Elem, nil)
 	case t.Base == check.Row:
-		return each(t.Table.Rows, func(row *value.Row) string { return spoken(row.Name) })
+		return lang.Each(t.Table.Rows, func(row *value.Row) string { return spoken(row.Name) })
 	case t.Base == check.Character:
 		return c.Actors()
 	case t.Base == check.YesNo:
@@ -63,24 +63,16 @@ func (c completer) unset(names []string) (settings []string) {
 	return settings
 }
 
-func (c completer) actions() []string {
-	return each(c.rules.Actions, func(a *check.Action) string { return a.Name })
-}
+func (c completer) stepStarts() []string { return append(c.rules.ActionNames(), c.Game.Party()...) }
 
-func (c completer) stepStarts() []string { return append(c.actions(), c.Game.Party()...) }
-
+// settable lists the rulings and fields, and those of named characters, as in Mira.level.
 func (c completer) settable() []string {
-	names := append(fieldNames(c.rules.Rulings), fieldNames(c.rules.World.Fields)...)
+	names := check.FieldNames(slices.Concat(c.rules.Rulings, c.rules.World.Fields))
 	for _, k := range c.rules.Kinds {
-		names = append(names, fieldNames(k.Fields)...)
+		names = append(names, check.FieldNames(k.Fields)...)
 	}
-	return append(names, c.owned()...)
-}
-
-// owned lists the fields of named characters, as in Mira.level.
-func (c completer) owned() (names []string) {
 	for _, who := range c.Game.Characters {
-		names = append(names, framed(who.Name+".", fieldNames(c.rules.Kind(who.Kind).Fields), "")...)
+		names = append(names, framed(who.Name+".", check.FieldNames(c.rules.Kind(who.Kind).Fields), "")...)
 	}
 	return names
 }
@@ -91,11 +83,9 @@ func (c completer) constantsAndParameters() (names []string) {
 			names = append(names, v.Name)
 		}
 	}
-	if slices.Contains(c.words, "with") {
-		for _, word := range c.words {
-			if action := c.rules.Action(word); action != nil {
-				names = append(names, each(action.Params, func(p *check.Param) string { return p.Name })...)
-			}
+	for _, word := range c.words {
+		if c.isAction(word) && slices.Contains(c.words, "with") {
+			names = append(names, c.rules.Action(word).ParamNames()...)
 		}
 	}
 	return names
@@ -135,10 +125,6 @@ func (g Guide) RecentResults() (names []string) {
 	return names
 }
 
-func (c completer) wantsFile() bool {
-	return len(c.words) == 1 && (c.takes() == lang.TakesPath || c.takes() == lang.TakesRuleset)
-}
-
 func (c completer) files(typed string) (paths []string) {
 	wantsRuleset := c.takes() == lang.TakesRuleset
 	if wantsRuleset {
@@ -156,9 +142,5 @@ func (c completer) files(typed string) (paths []string) {
 			}
 		}
 	}
-	return slices.DeleteFunc(paths, unlike(typed))
-}
-
-func fieldNames(fields []*check.Field) []string {
-	return each(fields, func(f *check.Field) string { return f.Name })
+	return paths
 }

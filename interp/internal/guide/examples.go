@@ -86,20 +86,16 @@ func targetOf(action *check.Action) string {
 	return ""
 }
 
-// played returns a step as a command.
-func (g Guide) played(step string) string {
-	if first, _, _ := strings.Cut(step, " "); g.isVerb(value.Fold(first)) {
-		return "do " + step
-	}
-	return step
-}
-
 // withOdds returns a step, to play and to ask about.
 func (g Guide) withOdds(step string) []string {
 	if step == "" {
 		return nil
 	}
-	return []string{g.played(step), g.firstWorking("odds " + step)}
+	odds := g.firstWorking("odds " + step)
+	if first, _, _ := strings.Cut(step, " "); g.isVerb(value.Fold(first)) {
+		step = "do " + step
+	}
+	return []string{step, odds}
 }
 
 // examples returns at least one thing to type that uses a symbol.

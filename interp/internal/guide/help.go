@@ -1,9 +1,12 @@
 package guide
 
 import (
+	"cmp"
+	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/check"
@@ -21,11 +24,7 @@ const (
 )
 
 func (g Guide) contents() answer.Page {
-	page := g.commandList()
-	if actions := g.summaries(lang.Action); actions.Rows != nil {
-		actions.Heading = "Actions in " + g.Game.Rules.File.Name
-		page = slices.Insert(page, 0, actions)
-	}
+	page := append(g.summaries("Actions in "+g.Game.Rules.File.Name, lang.Action), g.commandList()...)
 	return append(page, answer.Block{Text: "Type help NAME for any of these, or for anything that the ruleset names."})
 }
 
@@ -84,7 +83,7 @@ func (g Guide) function(f *stdlib.Func) answer.Page {
 		}
 		example = g.firstWorking(questions...)
 	case stdlib.Drawing:
-		example = g.firstWorking(framed(f.Name+"(", g.tables(), ")")...)
+		example = g.firstWorking(framed(f.Name+"(", g.Game.Rules.TableNames(), ")")...)
 	}
 	page := answer.Page{{Heading: f.Name + ": a function", Text: f.Help}}
 	switch {
@@ -127,27 +126,14 @@ func (g Guide) explain(sym symbol) answer.Page {
 }
 
 func actionParts(action *check.Action) answer.Page {
-	var params []*lang.Line
-	for _, p := range action.Params {
-		params = append(params, p.Line)
-	}
-	page := lineTable("It takes", params)
-	gives := answer.Block{Text: "It gives:"}
-	for _, result := range action.Gives {
-		gives.Rows = append(gives.Rows, []string{result.Name, result.Line.Help})
-	}
-	if gives.Rows != nil {
-		page = append(page, gives)
-	}
-	return page
+	page := lineTable("It takes", lang.Each(action.Params, func(p *check.Param) *lang.Line { return p.Line }))
+	rows := lang.Each(action.Gives, func(result *check.Local) []string { return []string{result.Name, result.Line.Help} })
+	return append(page, table(answer.Block{Text: "It gives:", Rows: rows})...)
 }
 
 // lineTable lists fields or parameters, each with its help, its domain and its default.
 func lineTable(lead string, lines []*lang.Line) answer.Page {
-	if len(lines) == 0 {
-		return nil
-	}
-	table := answer.Block{Text: lead + ":"}
+	var rows [][]string
 	for _, line := range lines {
 		var terms []string
 		if line.In != nil {
@@ -166,7 +152,104 @@ func lineTable(lead string, lines []*lang.Line) answer.Page {
 		if terms != nil {
 			text = strings.TrimSpace(text + " (" + strings.Join(terms, "; ") + ")")
 		}
-		table.Rows = append(table.Rows, []string{line.Name.String(), text})
+		rows = append(rows, []string{line.Name.String(), text})
 	}
-	return answer.Page{table}
+	return table(answer.Block{Text: lead + ":", Rows: rows})
+}
+
+//go:embed help.txt
+var helpText string
+
+// A topic is a page of help that is the same in every ruleset.
+type topic struct {
+	summary string // "" for a command
+	names   []string
+	page    answer.Page
+}
+
+var topics = sync.OnceValue(func() (list []topic) {
+	for _, section := range strings.Split(helpText, "\n== ")[1:] {
+		lines := strings.Split(strings.TrimSpace(section), "\n")
+		names, summary, _ := strings.Cut(strings.TrimSpace(lines[0]), ": ")
+		t := topic{names: strings.Fields(names), summary: summary, page: answer.Page{{}}}
+		for _, line := range lines[1:] {
+			t.add(strings.TrimSpace(line))
+		}
+		list = append(list, t)
+	}
+	return list
+})
+
+func (t *topic) add(line string) {
+	last := &t.page[len(t.page)-1]
+	switch {
+	case strings.HasPrefix(line, "| "):
+		last.Rows = append(last.Rows, strings.Split(line[len("| "):], " | "))
+	case strings.HasPrefix(line, "> ") && last.Code == nil && !strings.HasPrefix(last.Text, "For example"):
+		t.page = append(t.page, answer.Block{Text: "For example:", Code: []string{line[len("> "):]}})
+	case strings.HasPrefix(line, "> "):
+		last.Code = append(last.Code, line[len("> "):])
+	case last.Text == "" && last.Rows == nil:
+		last.Text = line
+	default:
+		t.page = append(t.page, answer.Block{Text: line})
+	}
+}
+
+// HelpNames lists all that help explains.
+func (g Guide) HelpNames() []string { return slices.Concat(topicNames(), g.verbs(), g.RuleNames()) }
+
+// topicNames lists the pages and the functions.
+func topicNames() []string {
+	names := []string{"functions", "rulesets"}
+	for _, t := range topics() {
+		names = append(names, t.names...)
+	}
+	return append(names, stdlib.Names()...)
+}
+
+// topicPage returns nil for a name that is no topic.
+func (g Guide) topicPage(name string) answer.Page {
+	switch name {
+	case "functions":
+		rows := lang.Each(stdlib.Functions, func(f *stdlib.Func) []string { return []string{f.Example, f.Help} })
+		return answer.Page{{Heading: "Functions", Rows: rows}}
+	case "rulesets":
+		return answer.Page{{Heading: "The bundled rulesets", Text: "Play one with: load NAME", Rows: Bundled().Rows}}
+	}
+	for _, t := range topics() {
+		if slices.Contains(t.names, name) {
+			page := slices.Clone(t.page)
+			page[0].Heading = t.names[0] + ": " + cmp.Or(t.summary, g.command(t.names[0]).Summary)
+			return page
+		}
+	}
+	if c := g.command(name); c.Name != "" {
+		example := []string{cmp.Or(c.Example, name)}
+		return answer.Page{{Heading: name + ": " + c.Summary, Text: "For example:", Code: example}}
+	}
+	return nil
+}
+
+// commandList has a table for each group of commands, and one of the other topics.
+func (g Guide) commandList() (page answer.Page) {
+	list := func(group, name, summary string) {
+		at := slices.IndexFunc(page, func(block answer.Block) bool { return block.Heading == group })
+		if at < 0 {
+			at = len(page)
+			page = append(page, answer.Block{Heading: group})
+		}
+		page[at].Rows = append(page[at].Rows, []string{name, summary})
+	}
+	for _, c := range g.Commands {
+		list(c.Group, c.Name, c.Summary)
+	}
+	for _, t := range topics() {
+		if t.summary != "" {
+			list("Topics", t.names[0], t.summary)
+		}
+	}
+	list("Topics", "functions", "All that an expression can call")
+	list("Topics", "rulesets", "The ones that are built in")
+	return page
 }

@@ -1,12 +1,14 @@
 package guide
 
 import (
-	"strconv"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
+	"github.com/houserule/houserule/rulesets"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -19,16 +21,14 @@ func (g Guide) overview() answer.Page {
 	page := answer.Page{about(g.Game.Rules.File)}
 	for _, heading := range []string{"Actions", "Kinds", "World", "Tables", "Values", "Rulings"} {
 		keyword := lang.Keyword(strings.ToLower(strings.TrimSuffix(heading, "s")))
-		if list := g.summaries(keyword); list.Rows != nil {
-			list.Heading = heading
-			page = append(page, list)
-		}
+		page = append(page, g.summaries(heading, keyword)...)
 	}
 	return append(page, answer.Block{Text: "Type help NAME for what one of these means, or rules NAME for its text."})
 }
 
 // summaries lists one sort of declaration, each with the first sentence of its help.
-func (g Guide) summaries(keyword lang.Keyword) (list answer.Block) {
+func (g Guide) summaries(heading string, keyword lang.Keyword) answer.Page {
+	var rows [][]string
 	for _, decl := range g.Game.Rules.File.Decls {
 		if decl.Keyword != keyword {
 			continue
@@ -37,9 +37,17 @@ func (g Guide) summaries(keyword lang.Keyword) (list answer.Block) {
 		if isCut {
 			sentence += "."
 		}
-		list.Rows = append(list.Rows, []string{decl.Name.String(), sentence})
+		rows = append(rows, []string{decl.Name.String(), sentence})
 	}
-	return list
+	return table(answer.Block{Heading: heading, Rows: rows})
+}
+
+// table is a page of one table, or nothing if that has no rows.
+func table(block answer.Block) answer.Page {
+	if len(block.Rows) == 0 {
+		return nil
+	}
+	return answer.Page{block}
 }
 
 func noRuleset(cmd *lang.Command) error {
@@ -70,7 +78,7 @@ func (g Guide) Rules(cmd *lang.Command) (page answer.Page, err error) {
 		}
 		place := span.Position()
 		page = append(page, answer.Block{
-			Heading: sym.title(), Text: place.File + ":" + strconv.Itoa(place.Line),
+			Heading: sym.title(), Text: fmt.Sprintf("%s:%d", place.File, place.Line),
 			Code: strings.Split(comment+strings.Join(sym.source(), "\n"), "\n"),
 		})
 	}
@@ -103,4 +111,53 @@ func (g Guide) rulingRows(sym symbol) [][]string {
 		rows = append(rows, []string{"choices", sym.decl.Choices.String()})
 	}
 	return rows
+}
+
+// Bundled is a table of the rulesets that are built in, with the variants last.
+func Bundled() answer.Block {
+	var whole, variants [][]string
+	for _, name := range rulesets.Names() {
+		file := bundled(name)
+		if len(file.Extends) == 0 {
+			whole = append(whole, []string{name, file.Title})
+		} else {
+			parents := strings.Join(lang.Each(file.Extends, lang.Name.String), " and ")
+			variants = append(variants, []string{name, "For " + parents + ": " + file.Title})
+		}
+	}
+	return answer.Block{Rows: append(whole, variants...)}
+}
+
+// Welcome says what is in play, and offers three things to type that work as they stand.
+func (g Guide) Welcome() answer.Page {
+	page := answer.Page{{Heading: title(g.Game.Rules.File)}}
+	ideas := []string{"roll 3d6", "odds 4d6kh3 >= 15", "rules"}
+	if g.Game.Rules.File.Name == "" {
+		page[0].Text = "These rulesets are built in:"
+		page[0].Rows = Bundled().Rows
+		byLength := func(a, b string) int { return len(rulesets.Text(a)) - len(rulesets.Text(b)) }
+		ideas[2] = "load " + slices.MaxFunc(rulesets.Names(), byLength) // it has most to show
+	} else if step := g.stepOf(g.Game.Rules.Actions...); step != "" {
+		action, _, _ := strings.Cut(strings.TrimPrefix(step, "default "), " ")
+		ideas = slices.Concat(g.withOdds(step), []string{"help " + action, "rules"})
+		ideas = slices.DeleteFunc(ideas, func(command string) bool { return command == "" })[:3]
+	}
+	return append(page,
+		answer.Block{Text: "Try typing:", Code: ideas},
+		answer.Block{Text: "Tab completes a word, help lists the commands, and quit leaves."})
+}
+
+func title(file *lang.File) string {
+	switch {
+	case file.Name == "":
+		return "houserule: play house rules, and ask for their exact odds"
+	case file.Title == "":
+		return file.Name
+	}
+	return file.Name + ": " + file.Title
+}
+
+func bundled(name string) *lang.File {
+	file, _ := lang.Parse(lang.NewSource(name, rulesets.Text(name))) // the tests see that it has no errors
+	return file
 }

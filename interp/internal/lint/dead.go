@@ -27,8 +27,7 @@ func (l *linter) deadRules() {
 		w.block(a.Body)
 	}
 	for ; len(functions) > 0; functions = functions[1:] {
-		w := walker{newReasoner(l), collect}
-		w.formula(functions[0].Body)
+		walker{newReasoner(l), collect}.formula(functions[0].Body)
 	}
 }
 
@@ -41,12 +40,11 @@ type walker struct {
 // block returns the refuse or stop with which the statements always end, if they do.
 func (w walker) block(body []*check.Stmt) (ending *check.Stmt) {
 	for _, s := range body {
-		switch {
-		case ending == nil:
+		if ending == nil {
 			ending = w.statement(s)
-		case s.Rule != nil || s.Syntax != nil:
+		} else if s.Rule != nil || s.Syntax != nil {
 			w.unreached(s, ending)
-			return ending
+			break
 		}
 	}
 	return ending
@@ -147,13 +145,10 @@ func (w walker) explain(warning *lang.Error, what string) {
 
 func (w walker) unreached(s, ending *check.Stmt) {
 	what := "this line"
-	word := "stop"
 	if s.Rule != nil {
 		what = "the rule " + s.Rule.Name.String()
 	}
-	if ending.Verb == check.Refuse {
-		word = "refuse"
-	}
+	word := map[check.Verb]lang.Keyword{check.Stop: lang.Stop, check.Refuse: lang.Refuse}[ending.Verb]
 	if w.isOwn(s.Span) {
 		w.warn(s.Span, "The action always ends before %s, so it is never reached.", what).
 			Try("Give the `%s` a condition that can fail, or move this above it.", word).

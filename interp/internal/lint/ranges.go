@@ -1,8 +1,12 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/stdlib"
+	"github.com/houserule/houserule/stdlib/num"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
@@ -29,10 +33,7 @@ func (l *linter) cellsOf(column *check.Column) fact {
 	if ok || len(column.Table.Rows) == 0 {
 		return known
 	}
-	var cells []value.Value
-	for _, row := range column.Table.Rows {
-		cells = append(cells, row.Cells[column.Index])
-	}
+	cells := lang.Each(column.Table.Rows, func(row *value.Row) value.Value { return row.Cells[column.Index] })
 	l.columns[column] = fact{oneOf(cells...), column.Table.Decl.Span}
 	return l.columns[column]
 }
@@ -44,13 +45,11 @@ func (r *reasoner) rangeOf(e *check.Expr) possible {
 		return possible{}
 	}
 	e = r.definition(e)
-	if e.Op == check.Const {
+	switch known := r.facts[r.terms[e]]; {
+	case e.Op == check.Const:
 		return oneOf(e.Value)
-	}
-	if known, ok := r.facts[r.terms[e]]; ok {
-		return r.consult(known)
-	}
-	switch {
+	case known != nil:
+		return r.consult(*known)
 	case e.Op == check.Get:
 		return r.consult(r.params[e.Local])
 	case e.Op == check.Load:
@@ -79,7 +78,113 @@ func (r *reasoner) valueOf(f *check.Function) fact {
 	r.values[f] = known
 	alone := &reasoner{linter: r.linter, fuel: fuel}
 	alone.rely(f.Value.Decl.Span)
-	known = fact{alone.rangeOf(f.Body), alone.ownCause}
-	r.values[f] = known
-	return known
+	r.values[f] = fact{alone.rangeOf(f.Body), alone.ownCause}
+	return r.values[f]
+}
+
+// Lists longer than this are not followed.
+const mostChoices = 32
+
+// A possible refines an interval with the few values that something is among, or is not.
+// The zero possible is anything.
+type possible struct {
+	num.Interval               // where it lies, if it is a number or a percentage
+	isAmount     bool          // it is one of those, and never none
+	choices      []value.Value // if not nil, it is one of these
+	never        []value.Value
+}
+
+func within(r value.Range) possible { return possible{Interval: r.Amount, isAmount: r.NeverNone} }
+
+func oneOf(choices ...value.Value) possible {
+	p := possible{Interval: num.Never, isAmount: true}
+	for _, choice := range choices {
+		if n, _, ok := value.Amount(choice); ok {
+			p.Interval = p.Or(num.Exactly(n))
+		} else {
+			p.isAmount = false
+		}
+	}
+	if p.IsEmpty() && !p.isAmount { // a sum with it is an error, and no reason for a warning
+		p.Interval = num.Interval{}
+	}
+	isLong := func(v value.Value) bool { return value.Bytes(v) > 1000 }
+	if len(choices) <= mostChoices && !slices.ContainsFunc(choices, isLong) {
+		p.choices = append([]value.Value{}, choices...)
+	}
+	return p
+}
+
+func holds(list []value.Value, v value.Value) bool {
+	return slices.ContainsFunc(list, func(other value.Value) bool { return stdlib.Equal(v, other) })
+}
+
+func (p possible) allows(v value.Value) bool {
+	if p.choices != nil && !holds(p.choices, v) || holds(p.never, v) {
+		return false
+	}
+	n, _, ok := value.Amount(v)
+	if !ok {
+		return !p.isAmount
+	}
+	return p.Has(n)
+}
+
+func (p possible) isEmpty() bool {
+	if p.choices != nil {
+		return len(p.choices) == 0
+	}
+	return p.isAmount && p.IsEmpty()
+}
+
+// and covers what is possible in both.
+func (p possible) and(q possible) possible {
+	if p.choices == nil {
+		p, q = q, p
+	}
+	if p.choices != nil {
+		return oneOf(slices.DeleteFunc(slices.Clone(p.choices), func(v value.Value) bool { return !q.allows(v) })...)
+	}
+	both := possible{Interval: p.And(q.Interval), isAmount: p.isAmount || q.isAmount}
+	for _, v := range slices.Concat(p.never, q.never) {
+		if len(both.never) < mostChoices && !holds(both.never, v) {
+			both.never = append(both.never, v)
+		}
+	}
+	for _, end := range []*num.End{&both.Low, &both.High} {
+		for both.IsWhole && end.IsSet && holds(both.never, value.Of(end.At)) {
+			end.IsStrict = true
+			both.Interval = both.And(num.Interval{})
+		}
+	}
+	return both
+}
+
+// or covers what is possible in either.
+func (p possible) or(q possible) possible {
+	if p.choices != nil && q.choices != nil {
+		return oneOf(slices.Concat(p.choices, q.choices)...)
+	}
+	return possible{Interval: p.Or(q.Interval), isAmount: p.isAmount && q.isAmount}
+}
+
+// satisfying covers every x for which `x op p` can hold.
+func (p possible) satisfying(op string) possible {
+	x := possible{isAmount: true}
+	switch op {
+	case "==":
+		return p
+	case "!=":
+		if len(p.choices) == 1 {
+			return possible{never: p.choices}
+		}
+		return possible{}
+	case "<", "<=":
+		x.High = p.High
+		x.High.IsStrict = x.High.IsStrict || op == "<"
+	default:
+		x.Low = p.Low
+		x.Low.IsStrict = x.Low.IsStrict || op == ">"
+	}
+	return x
 }

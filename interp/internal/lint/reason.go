@@ -38,7 +38,7 @@ type reasoner struct {
 	shapes  map[shape]term
 	changes int
 
-	facts map[term]fact
+	facts map[term]*fact
 	trail []forgotten
 
 	// About the condition in hand:
@@ -50,15 +50,14 @@ type reasoner struct {
 
 // A forgotten is what a term's fact was before it was narrowed.
 type forgotten struct {
-	term    term
-	was     fact
-	existed bool
+	term term
+	was  *fact
 }
 
 func newReasoner(l *linter) *reasoner {
 	return &reasoner{
 		linter: l, params: map[*check.Local]fact{}, definitions: map[*check.Local]*check.Expr{},
-		terms: map[*check.Expr]term{}, shapes: map[shape]term{}, facts: map[term]fact{},
+		terms: map[*check.Expr]term{}, shapes: map[shape]term{}, facts: map[term]*fact{},
 	}
 }
 
@@ -67,10 +66,7 @@ func (r *reasoner) number(e *check.Expr) term {
 	if e == nil {
 		return 0
 	}
-	args := make([]term, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = r.number(arg)
-	}
+	args := lang.Each(e.Args, r.number)
 	s := shape{op: e.Op, local: e.Local, field: e.Field, function: e.Function, table: e.Type.Table}
 	switch {
 	case e.Random:
@@ -128,9 +124,6 @@ func (r *reasoner) consult(f fact) possible {
 func (r *reasoner) backTo(mark int) {
 	for _, old := range slices.Backward(r.trail[mark:]) {
 		r.facts[old.term] = old.was
-		if !old.existed {
-			delete(r.facts, old.term)
-		}
 	}
 	r.trail = r.trail[:mark]
 }
@@ -148,13 +141,13 @@ func (r *reasoner) suppose(condition *check.Expr, outcome bool) bool {
 func (r *reasoner) narrow(e *check.Expr, p possible) bool {
 	p = r.rangeOf(e).and(p)
 	t := r.terms[r.definition(e)]
-	was, existed := r.facts[t]
-	if existed && was.from != r.condition && e.Op != check.Const {
+	was := r.facts[t]
+	if was != nil && was.from != r.condition && e.Op != check.Const {
 		r.earlier = was.from
 	}
 	if t != 0 {
-		r.trail = append(r.trail, forgotten{t, was, existed})
-		r.facts[t] = fact{p, r.condition}
+		r.trail = append(r.trail, forgotten{t, was})
+		r.facts[t] = &fact{p, r.condition}
 	}
 	return !p.isEmpty()
 }
@@ -188,19 +181,16 @@ func (r *reasoner) assume(e *check.Expr, outcome bool) bool {
 		return r.assumeMember(e.Args[0], e.Args[1], outcome)
 	}
 	op := e.Func.Name
-	if opposites[op] == "" || !e.Func.Compares {
+	if stdlib.Opposites[op] == "" || !e.Func.Compares {
 		return true
 	}
 	if !outcome {
-		op = opposites[op]
+		op = stdlib.Opposites[op]
 	}
 	return r.compare(e.Args[0], op, e.Args[1])
 }
 
-var (
-	opposites = map[string]string{"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
-	mirrors   = map[string]string{"==": "==", "!=": "!=", "<": ">", ">=": "<=", ">": "<", "<=": ">="}
-)
+var mirrors = map[string]string{"==": "==", "!=": "!=", "<": ">", ">=": "<=", ">": "<", "<=": ">="}
 
 func (r *reasoner) compare(a *check.Expr, op string, b *check.Expr) bool {
 	return r.narrow(a, r.rangeOf(b).satisfying(op)) && r.narrow(b, r.rangeOf(a).satisfying(mirrors[op]))

@@ -11,6 +11,105 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
+// dice checks a roll.
+func (c *checker) dice(syntax *lang.Expr, s *scope) *Expr {
+	args := make([]*Expr, len(syntax.Args))
+	for i, arg := range syntax.Args {
+		args[i] = integer(1, syntax.Span)
+		if arg != nil {
+			args[i] = c.plainNumber(arg, s)
+		}
+	}
+	if spec, ok := literalSpec(syntax); ok {
+		c.checkRoll(spec, syntax.Span)
+	}
+	sides, _ := value.Whole(args[1].Value)
+	e := NewExpr(Dice, Type{Base: Number, Pool: true, percentile: sides == 100}, syntax.Span, args...)
+	e.Shape = syntax.Shape
+	e.Suffixes = syntax.Suffixes
+	e.Random = true
+	if at := slices.Index(e.Suffixes, dice.Explode); at >= 0 {
+		e.Type.ambiguous = syntax
+		if at < len(e.Suffixes)-1 {
+			c.faceUse(e)
+		}
+	}
+	return e
+}
+
+func (c *checker) checkRoll(spec dice.Spec, at lang.Span) {
+	if err := spec.Check(); err != nil {
+		c.errorf(at, "%s", err)
+	}
+	for _, suffix := range spec.Suffixes {
+		if suffix.Op == dice.Reroll && !spec.Die.Has(suffix.N) {
+			c.errorf(at, "A %s never shows %d, so r%[2]d would reroll nothing.", spec.Die, suffix.N).
+				Try("Name one face to reroll.")
+		}
+	}
+}
+
+// faceUse reports a plain ! on dice whose faces are looked at.
+func (c *checker) faceUse(pool *Expr) {
+	if roll := pool.Type.ambiguous; roll != nil && pool.Type.Pool {
+		const message = "In `%s`, ! could mean two things, as the dice are kept or counted one by one."
+		err := c.errorf(roll.Span, message, quote(roll.Span)).
+			Try("Write !! to add each extra roll to the same die, or x to add it as a new die.")
+		if pool.Span != roll.Span {
+			err.Note(pool.Span, "The faces are used here.")
+		}
+	}
+}
+
+func (c *checker) rolls(syntax *lang.Expr, s *scope) *Expr {
+	count := c.plainNumber(syntax.Args[0], s)
+	each := c.repeatable(syntax.Args[1], s)
+	t := summand(each.Type)
+	if each.Type.isAmount() {
+		each = c.operand(each)
+	}
+	e := NewExpr(Rolls, t, syntax.Span, count, each)
+	e.Type.Pool = true
+	if t.isAmount() || t.vague() {
+		e.Type.ofYesNo = each.Type.Base == YesNo
+		return e
+	}
+	return asList(e) // rows and texts have no sum
+}
+
+func read(reading stdlib.Reading, t Type, at lang.Span, args ...*Expr) *Expr {
+	e := NewExpr(Read, t, at, args...)
+	e.Reading = reading
+	return e
+}
+
+// asList returns the faces of a pool as a list, and a list as it is.
+func asList(from *Expr) *Expr {
+	if !from.Type.Pool {
+		return from
+	}
+	face := from.Type
+	if face.ofYesNo {
+		face = yesNo
+	}
+	return read(stdlib.ReadFaces, listOf(face), from.Span, from)
+}
+
+func asPool(from *Expr) *Expr {
+	if from.Type.Pool {
+		return from
+	}
+	t := summand(from.Type.element())
+	t.Pool = true
+	return NewExpr(AsPool, t, from.Span, from)
+}
+
+func keep(op dice.Op, pool, count *Expr, at lang.Span) *Expr {
+	e := NewExpr(Keep, pool.Type, at, pool, count)
+	e.Suffixes = []dice.Op{op}
+	return e
+}
+
 // IsRolled reports whether the table has dice, with a row for each total.
 func (t *Table) IsRolled() bool { return t.Dice != nil && t.hole == nil }
 
@@ -45,10 +144,7 @@ func impliedDice(t *Table) *lang.Expr {
 		args := []*lang.Expr{{Span: at, Value: value.Int(count)}, {Span: at, Value: value.Int(sides)}}
 		return &lang.Expr{Form: lang.Dice, Span: at, Args: args, Shape: shape}
 	}
-	keys := make([]lang.Key, len(t.Bands))
-	for i, band := range t.Bands {
-		keys[i] = lang.Key{Low: band.Low, High: band.High}
-	}
+	keys := lang.Each(t.Bands, func(band value.Band) lang.Key { return lang.Key{Low: band.Low, High: band.High} })
 	low, high, isUnbroken := lang.Extent(keys)
 	switch {
 	case !isUnbroken && coversDigits(t):
@@ -95,10 +191,7 @@ func gaplessRange(e *lang.Expr, shape dice.Shape) value.Range {
 		return value.RangeOf(value.Int(1))
 	}
 	e = e.Bare()
-	var args []value.Range
-	for _, arg := range e.Args {
-		args = append(args, gaplessRange(arg, shape))
-	}
+	args := lang.Each(e.Args, func(arg *lang.Expr) value.Range { return gaplessRange(arg, shape) })
 	n, isWhole := value.Whole(e.Value)
 	spec, isLiteral := literalSpec(e)
 	switch f := stdlib.Operators[e.Text]; {
@@ -117,9 +210,8 @@ func literalSpec(e *lang.Expr) (spec dice.Spec, ok bool) {
 	if e.Form != lang.Dice {
 		return spec, false
 	}
-	numbers := make([]int64, len(e.Args))
+	numbers := slices.Repeat([]int64{1}, len(e.Args))
 	for i, arg := range e.Args {
-		numbers[i] = 1
 		if arg != nil {
 			numbers[i], ok = value.Whole(arg.Bare().Value)
 			if !ok {
