@@ -213,6 +213,14 @@ func (c *checker) undeclared(key string, at lang.Span, format string, args ...an
 	return c.errorf(at, format, args...)
 }
 
+// find returns the first item that passes a test, or nil.
+func find[T any](items []*T, passes func(*T) bool) *T {
+	if i := slices.IndexFunc(items, passes); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
 func (r *Ruleset) KindNames() []string {
 	return lang.Each(r.Kinds, func(k *Kind) string { return k.Name })
 }

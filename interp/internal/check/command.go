@@ -151,12 +151,7 @@ func (r *Ruleset) Command(cmd *lang.Command, stage Stage) (*Plan, error) {
 }
 
 func (p *planner) character(key string) *value.Character {
-	for _, who := range p.Characters {
-		if value.Fold(who.Name) == key {
-			return who
-		}
-	}
-	return nil
+	return find(p.Characters, func(who *value.Character) bool { return value.Fold(who.Name) == key })
 }
 
 func (p *planner) refer(who *value.Character, at lang.Span) *Expr {
@@ -200,7 +195,12 @@ func (p *planner) actorFor(a *Action, at lang.Span) *Expr {
 // scopeFor finds whose fields a command's bare names are: whoever does its steps.
 func (p *planner) scopeFor(steps []*lang.Step) *scope {
 	s := &scope{typed: true}
-	p.findActors(steps, s)
+	for _, step := range ungrouped(steps) {
+		if actor := p.actorOf(step, s); actor != nil && !slices.Contains(p.actors, actor) {
+			p.actors = append(p.actors, actor)
+			s.actors = append(s.actors, p.involve(actor, step.Span))
+		}
+	}
 	switch {
 	case len(s.actors) > 0:
 		s.self = s.actors[0]
@@ -224,22 +224,17 @@ func ungrouped(steps []*lang.Step) (single []*lang.Step) {
 	return single
 }
 
-func (p *planner) findActors(steps []*lang.Step, s *scope) {
-	for _, step := range ungrouped(steps) {
-		who, a, _ := p.split(step, s)
-		if a == nil || a.Kind == nil {
-			continue
-		}
-		actor := cmp.Or(p.Current, a.Kind.StandIn)
-		if who.IsWord("default") {
-			actor = a.Kind.StandIn
-		} else if who != nil {
-			actor = p.character(who.Text)
-		}
-		if actor != nil && !slices.Contains(p.actors, actor) {
-			p.actors = append(p.actors, actor)
-			s.actors = append(s.actors, p.involve(actor, step.Span))
-		}
+// actorOf is nil unless a character does the step.
+func (p *planner) actorOf(step *lang.Step, s *scope) *value.Character {
+	switch who, a, _ := p.split(step, s); {
+	case a == nil || a.Kind == nil:
+		return nil
+	case who == nil:
+		return cmp.Or(p.Current, a.Kind.StandIn)
+	case who.IsWord("default"):
+		return a.Kind.StandIn
+	default:
+		return p.character(who.Text)
 	}
 }
 

@@ -55,17 +55,6 @@ func (c *checker) field(f *Field, k *Kind) {
 	f.bounds = lang.Each(bounds, func(bound *Expr) *Function { return newFunction(f.Name, params, bound) })
 }
 
-func (c *checker) checkConstantDefault(name string, domain Domain, initial *Expr, bounds []*Expr) {
-	isUnknown := func(e *Expr) bool { return !isSmallConstant(e) || e.Type.vague() }
-	args := append([]*Expr{initial}, bounds...)
-	if len(bounds) == 0 || slices.ContainsFunc(args, isUnknown) {
-		return
-	}
-	if _, err := domain.runtime(name, true).Fit().Many(valuesOf(args)); err != nil {
-		c.errorf(initial.Span, "%s", err).Try("Change the default, or what comes after `in`.")
-	}
-}
-
 // domain reads NAME [= DEFAULT] [in …] [of …] [per …]. The bounds are a list
 // of choices, or the two ends of a range.
 func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bounds []*Expr) {
@@ -99,7 +88,11 @@ func (c *checker) domain(line *lang.Line, s *scope) (d Domain, initial *Expr, bo
 	isReference := d.Type.isNamed() || d.Type.element().isNamed()
 	startsAsNone := initial != nil && initial.Type.Base == Nothing
 	d.optional = startsAsNone || !d.Bounded && !isReference || line.Keyword == lang.Has && isReference
-	c.checkConstantDefault(line.Name.String(), d, initial, bounds)
+	if args := append([]*Expr{initial}, bounds...); len(bounds) > 0 && !slices.ContainsFunc(args, isUnsettled) {
+		if _, err := d.runtime(line.Name.String(), true).Fit().Many(valuesOf(args)); err != nil {
+			c.errorf(initial.Span, "%s", err).Try("Change the default, or what comes after `in`.")
+		}
+	}
 	if per != nil {
 		d.Type = listOf(d.Type)
 		d.Type.Table = per
@@ -250,6 +243,8 @@ func isSmallConstant(e *Expr) bool {
 	const largest = 10_000
 	return e != nil && e.Op == Const && !e.Type.Pool && value.Bytes(e.Value) <= largest
 }
+
+func isUnsettled(e *Expr) bool { return !isSmallConstant(e) || e.Type.vague() }
 
 // use calls a default or a bound, or is just its value if that is a constant.
 func use(f *Function, at lang.Span, owner *Expr) *Expr {

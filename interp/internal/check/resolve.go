@@ -313,12 +313,9 @@ func rowHint(a *Action, row string) string {
 
 // actionTaking returns the first action whose first parameter can be a row of this name, or nil.
 func (c *checker) actionTaking(row string) *Action {
-	for _, a := range c.Actions {
-		if len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named.Knows(value.RowKey(row)) {
-			return a
-		}
-	}
-	return nil
+	return find(c.Actions, func(a *Action) bool {
+		return len(a.Params) > 0 && a.Params[0].Type.Base == Row && a.Params[0].Type.Table.Named.Knows(value.RowKey(row))
+	})
 }
 
 func (c *checker) emptyHint() string {

@@ -137,10 +137,7 @@ func (c *checker) usedAs(loop *lang.Step) Type {
 }
 
 func (a *Action) param(key string) *Param {
-	if i := slices.IndexFunc(a.Params, func(p *Param) bool { return p.Line.Name.Key == key }); i >= 0 {
-		return a.Params[i]
-	}
-	return nil
+	return find(a.Params, func(p *Param) bool { return p.Line.Name.Key == key })
 }
 
 func (c *checker) actionNamed(arg *lang.Arg) *Action {

@@ -45,25 +45,23 @@ func (r *stepList) results() (locals []*Local) {
 
 // mainResults names the results, with what the actions give first.
 func (r *stepList) mainResults() (names []string) {
+	var given []*Local
 	for _, info := range r.steps {
-		names = append(names, localNames(info.Action.Gives)...)
+		given = append(given, info.Action.Gives...)
 	}
-	var once []string
-	for _, name := range append(names, localNames(r.results())...) {
-		if len(once) < 20 && !slices.Contains(once, name) {
-			once = append(once, name)
+	for _, local := range append(given, r.results()...) {
+		if len(names) < 20 && !slices.Contains(names, local.Name) {
+			names = append(names, local.Name)
 		}
 	}
-	return once
+	return names
 }
 
 // output returns where the caller has one of a step's results.
 func (r *stepList) output(info *stepInfo, key string) *Local {
 	from := info.Action.results[key]
-	for _, o := range info.Outputs {
-		if o.From == from {
-			return o.To
-		}
+	if i := slices.IndexFunc(info.Outputs, func(o Output) bool { return o.From == from }); i >= 0 {
+		return info.Outputs[i].To
 	}
 	to := r.counter(from.Name, from.Type.asResult(), value.None)
 	info.Outputs = append(info.Outputs, Output{from, to})
