@@ -105,10 +105,12 @@ var Suffixes = []Notation{
 func (op Op) TakesNumber() bool { return !slices.Contains(Suffixes, Notation{op, NoNumber}) }
 
 // Keeps reports whether the suffix keeps or drops dice.
-func (op Op) Keeps() bool { return op[0] == 'k' || op[0] == 'd' }
+func (op Op) Keeps() bool {
+	return op == KeepHighest || op == KeepLowest || op == DropHighest || op == DropLowest
+}
 
 // Explodes reports whether the suffix rolls again on a top face.
-func (op Op) Explodes() bool { return op[0] == '!' || op == Spawn }
+func (op Op) Explodes() bool { return op == Explode || op == Compound || op == Spawn }
 
 // A Suffix changes the dice rolled so far.
 type Suffix struct {
