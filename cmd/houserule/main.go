@@ -100,6 +100,9 @@ func tuneCollector(budget float64) []byte {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(min(max(budget, 1), mostBudget) * limit))
 	}
+	// The ballast would itself start a collection. Until the first, the heap may be eight times Go's least, of 4 MB.
+	restore := func(percent int) { debug.SetGCPercent(percent) }
+	runtime.AddCleanup(new([64]byte), restore, debug.SetGCPercent(800))
 	return make([]byte, ballast)
 }
 
