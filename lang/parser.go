@@ -38,16 +38,16 @@ type feed struct {
 	next   int
 }
 
-// Symbols names the kinds of token for the grammar. Any atom passes for a name, so that CheckName can say what is
+// symbols names the kinds of token for the grammar. Any atom passes for a name, so that CheckName can say what is
 // wrong with it.
-func (*feed) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{
-		"Atom": tWord, "Name": tWord, "Verb": tWord, "Sort": tWord, "Words": tWord, "Numbers": tWord,
-		"Keyword": tKeyword, "Sign": tSign, "Prefix": tPrefix, "Infix": tInfix, "Suffix": tPostfix,
-		"Call": tCall, "Index": tIndex, "Guard": tGuard, "Group": tGroup, "Title": tTitle, "Kind": tKind,
-		"Argument": tArg, "Count": tCount, "Setting": tSetting, "End": tArgEnd, "Question": tQuestion, "EOF": lexer.EOF,
-	}
+var symbols = map[string]lexer.TokenType{
+	"Atom": tWord, "Name": tWord, "Verb": tWord, "Sort": tWord, "Words": tWord, "Numbers": tWord,
+	"Keyword": tKeyword, "Sign": tSign, "Prefix": tPrefix, "Infix": tInfix, "Suffix": tPostfix,
+	"Call": tCall, "Index": tIndex, "Guard": tGuard, "Group": tGroup, "Title": tTitle, "Kind": tKind,
+	"Argument": tArg, "Count": tCount, "Setting": tSetting, "End": tArgEnd, "Question": tQuestion, "EOF": lexer.EOF,
 }
+
+func (*feed) Symbols() map[string]lexer.TokenType { return symbols }
 
 func (f *feed) Lex(string, io.Reader) (lexer.Lexer, error) { return f, nil }
 

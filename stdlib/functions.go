@@ -110,5 +110,10 @@ var (
 
 // ReadsFaces reports whether, given so many arguments, the function looks at the faces of the first.
 func (f *Func) ReadsFaces(arguments int) bool {
-	return arguments > 0 && f.Form >= Extreme && f.Form <= Testing && (f.Form != Extreme || arguments == 1)
+	switch f.Form {
+	case Measuring, Adding, Sorting, Keeping, Mapping, Filtering, Counting, Finding, Testing:
+		return arguments > 0
+	default:
+		return f.Form == Extreme && arguments == 1
+	}
 }
