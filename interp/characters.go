@@ -91,16 +91,15 @@ func (s *Session) choose(_ context.Context, cmd *lang.Command, a *answer.Answer)
 func (s *Session) show(ctx context.Context, cmd *lang.Command, a *answer.Answer) error {
 	rules := s.game.Rules
 	word := cmd.Subject.Key
-	party := s.game.Characters
+	var party []*value.Character
 	switch {
-	case word == "world":
-		party = nil
-	case word == "default" || word == "" && party == nil:
-		party = nil
+	case word == "default" || word == "" && s.game.Characters == nil:
 		for _, k := range rules.Kinds {
 			party = append(party, k.StandIn)
 		}
-	case word != "":
+	case word == "":
+		party = s.game.Characters
+	case word != "world":
 		who, err := s.character(cmd.Subject.Span)
 		if err != nil {
 			return err

@@ -24,18 +24,16 @@ func (s *Session) guide() guide.Guide {
 	return guide.Guide{Commands: commandGuide, Game: s.game, Recent: s.last.played, Files: s.options.Files, Try: s.try}
 }
 
-func (s *Session) help(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
-	a.Page, err = s.guide().Help(cmd.Subject.Span)
-	return err
-}
-
-func (s *Session) showRules(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
-	a.Page, err = s.guide().Rules(cmd)
-	return err
-}
-
-func (s *Session) showRulings(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
-	a.Page, err = s.guide().Rulings(cmd)
+// consult turns to the guide's page for `rules`, `rulings` or `help`.
+func (s *Session) consult(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
+	switch cmd.Verb {
+	case "rules":
+		a.Page, err = s.guide().Rules(cmd)
+	case "rulings":
+		a.Page, err = s.guide().Rulings(cmd)
+	default:
+		a.Page, err = s.guide().Help(cmd.Subject.Span)
+	}
 	return err
 }
 

@@ -33,7 +33,16 @@ func (n *recorder) hear(event *machine.Event, game campaign.Game) {
 	act := explain.Act(event)
 	act.Changes = changes(game, event.Before)
 	for _, result := range act.Results {
-		n.total(result)
+		amount := stdlib.Addend(result.Value)
+		if _, _, ok := value.Amount(amount); !ok {
+			continue
+		}
+		i := slices.IndexFunc(n.play.Totals, func(total answer.Named) bool { return total.Name == result.Name })
+		if i < 0 {
+			n.play.Totals = append(n.play.Totals, answer.Named{Name: result.Name, Value: amount})
+		} else if sum, err := stdlib.Add(n.play.Totals[i].Value, amount); err == nil {
+			n.play.Totals[i].Value = sum
+		}
 	}
 	played := check.Played{Action: event.Stmt.Step.Action, Results: event.Results}
 	if last := len(n.played) - 1; last+1 == mostActs {
@@ -50,19 +59,6 @@ func (n *recorder) hear(event *machine.Event, game campaign.Game) {
 	n.play.Acts = append(n.play.Acts, act)
 	n.events = append(n.events, event)
 	n.played = append(n.played, played)
-}
-
-func (n *recorder) total(result answer.Named) {
-	amount := stdlib.Addend(result.Value)
-	if _, _, ok := value.Amount(amount); !ok {
-		return
-	}
-	i := slices.IndexFunc(n.play.Totals, func(total answer.Named) bool { return total.Name == result.Name })
-	if i < 0 {
-		n.play.Totals = append(n.play.Totals, answer.Named{Name: result.Name, Value: amount})
-	} else if sum, err := stdlib.Add(n.play.Totals[i].Value, amount); err == nil {
-		n.play.Totals[i].Value = sum
-	}
 }
 
 // play carries out steps, for good or as a what-if.

@@ -54,12 +54,11 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	}
 	odds.MeanOnly = cmd.Verb == "mean"
 	odds.Named = len(cmd.Exprs) > 0
-	if cmd.Given != nil {
-		odds.Given = cmd.Given[0].String()
-		for _, more := range cmd.Given[1:] {
-			odds.Given += " and " + more.String()
-		}
+	var given []string
+	for _, condition := range cmd.Given {
+		given = append(given, condition.String())
 	}
+	odds.Given = strings.Join(given, " and ")
 	if len(odds.Sweeps) == 0 && odds.Cases[0].Results == nil {
 		return cmd.Given[0].Span.Errorf("This can never happen, so there are no odds given that it does.").
 			Try("Ask for the odds of it alone, to see why.")
@@ -71,7 +70,7 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		}
 		a.Notes = append(a.Notes, "These steps give no results. Ask about a field or a rule with: odds NAME after …")
 	}
-	a.Notes = append(a.Notes, missingMargins(odds)...)
+	noteMissingMargins(a)
 	if odds.Searched == answer.Estimate {
 		a.Notes = append(a.Notes, "This goes by estimates, so another value within the margin may really be the first.")
 	}
@@ -104,18 +103,17 @@ func checkMeans(cmd *lang.Command, plan *check.Plan, odds *answer.Odds) error {
 	return nil
 }
 
-func missingMargins(odds *answer.Odds) []string {
+func noteMissingMargins(a *answer.Answer) {
 	var names []string
-	for i, name := range odds.Results {
-		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.LacksMargin(i) }) {
+	for i, name := range a.Odds.Results {
+		if slices.ContainsFunc(a.Odds.Cases, func(c answer.Case) bool { return c.LacksMargin(i) }) {
 			names = append(names, name)
 		}
 	}
-	if names == nil {
-		return nil
+	if names != nil {
+		a.Notes = append(a.Notes, "No margin can be given for the mean of "+spelling.Join(names, "or")+": the rules show no "+
+			"limit, so a rare large value may have been missed. For a margin, set one, as in min("+names[0]+", 100).")
 	}
-	return []string{"No margin can be given for the mean of " + spelling.Join(names, "or") + ": the rules show no " +
-		"limit, so a rare large value may have been missed. For a margin, set one, as in min(" + names[0] + ", 100)."}
 }
 
 // subjects checks a question against the game, or against each ruleset that it names.

@@ -136,31 +136,21 @@ func (r *Ruleset) build(source *lang.Source, finder link.Finder) (*Ruleset, erro
 	if len(errs) > 0 {
 		return nil, errs.Err()
 	}
-	return r, r.defaultRulings()
-}
-
-// defaultRulings works out the rulings' defaults once, for every session to start from.
-func (r *Ruleset) defaultRulings() error {
 	if len(r.checked.Rulings) == 0 {
-		return nil
+		return r, nil
 	}
+	// The rulings' defaults are worked out once, for every session to start from.
 	game, err := NewSession(r, Options{}).complete(context.Background(), r.newGame(), false)
 	if err == nil {
 		r.rulings = game.State[:len(r.checked.Rulings)]
 	}
-	return err
+	return r, err
 }
 
 func (r *Ruleset) newGame() campaign.Game {
 	state := make([]value.Value, r.checked.Slots)
 	copy(state, r.rulings)
 	return campaign.Game{Rules: r.checked, State: state}
-}
-
-// noRuleset is what a session has before one is loaded: dice and numbers.
-func noRuleset() *Ruleset {
-	checked, _ := check.Check(&lang.File{})
-	return &Ruleset{checked: checked}
 }
 
 func (r *Ruleset) variant(at lang.Span) string {

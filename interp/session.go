@@ -53,7 +53,8 @@ type Session struct {
 // NewSession starts a game. With a nil ruleset it has only dice and numbers.
 func NewSession(rules *Ruleset, options Options) *Session {
 	if rules == nil {
-		rules = noRuleset()
+		checked, _ := check.Check(&lang.File{})
+		rules = &Ruleset{checked: checked}
 	}
 	s := &Session{options: options, rules: rules, game: rules.newGame()}
 	seed := rand.Uint64()
@@ -68,8 +69,7 @@ func NewSession(rules *Ruleset, options Options) *Session {
 func (s *Session) Ruleset() *Ruleset { return s.rules }
 
 // Commands cuts a line at each ; and drops any comment.
-func Commands(line string) []string {
-	var texts []string
+func Commands(line string) (texts []string) {
 	for _, span := range lang.SplitCommands(lang.NewSource("", line).Whole()) {
 		texts = append(texts, span.Text())
 	}
@@ -96,7 +96,15 @@ func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, err
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	cmd, err := s.parse(span)
+	rules := s.rules
+	if names := lang.RulesetSetting(span); names != nil { // a comparison is read in the words of the first
+		var err error
+		rules, err = s.compared(names[0])
+		if err != nil {
+			return nil, err
+		}
+	}
+	cmd, err := lang.ParseCommand(span, verbs, rules.checked)
 	if err != nil {
 		return nil, err
 	}
@@ -109,19 +117,6 @@ func (s *Session) exec(ctx context.Context, span lang.Span) (*answer.Answer, err
 		a.Warnings = s.rules.Warnings()
 	}
 	return a, nil
-}
-
-// parse reads a command. One that compares rulesets is read in the words of the first.
-func (s *Session) parse(span lang.Span) (*lang.Command, error) {
-	rules := s.rules
-	if names := lang.RulesetSetting(span); names != nil {
-		var err error
-		rules, err = s.compared(names[0])
-		if err != nil {
-			return nil, err
-		}
-	}
-	return lang.ParseCommand(span, verbs, rules.checked)
 }
 
 func (s *Session) stage(game campaign.Game) check.Stage {

@@ -17,13 +17,12 @@ import (
 // They can touch no file, and share the budget of two commands. The error is the context's.
 func (r *Ruleset) Test(ctx context.Context, budget float64) ([]answer.Test, error) {
 	var tests []answer.Test
-	var seed uint64 = 1
 	var spent int64
 	for _, decl := range r.checked.File.Decls {
 		if decl.Keyword != lang.Test {
 			continue
 		}
-		s := NewSession(r, Options{Seed: &seed, Budget: budget})
+		s := NewSession(r, Options{Seed: new(uint64(1)), Budget: budget})
 		test := answer.Test{Title: decl.Title, At: decl.Span.Position()}
 		s.spent = spent
 		test.Failure = s.runTest(ctx, decl)
@@ -149,19 +148,17 @@ func (s *Session) expectAnswer(ctx context.Context, cmd *lang.Command, expected 
 		case c.LacksMargin(0):
 			return at.Errorf("Expected %s, but there is only an estimate with no margin, %s.", expected, actual(c, expected)).
 				Try("Ask a smaller question, or give the result a limit with min(…).")
-		case !agrees(c, target):
+		}
+		agrees := query.Compare(c, target) == 0
+		if c.Method == answer.Estimate {
+			off, _ := new(big.Rat).Sub(d.Mean(), target).Float64()
+			agrees = math.Abs(off) <= 2*d.MeanMargin()
+		}
+		if !agrees {
 			return at.Errorf("Expected %s, but it is %s.", expected, actual(c, expected))
 		}
 	}
 	return nil
-}
-
-func agrees(c *answer.Case, target *big.Rat) bool {
-	if c.Method != answer.Estimate {
-		return query.Compare(c, target) == 0
-	}
-	off, _ := new(big.Rat).Sub(c.Results[0].Mean(), target).Float64()
-	return math.Abs(off) <= 2*c.Results[0].MeanMargin()
 }
 
 // actual writes a case's answer in the form that was expected.

@@ -39,10 +39,6 @@ type turn struct {
 
 func (s *Session) now() moment { return moment{s.game, s.rules, s.history.log, s.saves.file} }
 
-func (m moment) turn(command string, opens bool) turn {
-	return turn{command, m.rules, m.log, opens, m.file}
-}
-
 // commit makes a command's changes the game. If it fails, the game is as it was.
 func (s *Session) commit(game campaign.Game, a *answer.Answer) error {
 	var actors []string
@@ -69,7 +65,7 @@ func (s *Session) advance(next moment, command string, opens bool) error {
 	if err := s.enter(next, !opens); err != nil {
 		return err
 	}
-	s.history.undo.Push(before.game, before.turn(command, opens))
+	s.history.undo.Push(before.game, turn{command, before.rules, before.log, opens, before.file})
 	s.history.redo = campaign.History[turn]{}
 	return nil
 }
@@ -120,7 +116,7 @@ func (s *Session) travel(a *answer.Answer, from, to *campaign.History[turn], don
 		return err
 	}
 	from.Pop()
-	to.Push(before.game, before.turn(t.command, t.opens))
+	to.Push(before.game, turn{t.command, before.rules, before.log, t.opens, before.file})
 	s.last = lastAnswer{}
 	a.Notes = []string{done + ": " + t.command}
 	if next.rules != before.rules && next.rules.Name() != "" {
@@ -141,9 +137,8 @@ func (s *Session) tellStory(_ context.Context, cmd *lang.Command, a *answer.Answ
 		heading = fmt.Sprintf("The last %d of %d entries", cmd.Count, count)
 		count = cmd.Count
 	}
-	if story := log.Story(count); story != nil {
-		a.Page = answer.Page{{Heading: heading, Items: story}}
-	} else {
+	a.Page = answer.Page{{Heading: heading, Items: log.Story(count)}}
+	if a.Page[0].Items == nil {
 		a.Page = answer.Page{{Text: "Nothing has happened yet."}}
 	}
 	return nil

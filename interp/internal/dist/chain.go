@@ -51,12 +51,22 @@ func (c *Calc) Solve(chain Chain, start []Poly, total *big.Int, alreadyCut bool)
 		allowance = c.Meter.Spent() + min(c.Meter.Left()/3, 2_000_000)
 	}
 	for _, group := range groups {
-		if chain.isTrap(group) {
+		isTrap := true      // nothing that enters the group ever leaves
+		movesTotal := false // some move within it adds to the total
+		for _, s := range group {
+			isTrap = isTrap && len(chain.States[s].Edges) > 0
+			for _, e := range chain.States[s].Edges {
+				stays := within(group, e.To)
+				isTrap = isTrap && stays
+				movesTotal = movesTotal || stays && (e.Weight.Min != 0 || len(e.Weight.Weights) > 1)
+			}
+		}
+		if isTrap {
 			for _, s := range group {
 				chain.States[s] = State{[]Edge{{^endless, Point(0, One)}}, One}
 			}
 		}
-		exact = exact && chain.canEliminate(group)
+		exact = exact && (isTrap || !movesTotal)
 	}
 	solved := Chain{slices.Clone(chain.States), chain.Exits}
 	for _, group := range groups {
@@ -129,29 +139,6 @@ func (chain Chain) components() [][]int {
 func within(group []int, state int) bool {
 	_, found := slices.BinarySearch(group, state)
 	return found
-}
-
-// isTrap reports whether nothing that enters the group ever leaves.
-func (chain Chain) isTrap(group []int) bool {
-	for _, s := range group {
-		edges := chain.States[s].Edges
-		if len(edges) == 0 || slices.ContainsFunc(edges, func(e Edge) bool { return !within(group, e.To) }) {
-			return false
-		}
-	}
-	return true
-}
-
-// canEliminate reports whether moves within the group leave the total alone.
-func (chain Chain) canEliminate(group []int) bool {
-	for _, s := range group {
-		for _, e := range chain.States[s].Edges {
-			if within(group, e.To) && (e.Weight.Min != 0 || len(e.Weight.Weights) > 1) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // eliminate rewrites a group so that each state leads only to later ones and

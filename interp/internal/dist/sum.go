@@ -24,20 +24,17 @@ func (c *Calc) SumOver(terms []Fraction, total *big.Int, allowed int64) (sum *bi
 			if c.Meter.Spent()-began+words*words > allowed {
 				return c.roundedSum(terms, total), true
 			}
-			sums[i/2] = c.add(sums[i], sums[i+1])
+			c.Meter.Spend(40)
+			pair := Fraction{new(big.Int), c.LCM(sums[i].Bottom, sums[i+1].Bottom)}
+			for _, term := range sums[i : i+2] {
+				c.AddProduct(pair.Top, term.Top, c.Quo(pair.Bottom, term.Bottom))
+			}
+			sums[i/2] = pair
 		}
 	}
 	bottom := new(big.Int).Mul(sums[0].Bottom, total)
 	c.spendOnGCD(sums[0].Top, bottom)
 	return new(big.Rat).SetFrac(sums[0].Top, bottom), false
-}
-
-func (c *Calc) add(a, b Fraction) Fraction {
-	c.Meter.Spend(40)
-	sum := Fraction{new(big.Int), c.LCM(a.Bottom, b.Bottom)}
-	c.AddProduct(sum.Top, a.Top, c.Quo(sum.Bottom, a.Bottom))
-	c.AddProduct(sum.Top, b.Top, c.Quo(sum.Bottom, b.Bottom))
-	return sum
 }
 
 func (c *Calc) roundedSum(terms []Fraction, total *big.Int) *big.Rat {

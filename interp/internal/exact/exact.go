@@ -74,6 +74,12 @@ type Endings struct {
 // budget.ErrSpent, the context's, or a *lang.Error with rolls that lead to it.
 func (e *Engine) Run(args []value.Value) (Endings, error) {
 	var ends *outcomes
+	runMain := func() *outcomes {
+		a := e.activate(e.program.Main, args, 1)
+		pc := a.advance(0)
+		a.journal = len(e.machine.Journal) // what is stored before the first roll is the same in every world
+		return a.finish(pc)
+	}
 	attempt := func() error {
 		if e.memoBytes > mostCached || e.retracing {
 			e.Forget()
@@ -83,7 +89,8 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 		e.machine.Journal = e.machine.Journal[:0]
 		e.env.Reads.Slots = e.env.Reads.Slots[:0]
 		e.calls = e.calls[:0]
-		err := budget.Run(func() { ends = e.runMain(args) })
+		e.trail = nil
+		err := budget.Run(func() { ends = e.logging(runMain) })
 		e.meter.SetRoom(room - int64(e.memoBytes-cached))
 		if err != nil {
 			e.Forget() // some memos were left half made
@@ -116,14 +123,4 @@ func (e *Engine) Forget() {
 	e.meter.Release(e.memoBytes)
 	e.memos = map[site]*memoTable{}
 	e.memoBytes = 0
-}
-
-func (e *Engine) runMain(args []value.Value) *outcomes {
-	e.trail = nil
-	return e.logging(func() *outcomes {
-		a := e.activate(e.program.Main, args, 1)
-		pc := a.advance(0)
-		a.journal = len(e.machine.Journal) // what is stored before the first roll is the same in every world
-		return a.finish(pc)
-	})
 }

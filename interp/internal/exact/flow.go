@@ -35,7 +35,7 @@ func (a *activation) flow(after, before int) {
 		default:
 			a.branch(c, step)
 		}
-		a.engine.retire(c)
+		a.retire(c)
 	}
 }
 
@@ -87,7 +87,7 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 		}
 		for j, factor := range o.weights {
 			if scale != dist.One {
-				factor = a.engine.scratch[1].Mul(factor, scale)
+				factor = a.scratch[1].Mul(factor, scale)
 			}
 			if w := c.weights[i].Weights; a.isCut && len(w) == 1 && a.calc.IsNegligible(w[0].BitLen()+factor.BitLen(), total) {
 				continue
@@ -108,12 +108,12 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 // step, or a tag if this world has no more of them.
 func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 	step, key := &a.steps[pc], o.keys[j]
-	if a.engine.retracing {
-		a.engine.trail = &trail{before: a.engine.trail, step: step}
+	if a.retracing {
+		a.trail = &trail{before: a.trail, step: step}
 		if o.trails != nil {
-			a.engine.trail.within = o.trails[j]
+			a.trail.within = o.trails[j]
 		} else if len(o.keys) > 1 {
-			a.engine.trail.result = key[1]
+			a.trail.result = key[1]
 		}
 	}
 	if key[0] != done {
@@ -139,24 +139,30 @@ func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 
 // outcomesOf finds the ways that a stop can go for the world in the frame.
 func (a *activation) outcomesOf(step *lower.Step, reach float64) *outcomes {
-	if step.Op == lower.Read {
-		return a.engine.read(step)
-	}
 	var room [8]value.Value
 	args := room[:0]
 	for _, arg := range step.Args {
 		args = append(args, a.env.Eval(arg))
 	}
 	if step.Op == lower.Call || step.Op == lower.Do {
-		return a.engine.call(step, args, reach)
+		return a.call(step, args, reach)
 	}
-	return a.engine.remember(step, args, reach, func(args []value.Value) *outcomes {
+	memo := a.memo(step, false, args)
+	if known := a.recall(memo, reach); known != nil {
+		return known
+	}
+	kept := slices.Clone(args)
+	o := a.logging(func() *outcomes {
 		switch step.Op {
 		case lower.Roll:
-			return a.engine.roll(step, args)
+			return a.roll(step, kept)
 		case lower.Rolls:
-			return a.engine.rolls(step, args, reach)
+			return a.rolls(step, kept, reach)
+		case lower.Read:
+			return a.read(step, kept[0].(*unseen))
 		}
-		return a.engine.join(step, args)
+		return a.join(step, kept)
 	})
+	a.store(memo, o)
+	return o
 }

@@ -23,49 +23,15 @@ type frontier struct {
 	batch, scale *big.Int
 }
 
-// admit finds a world's place in the frontier at a step. Weight that comes over
-// the given denominator is to be multiplied by the frontier's scale.
-func (a *activation) admit(key []value.Value, pc int, total *big.Int) (*frontier, *dist.Poly) {
-	at, found := slices.BinarySearchFunc(a.waiting, pc, func(c *frontier, pc int) int { return c.pc - pc })
-	if !found {
-		a.waiting = slices.Insert(a.waiting, at, a.newFrontier(pc, total))
-	}
-	c := a.waiting[at]
-	if c.batch != total {
-		common := a.calc.LCM(c.total, total)
-		if up := a.calc.Quo(common, c.total); up != dist.One {
-			for _, w := range c.weights {
-				a.calc.Scale(w, up)
-			}
-		}
-		c.total = common
-		c.batch = total
-		c.scale = a.calc.Quo(common, total)
-	}
-	a.meter.Spend(6 + 2*len(key))
-	i, added := c.index.Add(key)
-	if added {
-		a.meter.Spend(20 + len(c.weights)>>13) // large frontiers fall out of the processor's caches
-		c.weights = slices.Grow(c.weights, 1)[:i+1]
-		c.weights[i].Clear()
-		a.engine.Worlds++
-		a.hold(c, 140+16*len(key)+a.engine.newBytes(key))
-		if a.engine.retracing {
-			c.trails = append(c.trails, a.engine.trail)
-		}
-	}
-	return c, &c.weights[i]
-}
-
 // newFrontier uses the memory of one that has moved on, if there is one. Those
 // that have ended are kept as outcomes, so they start afresh.
 func (a *activation) newFrontier(pc int, total *big.Int) *frontier {
-	last := len(a.engine.spare) - 1
+	last := len(a.spare) - 1
 	if last < 0 || pc == len(a.steps) {
 		return &frontier{pc: pc, total: total, batch: total, scale: dist.One}
 	}
-	c := a.engine.spare[last]
-	a.engine.spare = a.engine.spare[:last]
+	c := a.spare[last]
+	a.spare = a.spare[:last]
 	c.index.Clear()
 	*c = frontier{pc: pc, index: c.index, weights: c.weights[:0], total: total, batch: total, scale: dist.One}
 	return c
@@ -101,9 +67,37 @@ func (a *activation) hold(c *frontier, bytes int) {
 
 // arrive adds weight, times a factor and over a denominator, to a world.
 func (a *activation) arrive(key []value.Value, pc int, weight dist.Poly, factor, total *big.Int) {
-	c, sum := a.admit(key, pc, total)
+	at, found := slices.BinarySearchFunc(a.waiting, pc, func(c *frontier, pc int) int { return c.pc - pc })
+	if !found {
+		a.waiting = slices.Insert(a.waiting, at, a.newFrontier(pc, total))
+	}
+	c := a.waiting[at]
+	if c.batch != total {
+		common := a.calc.LCM(c.total, total)
+		if up := a.calc.Quo(common, c.total); up != dist.One {
+			for _, w := range c.weights {
+				a.calc.Scale(w, up)
+			}
+		}
+		c.total = common
+		c.batch = total
+		c.scale = a.calc.Quo(common, total)
+	}
+	a.meter.Spend(6 + 2*len(key))
+	i, added := c.index.Add(key)
+	if added {
+		a.meter.Spend(20 + len(c.weights)>>13) // large frontiers fall out of the processor's caches
+		c.weights = slices.Grow(c.weights, 1)[:i+1]
+		c.weights[i].Clear()
+		a.Worlds++
+		a.hold(c, 140+16*len(key)+a.newBytes(key))
+		if a.retracing {
+			c.trails = append(c.trails, a.trail)
+		}
+	}
+	sum := &c.weights[i]
 	if c.scale != dist.One {
-		factor = a.engine.scratch[0].Mul(factor, c.scale)
+		factor = a.scratch[0].Mul(factor, c.scale)
 	}
 	width := len(sum.Weights)
 	a.calc.AddScaled(sum, weight, a.machine.Shift, factor)

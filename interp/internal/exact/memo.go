@@ -71,10 +71,7 @@ func (e *Engine) project(memo *memo) []value.Value {
 // were cut short for being unlikely are no good where they are much likelier.
 func (e *Engine) recall(memo *memo, reach float64) *outcomes {
 	i := memo.index.Find(e.project(memo))
-	if i < 0 || memo.known[i].reach > 0 && reach > 2*memo.known[i].reach {
-		return nil
-	}
-	if !e.program.Passes.Use(optimise.Memoisation) {
+	if i < 0 || memo.known[i].reach > 0 && reach > 2*memo.known[i].reach || !e.program.Passes.Use(optimise.Memoisation) {
 		return nil
 	}
 	for _, slot := range memo.known[i].reads {
@@ -97,19 +94,6 @@ func (e *Engine) store(memo *memo, o *outcomes) {
 		memo.known[i] = o
 	}
 	e.keep(o.bytes() + 16*len(key) + e.newBytes(key))
-}
-
-type worker func(args []value.Value) *outcomes
-
-// remember works out a step's outcomes, unless they are known.
-func (e *Engine) remember(step *lower.Step, args []value.Value, reach float64, work worker) *outcomes {
-	memo := e.memo(step, false, args)
-	o := e.recall(memo, reach)
-	if o == nil {
-		o = e.logging(func() *outcomes { return work(slices.Clone(args)) })
-		e.store(memo, o)
-	}
-	return o
 }
 
 // logging finds some outcomes, and notes in them which slots of the state that read.

@@ -5,10 +5,9 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/interp/internal/pools"
-
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/machine"
+	"github.com/houserule/houserule/interp/internal/pools"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
@@ -56,34 +55,26 @@ func (h *history) faces(faces []int64) *value.List {
 }
 
 // read gives the outcomes of a Read: its result, and the pool as it is then known.
-func (e *Engine) read(step *lower.Step) *outcomes {
-	u := e.env.Eval(step.Args[0]).(*unseen)
-	var room [4]value.Value
-	args := room[:0]
-	for _, arg := range step.Args {
-		args = append(args, e.env.Eval(arg))
+func (e *Engine) read(step *lower.Step, u *unseen) *outcomes {
+	keeps, scores := e.machine.Reading(step)
+	reading := pools.Reading{Kept: stdlib.Kept(u.pool.Kept, keeps)}
+	switch size := reading.Kept.To - reading.Kept.From; {
+	case step.Reading == stdlib.ReadPossible:
+		return certain(u.faces(u.pool.Faces()), u)
+	case step.Reading == stdlib.ReadSize:
+		return certain(value.Int(int64(size)), u)
+	case step.Reading == stdlib.ReadOnly && size == 0:
+		return certain(value.None, u)
+	case step.Reading == stdlib.ReadLargestSet:
+		reading.What = pools.LargestSet
+	case step.Reading == stdlib.ReadFaces:
+		reading.What = pools.AllFaces
+	case !u.score(&reading, scores):
+		return e.readByFaces(u, reading.Kept, scores, step)
 	}
-	return e.remember(step, args, 0, func([]value.Value) *outcomes {
-		keeps, scores := e.machine.Reading(step)
-		reading := pools.Reading{Kept: stdlib.Kept(u.pool.Kept, keeps)}
-		switch size := reading.Kept.To - reading.Kept.From; {
-		case step.Reading == stdlib.ReadPossible:
-			return certain(u.faces(u.pool.Faces()), u)
-		case step.Reading == stdlib.ReadSize:
-			return certain(value.Int(int64(size)), u)
-		case step.Reading == stdlib.ReadOnly && size == 0:
-			return certain(value.None, u)
-		case step.Reading == stdlib.ReadLargestSet:
-			reading.What = pools.LargestSet
-		case step.Reading == stdlib.ReadFaces:
-			reading.What = pools.AllFaces
-		case !u.score(&reading, scores):
-			return e.readByFaces(u, reading.Kept, scores, step)
-		}
-		copied := *e.split(u, reading)
-		copied.isShared = true
-		return &copied
-	})
+	copied := *e.split(u, reading)
+	copied.isShared = true
+	return &copied
 }
 
 // score fills in what each face scores, if all are whole numbers.

@@ -4,11 +4,10 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/interp/internal/pools"
-
 	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/machine"
+	"github.com/houserule/houserule/interp/internal/pools"
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/dice"
 	"github.com/houserule/houserule/stdlib/value"
@@ -24,7 +23,15 @@ func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
 		spec, numbers = machine.Spec(step, term, numbers)
 		explodes = explodes || spec.Count > 0 && slices.ContainsFunc(term.Suffixes, dice.Op.Explodes)
 		if step.Faces {
-			return e.unseenRoll(pools.Of(spec, e.calc), explodes)
+			branches := pools.Of(spec, e.calc)
+			o := &outcomes{total: dist.One, isCut: explodes}
+			for _, b := range branches {
+				o.total = e.calc.LCM(o.total, b.Total)
+			}
+			for _, b := range branches {
+				o.add(new(big.Int).Mul(b.Weight, e.calc.Quo(o.total, b.Total)), e.newUnseen(b.Pool, nil, explodes))
+			}
+			return o
 		}
 		sum = pools.AddTo(spec, e.calc, sum, term.Subtract)
 		if explodes {
@@ -33,17 +40,6 @@ func (e *Engine) roll(step *lower.Step, numbers []value.Value) *outcomes {
 	}
 	o := ofSum(sum)
 	o.isCut = explodes
-	return o
-}
-
-func (e *Engine) unseenRoll(branches []pools.Branch, isCut bool) *outcomes {
-	o := &outcomes{total: dist.One, isCut: isCut}
-	for _, b := range branches {
-		o.total = e.calc.LCM(o.total, b.Total)
-	}
-	for _, b := range branches {
-		o.add(new(big.Int).Mul(b.Weight, e.calc.Quo(o.total, b.Total)), e.newUnseen(b.Pool, nil, isCut))
-	}
 	return o
 }
 
@@ -82,15 +78,12 @@ func smallWhole(v value.Value) (int64, bool) {
 // numbers go by their places in a list of labels.
 func (e *Engine) poolOf(n int, one *outcomes) *unseen {
 	var labels []value.Value
-	for _, key := range one.keys {
-		if _, ok := smallWhole(key[1]); !ok {
-			labels = make([]value.Value, len(one.keys))
-			break
-		}
-	}
 	order := make([]int, len(one.keys))
-	for i := range order {
+	for i, key := range one.keys {
 		order[i] = i
+		if _, ok := smallWhole(key[1]); !ok && labels == nil {
+			labels = make([]value.Value, len(one.keys))
+		}
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return value.Compare(one.keys[i][1], one.keys[j][1]) })
 	law := &pools.Law{Total: one.total}

@@ -139,7 +139,7 @@ func (p *Player) enter(step *lower.Step, args []value.Value) (results []value.Va
 		p.machine.Undo(written)
 	}
 	p.depth = depth
-	if p.machine.story != nil {
+	if event != nil {
 		p.machine.story.leave(p.machine, event, results, refusal, written)
 	}
 	return results, refusal

@@ -96,24 +96,20 @@ func (s *Story) beginRoll(m *Machine, spec dice.Spec, step *lower.Step) {
 		return
 	}
 	m.Env.Meter.Spend(100 + 8*spec.Count)
-	s.Table.Announce(spec, s.purpose(step))
-	s.rolled = (&Rolled{Dice: spec.String()})
+	event := s.current
+	for event.Function != nil { // a roll is for its rule, even from within a value or a cell
+		event = event.Parent
+	}
+	purpose := step.Text
+	if event.Stmt != nil && event.Stmt.Verb == check.Assign {
+		purpose = event.Stmt.Local.Name
+	}
+	s.Table.Announce(spec, purpose)
+	s.rolled = &Rolled{Dice: spec.String()}
 	if spec.Count > 0 {
 		s.current.Rolls = append(s.current.Rolls, s.rolled)
 		s.act.AllRolls = append(s.act.AllRolls, s.rolled)
 	}
-}
-
-// purpose names the rule that a roll is for, even from within a value or a cell.
-func (s *Story) purpose(step *lower.Step) string {
-	event := s.current
-	for event.Function != nil {
-		event = event.Parent
-	}
-	if event.Stmt != nil && event.Stmt.Verb == check.Assign {
-		return event.Stmt.Local.Name
-	}
-	return step.Text
 }
 
 func (s *Story) note(e *check.Expr, v value.Value) {
@@ -177,9 +173,6 @@ func (s *Story) enter(m *Machine, step *lower.Step, args []value.Value) *Event {
 }
 
 func (s *Story) leave(m *Machine, event *Event, results []value.Value, refusal value.Value, written int) {
-	if event == nil {
-		return
-	}
 	s.current = event.Parent
 	event.Refusal = refusal
 	switch {

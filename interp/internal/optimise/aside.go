@@ -7,7 +7,8 @@ package optimise
 import "github.com/houserule/houserule/interp/internal/check"
 
 func (p *program) setTotalAside() {
-	isBusy := localsRead(p.Body)
+	lastUse := lastUses(p.Body)
+	isRestarted := map[*check.Local]bool{}
 	var wide, narrow []*check.Local
 	eachStmt(p.Body, func(s *check.Stmt) {
 		switch {
@@ -17,7 +18,7 @@ func (p *program) setTotalAside() {
 			narrow = append(narrow, s.Local)
 		case s.Verb == check.Repeat:
 			eachStmt(s.Body, func(inner *check.Stmt) { // starting again is as bad as being read
-				isBusy[inner.Local] = isBusy[inner.Local] || inner.Verb == check.Assign
+				isRestarted[inner.Local] = isRestarted[inner.Local] || inner.Verb == check.Assign
 			})
 			if s.Loop.Tries != nil {
 				narrow = append(narrow, s.Loop.Tries)
@@ -25,7 +26,7 @@ func (p *program) setTotalAside() {
 		}
 	})
 	for _, total := range append(wide, narrow...) { // the one that would split the most worlds
-		if !isBusy[total] {
+		if lastUse[total] == 0 && !isRestarted[total] {
 			p.passes.Fire(TotalAside)
 			p.Body = append(p.Body, &check.Stmt{Verb: check.Gather, Span: p.Span, Local: total})
 			return

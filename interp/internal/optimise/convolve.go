@@ -13,79 +13,75 @@ import (
 )
 
 func (p *program) convolve() {
-	var visit func(*check.Expr) *check.Expr
-	visit = func(e *check.Expr) *check.Expr {
-		switch {
-		case !e.Random:
-			return e
-		case isSum(e) && e.Type.Base == check.Number:
-			return p.sum(e, visit)
-		case comparesRolls(e):
-			gap := p.sum(operate("-", number, e.Span, e.Args[0], e.Args[1]), visit)
-			return apply(e.Func, yesNo, e.Span, gap, integer(0))
-		}
-		return mapArgs(e, visit)
-	}
 	for _, root := range p.roots {
-		*root = visit(*root)
+		*root = p.convolved(*root)
 	}
 }
 
-func comparesRolls(e *check.Expr) bool {
-	isRoll := func(side *check.Expr) bool {
-		return side.Type.Base == check.Number && (side.Op == check.Dice || side.Random && isSum(side))
+func (p *program) convolved(e *check.Expr) *check.Expr {
+	switch {
+	case !e.Random:
+		return e
+	case isSum(e) && e.Type.Base == check.Number:
+		return p.sum(e)
+	case e.Op == check.Apply && e.Func.Compares && isRoll(e.Args[0]) && isRoll(e.Args[1]):
+		gap := p.sum(operate("-", number, e.Span, e.Args[0], e.Args[1]))
+		return apply(e.Func, yesNo, e.Span, gap, integer(0))
 	}
-	return e.Op == check.Apply && e.Func.Compares && isRoll(e.Args[0]) && isRoll(e.Args[1])
+	return mapArgs(e, p.convolved)
+}
+
+func isRoll(e *check.Expr) bool {
+	return e.Type.Base == check.Number && (e.Op == check.Dice || e.Random && isSum(e))
 }
 
 // A term is a part of a sum.
 type term struct {
 	*check.Expr
-	isSubtracted bool
+	sign string // "+" or "-"
 }
 
 // terms lists what a sum adds up, going into those of its parts that roll.
-func terms(list []term, e *check.Expr, isSubtracted bool) []term {
+func terms(list []term, e *check.Expr, sign string) []term {
 	if !e.Random || !isSum(e) {
-		return append(list, term{e, isSubtracted})
+		return append(list, term{e, sign})
 	}
-	list = terms(list, e.Args[0], isSubtracted)
-	return terms(list, e.Args[1], isSubtracted != isDifference(e))
+	list = terms(list, e.Args[0], sign)
+	if sign == e.Func.Name { // two minuses make a plus
+		return terms(list, e.Args[1], "+")
+	}
+	return terms(list, e.Args[1], "-")
 }
 
-// sum gathers the terms that roll, if there are several. It passes each term through visit.
-func (p *program) sum(e *check.Expr, visit func(*check.Expr) *check.Expr) *check.Expr {
-	all := terms(nil, e, false)
+// sum gathers the terms that roll, if there are several.
+func (p *program) sum(e *check.Expr) *check.Expr {
+	all := terms(nil, e, "+")
 	rolled := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return !t.Random })
 	if len(rolled) < 2 || slices.ContainsFunc(rolled, isEntangled) {
-		return visitTerms(e, visit)
+		return p.withinTerms(e)
 	}
 	p.passes.Fire(Convolution)
 	args := make([]*check.Expr, len(rolled))
 	for i, t := range rolled {
-		args[i] = visit(t.Expr)
-		if t.isSubtracted {
+		args[i] = p.convolved(t.Expr)
+		if t.sign == "-" {
 			args[i] = apply(stdlib.Negate, number, t.Span, args[i])
 		}
 	}
 	sum := check.NewExpr(check.Sum, number, e.Span, args...)
 	for _, t := range all {
-		switch {
-		case t.Random:
-		case t.isSubtracted:
-			sum = operate("-", number, e.Span, sum, t.Expr)
-		default:
-			sum = operate("+", number, e.Span, sum, t.Expr)
+		if !t.Random {
+			sum = operate(t.sign, number, e.Span, sum, t.Expr)
 		}
 	}
 	return sum
 }
 
-func visitTerms(e *check.Expr, visit func(*check.Expr) *check.Expr) *check.Expr {
+func (p *program) withinTerms(e *check.Expr) *check.Expr {
 	if !e.Random || !isSum(e) {
-		return visit(e)
+		return p.convolved(e)
 	}
-	return mapArgs(e, func(arg *check.Expr) *check.Expr { return visitTerms(arg, visit) })
+	return mapArgs(e, p.withinTerms)
 }
 
 // isEntangled reports whether a term cannot be worked out in a call of its own.

@@ -67,7 +67,7 @@ type dependence struct {
 	main    frame
 	written map[int]*component // by slot
 	sites   map[site]*component
-	isRead  map[*check.Local]bool // by the steps themselves
+	lastUse map[*check.Local]int // by the steps themselves
 	effort  int
 }
 
@@ -77,7 +77,7 @@ const mostEffort = 20_000
 func (d *dependence) isSpent() bool { return d.effort > mostEffort }
 
 func (p *program) findComponents(steps []*check.Stmt) *dependence {
-	d := &dependence{program: p, written: map[int]*component{}, isRead: localsRead(steps)}
+	d := &dependence{program: p, written: map[int]*component{}, lastUse: lastUses(steps)}
 	for range 2 { // the first time finds which slots are written at all
 		for slot := range d.written {
 			d.written[slot] = &component{}
@@ -87,18 +87,6 @@ func (p *program) findComponents(steps []*check.Stmt) *dependence {
 		d.block(steps, d.main, nil)
 	}
 	return d
-}
-
-func localsRead(stmts []*check.Stmt) map[*check.Local]bool {
-	read := map[*check.Local]bool{}
-	for _, s := range stmts {
-		s.Walk(func(e *check.Expr) {
-			if e.Op == check.Get {
-				read[e.Local] = true
-			}
-		})
-	}
-	return read
 }
 
 // slots lists where a field may be: one place, unless its owner is not known yet.
@@ -161,7 +149,7 @@ func (d *dependence) block(stmts []*check.Stmt, in frame, within *component) {
 			own = in.define(stmt.Local, own)
 		case check.Tally:
 			own = union(own, &component{hasEffects: true})
-			if d.isRead[stmt.Local] || in.step != nil { // otherwise it can be added up in any order
+			if d.lastUse[stmt.Local] > 0 || in.step != nil { // otherwise it can be added up in any order
 				own = in.define(stmt.Local, own)
 			}
 		case check.Store:

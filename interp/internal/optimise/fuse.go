@@ -24,9 +24,15 @@ func (p *program) fuse() {
 }
 
 func fused(e *check.Expr) *check.Expr {
+	overFaces := e.Op == check.Each && isOverFaces(e)
 	switch {
-	case e.Op == check.Each && isOverFaces(e):
-		return countFaces(e)
+	case overFaces && calls(e, "count"):
+		return score(e, oneIf(e.Args[1]))
+	case overFaces && calls(e, "any"):
+		return operate(">", yesNo, e.Span, score(e, oneIf(e.Args[1])), integer(0))
+	case overFaces && calls(e, "all"):
+		fails := oneIf(apply(stdlib.Not, yesNo, e.Args[1].Span, e.Args[1]))
+		return operate("==", yesNo, e.Span, score(e, fails), integer(0))
 	case e.Op != check.Apply || len(e.Args) != 1 || e.Args[0].Op != check.Each:
 		return e
 	}
@@ -62,20 +68,6 @@ func withFold(loop *check.Expr, fold *stdlib.Func, t check.Type) *check.Expr {
 func isOverFaces(loop *check.Expr) bool {
 	list := loop.Args[0]
 	return list.Op == check.Read && list.Reading == stdlib.ReadFaces && !loop.Args[1].Random
-}
-
-func countFaces(loop *check.Expr) *check.Expr {
-	test := loop.Args[1]
-	switch {
-	case calls(loop, "count"):
-		return score(loop, oneIf(test))
-	case calls(loop, "any"):
-		return operate(">", yesNo, loop.Span, score(loop, oneIf(test)), integer(0))
-	case calls(loop, "all"):
-		fails := oneIf(apply(stdlib.Not, yesNo, test.Span, test))
-		return operate("==", yesNo, loop.Span, score(loop, fails), integer(0))
-	}
-	return loop
 }
 
 // score adds a formula up over the pool that a loop goes through.

@@ -93,7 +93,15 @@ func (s *separator) only(c *component, stmts []*check.Stmt, step *check.Stmt) (k
 		var matters bool
 		part.Body, matters = s.only(c, stmt.Body, step)
 		if stmt.Verb == check.Do {
-			matters = s.narrow(c, part.Step, stmt) || matters
+			action := new(*stmt.Step.Action)
+			var acts bool
+			action.Body, acts = s.only(c, action.Body, stmt)
+			matters = matters || acts
+			part.Step.Action = action
+			part.Step.Outputs = slices.DeleteFunc(part.Step.Outputs, func(o check.Output) bool {
+				source := s.main.components[o.To].root()
+				return source != nil && source != c
+			})
 		}
 		if matters || stmt.Verb == check.If {
 			kept = append(kept, part)
@@ -101,17 +109,6 @@ func (s *separator) only(c *component, stmts []*check.Stmt, step *check.Stmt) (k
 		hasOwn = hasOwn || matters
 	}
 	return kept, hasOwn
-}
-
-// narrow leaves a step's action with just what one component needs of it.
-func (s *separator) narrow(c *component, step *check.Step, from *check.Stmt) (hasOwn bool) {
-	step.Action = new(*step.Action)
-	step.Action.Body, hasOwn = s.only(c, step.Action.Body, from)
-	step.Outputs = slices.DeleteFunc(step.Outputs, func(o check.Output) bool {
-		source := s.main.components[o.To].root()
-		return source != nil && source != c
-	})
-	return hasOwn
 }
 
 // schedule puts a component into the result where that is safe, and otherwise returns it to be run first.
@@ -132,7 +129,11 @@ func (s *separator) schedule(c *component) (first []*check.Stmt) {
 	}
 	uses[len(uses)-1].surround(nil, forget)
 	mayBeSkipped := uses[0].isConditional && (c.hasEffects || len(uses) > 1)
-	if mayBeSkipped || keepsCount(body) {
+	keepsCount := false // a total or its tries, which any part of the result may read
+	eachStmt(body, func(s *check.Stmt) {
+		keepsCount = keepsCount || s.Verb == check.Tally || s.Loop != nil && s.Loop.Tries != nil
+	})
+	if mayBeSkipped || keepsCount {
 		return body
 	}
 	uses[0].surround(body, nil)
@@ -145,14 +146,6 @@ func (u use) surround(before, after []*check.Stmt) {
 		Op: check.Between, Type: check.Type{Base: e.Type.Base}, Span: e.Span,
 		Args: []*check.Expr{e}, Before: before, After: after,
 	}
-}
-
-// keepsCount reports whether some steps add to a total or count their tries, which any part of the result may read.
-func keepsCount(stmts []*check.Stmt) (found bool) {
-	eachStmt(stmts, func(s *check.Stmt) {
-		found = found || s.Verb == check.Tally || s.Loop != nil && s.Loop.Tries != nil
-	})
-	return found
 }
 
 // findUses finds the largest parts of the result that each read one component, from left to right.

@@ -134,7 +134,13 @@ func (n *needs) block(stmts []*check.Stmt, keepOuter func()) {
 			n.once(need{local: s.Local}, keep)
 			n.define(s.Local, s.Expr)
 		case check.Store:
-			n.store(s, keep)
+			n.once(need{field: s.Field, early: n.early}, func() {
+				n.stores[s] = true
+				keep()
+			})
+			if s.Field.Bounded && (!s.IsSafe || !n.passes.Use(SafeStores)) {
+				keep()
+			}
 		case check.Say:
 		case check.If:
 			n.block(s.Body, keep)
@@ -145,16 +151,6 @@ func (n *needs) block(stmts []*check.Stmt, keepOuter func()) {
 			keep()
 			n.block(s.Body, keep)
 		}
-	}
-}
-
-func (n *needs) store(s *check.Stmt, keep func()) {
-	n.once(need{field: s.Field, early: n.early}, func() {
-		n.stores[s] = true
-		keep()
-	})
-	if s.Field.Bounded && (!s.IsSafe || !n.passes.Use(SafeStores)) {
-		keep()
 	}
 }
 

@@ -17,6 +17,7 @@ type program struct {
 	actions []*check.Action
 	stmts   []*check.Stmt
 	roots   []**check.Expr // the places that hold whole expressions
+	seen    map[any]bool   // actions and functions
 }
 
 // Plan returns a plan with the same odds for some of a question's results. It
@@ -51,59 +52,49 @@ func (p *program) survey() {
 	p.actions = nil
 	p.stmts = nil
 	p.roots = nil
-	s := surveyor{program: p, seenActions: map[*check.Action]bool{}, seenFunctions: map[*check.Function]bool{}}
-	s.block(p.Setup)
-	s.block(p.Body)
+	p.seen = map[any]bool{}
+	p.surveyBlock(p.Setup)
+	p.surveyBlock(p.Body)
 	for i := range p.Results {
-		s.root(&p.Results[i].Expr)
-		s.root(&p.Results[i].Given)
+		p.addRoot(&p.Results[i].Expr)
+		p.addRoot(&p.Results[i].Given)
 	}
 	for done := 0; done < len(p.roots); { // the list grows
-		(*p.roots[done]).Walk(s.expr)
+		(*p.roots[done]).Walk(func(e *check.Expr) {
+			p.surveyBlock(e.Before)
+			p.surveyBlock(e.After)
+			if e.Op == check.Call && !p.seen[e.Function] {
+				p.seen[e.Function] = true
+				p.addRoot(&e.Function.Body)
+			}
+		})
 		done++
 	}
 }
 
-type surveyor struct {
-	*program
-	seenActions   map[*check.Action]bool
-	seenFunctions map[*check.Function]bool
-}
-
-func (s surveyor) root(place **check.Expr) {
+func (p *program) addRoot(place **check.Expr) {
 	if *place != nil {
-		s.roots = append(s.roots, place)
+		p.roots = append(p.roots, place)
 	}
 }
 
-func (s surveyor) expr(e *check.Expr) {
-	s.block(e.Before)
-	s.block(e.After)
-	if e.Op == check.Call && !s.seenFunctions[e.Function] {
-		s.seenFunctions[e.Function] = true
-		s.root(&e.Function.Body)
-	}
-}
-
-func (s surveyor) block(stmts []*check.Stmt) {
-	for _, stmt := range stmts {
-		s.stmts = append(s.stmts, stmt)
-		stmt.EachExpr(s.root)
-		s.block(stmt.Body)
-		if stmt.Verb == check.Do && !s.seenActions[stmt.Step.Action] {
-			s.action(stmt.Step.Action)
+func (p *program) surveyBlock(stmts []*check.Stmt) {
+	for _, s := range stmts {
+		p.stmts = append(p.stmts, s)
+		s.EachExpr(p.addRoot)
+		p.surveyBlock(s.Body)
+		if s.Verb != check.Do || p.seen[s.Step.Action] {
+			continue
 		}
+		a := s.Step.Action
+		p.seen[a] = true
+		p.actions = append(p.actions, a)
+		for _, param := range a.Params {
+			p.addRoot(&param.Default)
+			p.addRoot(&param.Fit)
+		}
+		p.surveyBlock(a.Body)
 	}
-}
-
-func (s surveyor) action(a *check.Action) {
-	s.seenActions[a] = true
-	s.actions = append(s.actions, a)
-	for _, param := range a.Params {
-		s.root(&param.Default)
-		s.root(&param.Fit)
-	}
-	s.block(a.Body)
 }
 
 // rewrite replaces every expression in the program, the parts before the whole.

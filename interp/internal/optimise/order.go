@@ -52,7 +52,15 @@ func (p *program) sortLists() {
 	for _, r := range p.Results {
 		flow.add(variable{local: r.It}, observer)
 	}
-	isSeen := flow.reaching(observer)
+	isSeen := map[variable]bool{observer: true}
+	for todo := []variable{observer}; len(todo) > 0; todo = todo[1:] {
+		for _, source := range flow[todo[0]] {
+			if !isSeen[source] {
+				isSeen[source] = true
+				todo = append(todo, source)
+			}
+		}
+	}
 	for _, s := range stores {
 		if !isSeen[variable{field: s.Field}] {
 			p.passes.Fire(SortedLists)
@@ -98,17 +106,4 @@ func sinkOf(e *check.Expr, i int, own variable) variable {
 		}
 	}
 	return observer
-}
-
-func (f orderFlow) reaching(sink variable) map[variable]bool {
-	found := map[variable]bool{sink: true}
-	for todo := []variable{sink}; len(todo) > 0; todo = todo[1:] {
-		for _, source := range f[todo[0]] {
-			if !found[source] {
-				found[source] = true
-				todo = append(todo, source)
-			}
-		}
-	}
-	return found
 }

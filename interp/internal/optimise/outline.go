@@ -15,10 +15,13 @@ const longestOutline = 30
 
 func (p *program) outline() {
 	for _, a := range p.actions {
-		lastUse := lastUses(a)
+		lastUse := lastUses(a.Body)
+		for _, local := range a.Results {
+			lastUse[local] = len(a.Body) + 1
+		}
 		var body []*check.Stmt
 		for i := 0; i < len(a.Body); {
-			isLive := func(local *check.Local, after int) bool { return lastUse[local] > i+after }
+			isLive := func(local *check.Local, after int) bool { return lastUse[local] > i+after+1 }
 			n := outlineLength(a.Body[i:], isLive)
 			if n == 0 {
 				body = append(body, a.Body[i])
@@ -31,22 +34,6 @@ func (p *program) outline() {
 		}
 		a.Body = body
 	}
-}
-
-// lastUses gives, for each local, the last of an action's statements that reads it.
-func lastUses(a *check.Action) map[*check.Local]int {
-	last := map[*check.Local]int{}
-	for i, s := range a.Body {
-		s.Walk(func(e *check.Expr) {
-			if e.Op == check.Get {
-				last[e.Local] = i
-			}
-		})
-	}
-	for _, local := range a.Results {
-		last[local] = len(a.Body)
-	}
-	return last
 }
 
 // outlineLength says how many rules to take: up to where no rolled number is needed any

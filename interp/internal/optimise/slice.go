@@ -109,18 +109,15 @@ func (s *slicer) statement(stmt *check.Stmt) *check.Stmt {
 	case check.Repeat:
 		out.Loop.Tries = s.ifNeeded(stmt.Loop.Tries)
 	case check.Do:
-		s.step(out.Step)
+		step := out.Step
+		step.Action = s.action(step.Action)
+		step.Ran = s.ifNeeded(step.Ran)
+		step.Outputs = slices.DeleteFunc(step.Outputs, func(o check.Output) bool { return s.ifNeeded(o.To) == nil })
+		for i, o := range step.Outputs {
+			step.Outputs[i] = check.Output{From: s.exported(o.From), To: s.local(o.To)}
+		}
 	}
 	return out
-}
-
-func (s *slicer) step(step *check.Step) {
-	step.Action = s.action(step.Action)
-	step.Ran = s.ifNeeded(step.Ran)
-	step.Outputs = slices.DeleteFunc(step.Outputs, func(o check.Output) bool { return s.ifNeeded(o.To) == nil })
-	for i, o := range step.Outputs {
-		step.Outputs[i] = check.Output{From: s.exported(o.From), To: s.local(o.To)}
-	}
 }
 
 func (s *slicer) action(a *check.Action) *check.Action {

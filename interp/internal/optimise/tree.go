@@ -33,10 +33,8 @@ func calls(e *check.Expr, name string) bool {
 }
 
 func isSum(e *check.Expr) bool {
-	return e.Op == check.Apply && (e.Func == stdlib.Operators["+"] || isDifference(e))
+	return e.Op == check.Apply && (e.Func == stdlib.Operators["+"] || e.Func == stdlib.Operators["-"])
 }
-
-func isDifference(e *check.Expr) bool { return e.Func == stdlib.Operators["-"] }
 
 func readsPool(e *check.Expr) bool { return e.Op == check.Get && e.Local.Type.Pool }
 
@@ -99,6 +97,19 @@ func eachStmt(stmts []*check.Stmt, visit func(*check.Stmt)) {
 		visit(s)
 		eachStmt(s.Body, visit)
 	}
+}
+
+// lastUses gives, for each local, the last of some statements that reads it, counting from 1.
+func lastUses(stmts []*check.Stmt) map[*check.Local]int {
+	last := map[*check.Local]int{}
+	for i, s := range stmts {
+		s.Walk(func(e *check.Expr) {
+			if e.Op == check.Get {
+				last[e.Local] = i + 1
+			}
+		})
+	}
+	return last
 }
 
 // copyOf returns a statement whose own parts, but not its Body, can be changed freely.

@@ -4,9 +4,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/stdlib/dice"
-
 	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/stdlib/dice"
 )
 
 // A dealer works out readings by dynamic programming over faces: how many dice show the
@@ -62,7 +61,19 @@ func (p Pool) deal(c *dist.Calc, readings []Reading) *Joint {
 		d.done.at(start).SetInt64(1)
 	}
 	for _, face := range faces {
-		states = d.dealFace(p.Groups, face, states)
+		last := 0
+		for g := range p.Groups {
+			if _, has := slices.BinarySearch(p.Groups[g].Law.Faces, face); has {
+				last = g
+			}
+		}
+		for g := range p.Groups {
+			if at, has := slices.BinarySearch(p.Groups[g].Law.Faces, face); has {
+				weight := p.Groups[g].Law.Weights[at]
+				d.rest[g].Sub(d.rest[g], weight)
+				states = d.dealGroup(states, g, face, &shares{Calc: c, face: weight, rest: d.rest[g]}, g == last)
+			}
+		}
 	}
 	for i, weight := range d.done.weights {
 		if weight.Sign() != 0 {
@@ -70,23 +81,6 @@ func (p Pool) deal(c *dist.Calc, readings []Reading) *Joint {
 		}
 	}
 	return d.joint
-}
-
-func (d *dealer) dealFace(groups []Group, face int64, states tally) tally {
-	last := 0
-	for g := range groups {
-		if _, has := slices.BinarySearch(groups[g].Law.Faces, face); has {
-			last = g
-		}
-	}
-	for g := range groups {
-		if at, has := slices.BinarySearch(groups[g].Law.Faces, face); has {
-			weight := groups[g].Law.Weights[at]
-			d.rest[g].Sub(d.rest[g], weight)
-			states = d.dealGroup(states, g, face, &shares{Calc: d.Calc, face: weight, rest: d.rest[g]}, g == last)
-		}
-	}
-	return states
 }
 
 // dealGroup gives a face to each possible number of one group's dice. The
@@ -126,7 +120,12 @@ func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, 
 		if enough <= left {
 			copy(key, state)
 			d.record(key, face, dealt-shown, shown+enough)
-			d.AddProduct(d.done.at(key[:n]), d.withOtherGroups(weight, state[n:shownAt], group), shares.atLeast(left, enough))
+			for g, others := range state[n:shownAt] { // the dice left in other groups may show any later face
+				if g != group && others > 0 {
+					weight = new(big.Int).Mul(weight, d.Pow(d.rest[g], int(others)))
+				}
+			}
+			d.AddProduct(d.done.at(key[:n]), weight, shares.atLeast(left, enough))
 		}
 		perState := 96 + 8*len(key) + d.joint.Total.BitLen()/8
 		d.Meter.Expect(0, float64(perState*(len(states.weights)+len(next.weights)+len(d.done.weights))+96*len(d.runs)))
@@ -145,16 +144,6 @@ func (d *dealer) isNegligible(weight *big.Int, left []int64, group int, face *bi
 		bits += int(n) * each
 	}
 	return d.Calc.IsNegligible(bits, d.joint.Total)
-}
-
-// withOtherGroups lets the dice left in every other group show any later face.
-func (d *dealer) withOtherGroups(weight *big.Int, left []int64, except int) *big.Int {
-	for g, n := range left {
-		if g != except && n > 0 {
-			weight = new(big.Int).Mul(weight, d.Pow(d.rest[g], int(n)))
-		}
-	}
-	return weight
 }
 
 // record adds count dice of one face, ranked from the given place, to the readings.

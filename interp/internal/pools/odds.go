@@ -4,9 +4,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/stdlib/dice"
-
 	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/stdlib/dice"
 )
 
 // A Branch is one pool that a roll may turn out to be, with the chance

@@ -6,9 +6,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/stdlib/dice"
-
 	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/stdlib/dice"
 )
 
 // A Law gives the chances of one die's faces.

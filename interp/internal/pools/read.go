@@ -6,9 +6,8 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/houserule/houserule/stdlib/dice"
-
 	"github.com/houserule/houserule/interp/internal/dist"
+	"github.com/houserule/houserule/stdlib/dice"
 )
 
 // A Statistic is something to learn from a pool's faces.
@@ -71,13 +70,12 @@ func (p Pool) scoresAll(r Reading) bool {
 
 // Sum returns the distribution of one Score reading.
 func (p Pool) Sum(c *dist.Calc, r Reading) dist.Sum {
-	if p.dropsFew(r) {
+	switch {
+	case p.dropsFew(r):
 		return p.sumDropping(c, r)
-	}
-	if p.keepsFairDice(r) {
+	case p.keepsFairDice(r):
 		return p.sumKeeping(c, r)
-	}
-	if !p.scoresAll(r) {
+	case !p.scoresAll(r):
 		joint := p.deal(c, []Reading{r})
 		sum := dist.Sum{Total: joint.Total}
 		slices.SortFunc(joint.Outcomes, func(a, b Outcome) int { return cmp.Compare(a.Results[0], b.Results[0]) })

@@ -11,21 +11,6 @@ import (
 	"github.com/houserule/houserule/stdlib/value"
 )
 
-// workOut gives the values of formulas that roll nothing.
-func (q *question) workOut(constants []check.Result) (values []value.Value, err error) {
-	if constants == nil {
-		return nil, nil
-	}
-	plan := &check.Plan{Span: q.plan.Span, Slots: q.plan.Slots}
-	program, err := q.compile(lower.ForSamples, plan, constants)
-	if err != nil {
-		return nil, err
-	}
-	m := machine.New(plan, q.state, budget.New(q.ctx, q.Work/4, q.Memory))
-	err = m.Guard(func() { values = machine.NewPlayer(m, program, machine.NewRandom(0, 0), nil).Run(nil)[1:] })
-	return values, err
-}
-
 // listCases works out the sweeps and the target, and makes an empty case for each combination.
 func (q *question) listCases() error {
 	var constants []check.Result
@@ -35,7 +20,18 @@ func (q *question) listCases() error {
 	if q.plan.Target != nil {
 		constants = append(constants, check.Result{Expr: q.plan.Target})
 	}
-	values, err := q.workOut(constants)
+	if constants == nil {
+		q.odds.Cases = []answer.Case{{With: []value.Value{}}}
+		return nil
+	}
+	plan := &check.Plan{Span: q.plan.Span, Slots: q.plan.Slots}
+	program, err := q.compile(lower.ForSamples, plan, constants)
+	if err != nil {
+		return err
+	}
+	var values []value.Value
+	m := machine.New(plan, q.state, budget.New(q.ctx, q.Work/4, q.Memory))
+	err = m.Guard(func() { values = machine.NewPlayer(m, program, machine.NewRandom(0, 0), nil).Run(nil)[1:] })
 	if err != nil {
 		return err
 	}

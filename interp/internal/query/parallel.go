@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -16,34 +17,27 @@ func inParallel(jobs int, newWorker func() func(job int) error) error {
 	}
 	var next atomic.Int64
 	var wait sync.WaitGroup
-	var lock sync.Mutex
-	var failure error
-	failed, crashes := jobs, make(chan func(), jobs)
+	errs := make([]error, jobs)
+	crashes := make(chan string, jobs)
 	for range min(jobs, runtime.GOMAXPROCS(0)) {
 		wait.Go(func() {
 			defer func() {
 				if cause := recover(); cause != nil {
-					stack := debug.Stack()
-					crashes <- func() { panic(fmt.Sprintf("%v\n%s", cause, stack)) }
+					crashes <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
 				}
 			}()
 			work := newWorker()
 			for job := int(next.Add(1) - 1); job < jobs; job = int(next.Add(1) - 1) {
-				if err := work(job); err != nil {
+				errs[job] = work(job)
+				if errs[job] != nil {
 					next.Store(int64(jobs))
-					lock.Lock()
-					if job < failed {
-						failed = job
-						failure = err
-					}
-					lock.Unlock()
 				}
 			}
 		})
 	}
 	wait.Wait()
 	if len(crashes) > 0 { // on the caller's goroutine, where a game can still be saved
-		(<-crashes)()
+		panic(<-crashes)
 	}
-	return failure
+	return cmp.Or(errs...)
 }

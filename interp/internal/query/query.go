@@ -88,7 +88,13 @@ func Ask(ctx context.Context, plan *check.Plan, state []value.Value, options Opt
 
 func ask(ctx context.Context, plan *check.Plan, state []value.Value, options Options) (Reply, error) {
 	q := &question{Options: options, ctx: ctx, plan: plan, state: state, odds: &answer.Odds{}, reads: map[int]bool{}}
-	q.limits = sync.OnceValue(q.findLimits)
+	q.limits = sync.OnceValue(func() []ranges.Range {
+		var sweeps [][]value.Value
+		for _, sweep := range q.odds.Sweeps {
+			sweeps = append(sweeps, sweep.Values)
+		}
+		return ranges.Of(q.plan, q.state, sweeps, budget.New(q.ctx, q.Work/20, q.Memory))
+	})
 	for i := range plan.Results {
 		q.programs = append(q.programs, sync.OnceValues(func() (*lower.Program, error) {
 			return q.compile(lower.ForOdds, plan, plan.Results[i:i+1])
@@ -103,7 +109,11 @@ func ask(ctx context.Context, plan *check.Plan, state []value.Value, options Opt
 		err = q.answer(q.odds.Cases)
 	}
 	if q.Dump != nil && err == nil {
-		q.dump()
+		for _, compiled := range q.programs {
+			program, _ := compiled()
+			fmt.Fprint(q.Dump, program)
+		}
+		fmt.Fprintln(q.Dump, q.worlds.Load(), "worlds")
 	}
 	return Reply{Odds: q.odds, Reads: slices.Sorted(maps.Keys(q.reads)), Spent: q.spent.Load()}, err
 }
@@ -118,22 +128,6 @@ func (q *question) compile(lowered compiler, plan *check.Plan, results []check.R
 		return nil, machine.TooMuch(plan.Span)
 	}
 	return p, err
-}
-
-func (q *question) findLimits() []ranges.Range {
-	var sweeps [][]value.Value
-	for _, sweep := range q.odds.Sweeps {
-		sweeps = append(sweeps, sweep.Values)
-	}
-	return ranges.Of(q.plan, q.state, sweeps, budget.New(q.ctx, q.Work/20, q.Memory))
-}
-
-func (q *question) dump() {
-	for _, compiled := range q.programs {
-		program, _ := compiled()
-		fmt.Fprint(q.Dump, program)
-	}
-	fmt.Fprintln(q.Dump, q.worlds.Load(), "worlds")
 }
 
 // The budget is shared out in a way that does not depend on the number of

@@ -124,7 +124,10 @@ func (s *solver) converge(result int, with []value.Value) (best summary, err err
 		best = sum
 		isUsable = cut < tolerance
 		isSteady = cut*largest < allowed || math.Abs(mean-lastMean) < allowed
-		hidden := cut * s.largestAllowed(result, sum)
+		hidden := 0.0
+		if sum.Sort() >= answer.Numbers && s.limits()[result].IsFinite() {
+			hidden = cut * s.limits()[result].Size()
+		}
 		if isUsable && isSteady && hidden < allowed {
 			return sum, nil
 		}
@@ -136,14 +139,6 @@ func (s *solver) converge(result int, with []value.Value) (best summary, err err
 	}
 	best.Unsettled = !isSteady
 	return best, nil
-}
-
-// largestAllowed is the size of the largest number that the rules allow, or 0 if there is none.
-func (s *solver) largestAllowed(result int, sum summary) float64 {
-	if sum.Sort() < answer.Numbers || !s.limits()[result].IsFinite() {
-		return 0
-	}
-	return s.limits()[result].Size()
 }
 
 func (s *solver) run(result, level int, with []value.Value) (summary, error) {
@@ -190,8 +185,10 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 // finish counts what is still to do for an answer. Fractions too long for the budget are given as decimals.
 func (s *solver) finish(sum *summary) {
 	s.meter.Hold(sum.bytes)
-	s.meter.Spend(sum.sortingWork())
-	switch writing := sum.writingWork(); {
+	words := len(sum.Total.Bits())
+	s.meter.Spend((40+words)*len(sum.Values) + 20*words + words*words) // to sort the values, and give decimals
+	writing := (10 + 30*words + words*words/8) * len(sum.Values)       // every chance as a fraction in lowest terms
+	switch {
 	case s.MeanOnly && sum.Sort() != answer.Labels || sum.cut != nil:
 	case int64(writing) > s.meter.Left():
 		sum.isRounded = true

@@ -149,18 +149,6 @@ func (sum *summary) fill(c *answer.Case) {
 	}
 }
 
-// sortingWork is what it takes to put the values in order and to give their chances as decimals.
-func (sum *summary) sortingWork() int {
-	words := len(sum.Total.Bits())
-	return (40+words)*len(sum.Values) + 20*words + words*words
-}
-
-// writingWork is what it takes to write every chance as a fraction in lowest terms.
-func (sum *summary) writingWork() int {
-	words := len(sum.Total.Bits())
-	return (10 + 30*words + words*words/8) * len(sum.Values)
-}
-
 // scale returns the mean, roughly, and the size of the largest number.
 func (sum *summary) scale() (mean, largest float64) {
 	for i, v := range sum.Values {
