@@ -1,5 +1,5 @@
 // Package optimise rewrites a checked question into one that has the same odds
-// and fewer states. Each pass has a file, whose head says why it is right.
+// and fewer states. A comment at the head of each pass says why it is right.
 //
 // The first pass copies the statements, actions and functions that the question
 // can reach, and the others edit that copy. Expressions are shared with the
