@@ -70,7 +70,17 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 		}
 		a.Notes = append(a.Notes, "These steps give no results. Ask about a field or a rule with: odds NAME after …")
 	}
-	noteMissingMargins(a)
+	var unbounded []string
+	for i, name := range odds.Results {
+		if slices.ContainsFunc(odds.Cases, func(c answer.Case) bool { return c.LacksMargin(i) }) {
+			unbounded = append(unbounded, name)
+		}
+	}
+	if unbounded != nil {
+		a.Notes = append(a.Notes, "No margin can be given for the mean of "+spelling.Join(unbounded, "or")+
+			": the rules show no limit, so a rare large value may have been missed. "+
+			"For a margin, set one, as in min("+unbounded[0]+", 100).")
+	}
 	if odds.Searched == answer.Estimate {
 		a.Notes = append(a.Notes, "This goes by estimates, so another value within the margin may really be the first.")
 	}
@@ -101,19 +111,6 @@ func checkMeans(cmd *lang.Command, plan *check.Plan, odds *answer.Odds) error {
 		}
 	}
 	return nil
-}
-
-func noteMissingMargins(a *answer.Answer) {
-	var names []string
-	for i, name := range a.Odds.Results {
-		if slices.ContainsFunc(a.Odds.Cases, func(c answer.Case) bool { return c.LacksMargin(i) }) {
-			names = append(names, name)
-		}
-	}
-	if names != nil {
-		a.Notes = append(a.Notes, "No margin can be given for the mean of "+spelling.Join(names, "or")+": the rules show no "+
-			"limit, so a rare large value may have been missed. For a margin, set one, as in min("+names[0]+", 100).")
-	}
 }
 
 // subjects checks a question against the game, or against each ruleset that it names.

@@ -241,7 +241,22 @@ func (s *Session) openFile(ctx context.Context, file *campaign.File, a *answer.A
 	if err != nil {
 		return err
 	}
-	a.Notes = c.notes()
+	opened := "Opened " + file.Name
+	if c.rules.Name() != "" {
+		opened += ", playing " + c.rules.Name()
+	}
+	if party := c.game.Party(); len(party) > 0 {
+		opened += " with " + campaign.Few(party)
+	}
+	a.Notes = []string{opened + "."}
+	// A ruleset is named as seen from the campaign, since the log may be passed on.
+	name := func(o campaign.Origin) string { return cmp.Or(o.FileFrom(filepath.Dir(file.Path)), o.Name) }
+	then, now := c.origin, c.rules.origin()
+	isOther := now.Bundled != then.Bundled || now.File != then.File || now.File == "" && now.Name != then.Name
+	if then.Name != "" && isOther {
+		a.Notes = append(a.Notes, "It was last played under "+name(then)+", but "+name(now)+" is loaded, so that is used.")
+	}
+	a.Notes = append(a.Notes, c.report.Notes()...)
 	if c.report.Changed {
 		c.log = c.log.With(a)
 	}
@@ -252,23 +267,4 @@ func (s *Session) openFile(ctx context.Context, file *campaign.File, a *answer.A
 	file.Saved = c.log
 	s.last = lastAnswer{}
 	return nil
-}
-
-func (c reading) notes() []string {
-	opened := "Opened " + c.file.Name
-	if c.rules.Name() != "" {
-		opened += ", playing " + c.rules.Name()
-	}
-	if party := c.game.Party(); len(party) > 0 {
-		opened += " with " + campaign.Few(party)
-	}
-	notes := []string{opened + "."}
-	// A ruleset is named as seen from the campaign, since the log may be passed on.
-	name := func(o campaign.Origin) string { return cmp.Or(o.FileFrom(filepath.Dir(c.file.Path)), o.Name) }
-	then, now := c.origin, c.rules.origin()
-	isOther := now.Bundled != then.Bundled || now.File != then.File || now.File == "" && now.Name != then.Name
-	if then.Name != "" && isOther {
-		notes = append(notes, "It was last played under "+name(then)+", but "+name(now)+" is loaded, so that is used.")
-	}
-	return append(notes, c.report.Notes()...)
 }

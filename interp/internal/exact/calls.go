@@ -66,7 +66,25 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	e.calls = e.calls[:depth]
 	memo.depth = outer
 	e.trail = caller
-	ends.resolve(memo, step)
+	// The other outcomes share the chance of coming back to this very call. Some may wait on one further out.
+	ends.isOpen = false
+	for i := len(ends.keys) - 1; i >= 0; i-- {
+		switch tag, _ := ends.keys[i][0].(*selfCall); tag {
+		case nil:
+		case &memo.self:
+			ends.total = new(big.Int).Sub(ends.total, ends.weights[i])
+			ends.keys = slices.Delete(ends.keys, i, i+1)
+			ends.weights = slices.Delete(ends.weights, i, i+1)
+			if ends.trails != nil {
+				ends.trails = slices.Delete(ends.trails, i, i+1)
+			}
+		default:
+			ends.isOpen = true
+		}
+	}
+	if ends.total.Sign() == 0 {
+		budget.Abort(machine.TooDeep(step))
+	}
 	if !ends.isOpen {
 		e.store(memo, ends)
 	}
@@ -74,29 +92,6 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 }
 
 func (e *Engine) isNegligible(chance float64) bool { return chance < math.Ldexp(1, -e.calc.Precision) }
-
-// resolve shares out the chance of coming back to this very call among the
-// other outcomes, and notes whether any still waits on a call further out.
-func (o *outcomes) resolve(memo *memo, step *lower.Step) {
-	o.isOpen = false
-	for i := len(o.keys) - 1; i >= 0; i-- {
-		switch tag, _ := o.keys[i][0].(*selfCall); tag {
-		case nil:
-		case &memo.self:
-			o.total = new(big.Int).Sub(o.total, o.weights[i])
-			o.keys = slices.Delete(o.keys, i, i+1)
-			o.weights = slices.Delete(o.weights, i, i+1)
-			if o.trails != nil {
-				o.trails = slices.Delete(o.trails, i, i+1)
-			}
-		default:
-			o.isOpen = true
-		}
-	}
-	if o.total.Sign() == 0 {
-		budget.Abort(machine.TooDeep(step))
-	}
-}
 
 // enter works a call out. An action is remembered again at its first roll,
 // where many different calls have come to the same thing.

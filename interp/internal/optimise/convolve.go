@@ -57,7 +57,8 @@ func terms(list []term, e *check.Expr, sign string) []term {
 func (p *program) sum(e *check.Expr) *check.Expr {
 	all := terms(nil, e, "+")
 	rolled := slices.DeleteFunc(slices.Clone(all), func(t term) bool { return !t.Random })
-	if len(rolled) < 2 || slices.ContainsFunc(rolled, isEntangled) {
+	entangles := func(e *check.Expr) bool { return e.Op == check.Require || readsPool(e) } // so it cannot be a call
+	if len(rolled) < 2 || slices.ContainsFunc(rolled, func(t term) bool { return contains(t.Expr, entangles) }) {
 		return p.withinTerms(e)
 	}
 	p.passes.Fire(Convolution)
@@ -84,7 +85,34 @@ func (p *program) withinTerms(e *check.Expr) *check.Expr {
 	return mapArgs(e, p.withinTerms)
 }
 
-// isEntangled reports whether a term cannot be worked out in a call of its own.
-func isEntangled(t term) bool {
-	return contains(t.Expr, func(e *check.Expr) bool { return e.Op == check.Require || readsPool(e) })
+// A total that the steps only add to cannot affect them, so it need split no
+// worlds. The engine keeps one such total aside, as a polynomial in each world's
+// weight, until the steps are over.
+
+func (p *program) setTotalAside() {
+	lastUse := lastUses(p.Body)
+	isRestarted := map[*check.Local]bool{}
+	var wide, narrow []*check.Local
+	eachStmt(p.Body, func(s *check.Stmt) {
+		switch {
+		case s.Verb == check.Tally && s.Expr.Args[0].Type.Base != check.YesNo:
+			wide = append(wide, s.Local)
+		case s.Verb == check.Tally:
+			narrow = append(narrow, s.Local)
+		case s.Verb == check.Repeat:
+			eachStmt(s.Body, func(inner *check.Stmt) { // starting again is as bad as being read
+				isRestarted[inner.Local] = isRestarted[inner.Local] || inner.Verb == check.Assign
+			})
+			if s.Loop.Tries != nil {
+				narrow = append(narrow, s.Loop.Tries)
+			}
+		}
+	})
+	for _, total := range append(wide, narrow...) { // the one that would split the most worlds
+		if lastUse[total] == 0 && !isRestarted[total] {
+			p.passes.Fire(TotalAside)
+			p.Body = append(p.Body, &check.Stmt{Verb: check.Gather, Span: p.Span, Local: total})
+			return
+		}
+	}
 }

@@ -40,28 +40,27 @@ func fused(e *check.Expr) *check.Expr {
 	isMap := calls(loop, "map")
 	isFilter := calls(loop, "filter")
 	addsFaces := calls(e, "sum") && e.Type.Base == check.Number && isOverFaces(loop)
+	var fold *stdlib.Func
 	switch {
 	case addsFaces && isMap:
 		return score(loop, loop.Args[1])
 	case addsFaces && isFilter:
 		return score(loop, check.NewExpr(check.Choose, number, e.Span, loop.Args[1], get(loop.Local, e.Span), integer(0)))
 	case isFilter && calls(e, "len"):
-		return fused(withFold(loop, stdlib.Lookup("count"), e.Type))
+		fold = stdlib.Lookup("count")
 	case isMap && calls(e, "sum"):
-		return withFold(loop, stdlib.Reducing(stdlib.Operators["+"], value.Int(0)), e.Type)
+		fold = stdlib.Reducing(stdlib.Operators["+"], value.Int(0))
 	case isMap && calls(e, "min"):
-		return withFold(loop, stdlib.Reducing(stdlib.Smaller, value.None), e.Type)
+		fold = stdlib.Reducing(stdlib.Smaller, value.None)
 	case isMap && calls(e, "max"):
-		return withFold(loop, stdlib.Reducing(stdlib.Larger, value.None), e.Type)
+		fold = stdlib.Reducing(stdlib.Larger, value.None)
+	default:
+		return e
 	}
-	return e
-}
-
-func withFold(loop *check.Expr, fold *stdlib.Func, t check.Type) *check.Expr {
 	out := *loop
 	out.Func = fold
-	out.Type = t
-	return &out
+	out.Type = e.Type
+	return fused(&out) // a count may be over faces
 }
 
 // isOverFaces reports whether a loop goes through a pool and rolls nothing itself.

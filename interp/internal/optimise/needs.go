@@ -205,7 +205,18 @@ func (n *needs) expr(e *check.Expr, faces bool) {
 		n.mark(need{field: e.Field, early: true})
 		n.mark(need{field: e.Field, early: n.early})
 	case check.Call:
-		n.call(e, faces)
+		f := n.Callee(e)
+		if e.Column != nil {
+			n.mark(need{column: e.Column})
+		}
+		for i, param := range f.Params {
+			n.define(param, e.Args[i])
+		}
+		key := visit{function: f, faces: faces, early: n.early}
+		if !n.visited[key] {
+			n.visited[key] = true
+			n.todo = append(n.todo, n.later(func() { n.expr(f.Body, faces) }))
+		}
 	case check.Hold:
 		n.expr(e.Args[0], false)
 		for _, cell := range e.Args[1:] {
@@ -231,19 +242,4 @@ func looksAtFaces(e *check.Expr, i int, faces bool) bool {
 		return i == 0 && (e.Reading != stdlib.ReadSum || len(e.Args) > 1)
 	}
 	return false
-}
-
-func (n *needs) call(e *check.Expr, faces bool) {
-	f := n.Callee(e)
-	if e.Column != nil {
-		n.mark(need{column: e.Column})
-	}
-	for i, param := range f.Params {
-		n.define(param, e.Args[i])
-	}
-	key := visit{function: f, faces: faces, early: n.early}
-	if !n.visited[key] {
-		n.visited[key] = true
-		n.todo = append(n.todo, n.later(func() { n.expr(f.Body, faces) }))
-	}
 }

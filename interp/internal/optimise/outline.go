@@ -46,7 +46,8 @@ func outlineLength(rules []*check.Stmt, isLive func(local *check.Local, after in
 		}
 		// What is learnt of an earlier pool must stay in its own slot.
 		if contains(s.Expr, func(e *check.Expr) bool {
-			return readsPool(e) && !slices.Contains(defined, e.Local) && isFree(e, s.Expr)
+			binds := func(part *check.Expr) bool { return part.Op != check.Get && part.Local == e.Local }
+			return readsPool(e) && !slices.Contains(defined, e.Local) && !contains(s.Expr, binds)
 		}) {
 			break
 		}
@@ -68,11 +69,6 @@ func outlineLength(rules []*check.Stmt, isLive func(local *check.Local, after in
 		}
 	}
 	return n
-}
-
-// isFree reports whether a Get reads a local that the whole expression does not bind.
-func isFree(get, whole *check.Expr) bool {
-	return !contains(whole, func(e *check.Expr) bool { return e.Op != check.Get && e.Local == get.Local })
 }
 
 // outlined returns the call, after statements that work out what owes nothing

@@ -35,10 +35,8 @@ func (p *program) slice() {
 		p.Results[i].Expr = s.expr(r.Expr, false)
 		p.Results[i].Given = s.expr(r.Given, false)
 	}
-	for len(s.bodies) > 0 {
-		copyBody := s.bodies[0]
-		s.bodies = s.bodies[1:]
-		copyBody()
+	for ; len(s.bodies) > 0; s.bodies = s.bodies[1:] { // the list grows
+		s.bodies[0]()
 	}
 	p.Replaced = nil
 	p.survey()

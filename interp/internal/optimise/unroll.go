@@ -169,8 +169,7 @@ func (p *program) inline() {
 }
 
 func (p *program) inliner(largest int) func(*check.Expr) *check.Expr {
-	var replace func(*check.Expr) *check.Expr
-	replace = func(call *check.Expr) *check.Expr {
+	return func(call *check.Expr) *check.Expr {
 		f := call.Function
 		if call.Op != check.Call || f.Recursive || f.Body.Random || f.Size > largest || f.Body.Op == check.Cell {
 			return call
@@ -185,12 +184,11 @@ func (p *program) inliner(largest int) func(*check.Expr) *check.Expr {
 				lets = append(lets, &check.Expr{Local: args.rename(f.Params[i]), Args: []*check.Expr{arg}})
 			}
 		}
-		body := bottomUp(args.in(f.Body), replace)
+		body := bottomUp(args.in(f.Body), p.inliner(largest))
 		for _, let := range slices.Backward(lets) {
 			body = check.NewExpr(check.Let, call.Type, call.Span, let.Args[0], body)
 			body.Local = let.Local
 		}
 		return body
 	}
-	return replace
 }

@@ -87,7 +87,9 @@ func (p Pool) deal(c *dist.Calc, readings []Reading) *Joint {
 // last group to have that face also brings the readings up to date.
 func (d *dealer) dealGroup(states tally, group int, face int64, shares *shares, last bool) tally {
 	next := d.spare
-	next.clear()
+	clear(next.buckets)
+	next.keys = next.keys[:0]
+	next.weights = next.weights[:0]
 	defer func() { d.spare = states }()
 	n := len(d.readings)
 	key := make([]int64, states.width)
@@ -264,11 +266,4 @@ func (t *tally) at(key []int64) *big.Int {
 		*b = int32(len(t.weights))
 	}
 	return t.weights[*b-1]
-}
-
-// clear empties the tally, keeping what memory it can.
-func (t *tally) clear() {
-	clear(t.buckets)
-	t.keys = t.keys[:0]
-	t.weights = t.weights[:0]
 }

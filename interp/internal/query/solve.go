@@ -178,24 +178,22 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	if sum.Distribution == nil {
 		return sum, nil
 	}
-	err = budget.Run(func() { s.finish(&sum) })
+	// Count what is still to do for the answer. Fractions too long for the budget are given as decimals.
+	err = budget.Run(func() {
+		s.meter.Hold(sum.bytes)
+		words := len(sum.Total.Bits())
+		s.meter.Spend((40+words)*len(sum.Values) + 20*words + words*words) // to sort the values, and give decimals
+		writing := (10 + 30*words + words*words/8) * len(sum.Values)       // every chance as a fraction in lowest terms
+		switch {
+		case s.MeanOnly && sum.Sort() != answer.Labels || sum.cut != nil:
+		case int64(writing) > s.meter.Left():
+			sum.isRounded = true
+		default:
+			s.meter.Spend(writing)
+		}
+		if sum.SettleMean(&dist.Calc{Meter: s.meter}, s.meter.Left()/2) {
+			sum.isRounded = true
+		}
+	})
 	return sum, err
-}
-
-// finish counts what is still to do for an answer. Fractions too long for the budget are given as decimals.
-func (s *solver) finish(sum *summary) {
-	s.meter.Hold(sum.bytes)
-	words := len(sum.Total.Bits())
-	s.meter.Spend((40+words)*len(sum.Values) + 20*words + words*words) // to sort the values, and give decimals
-	writing := (10 + 30*words + words*words/8) * len(sum.Values)       // every chance as a fraction in lowest terms
-	switch {
-	case s.MeanOnly && sum.Sort() != answer.Labels || sum.cut != nil:
-	case int64(writing) > s.meter.Left():
-		sum.isRounded = true
-	default:
-		s.meter.Spend(writing)
-	}
-	if sum.SettleMean(&dist.Calc{Meter: s.meter}, s.meter.Left()/2) {
-		sum.isRounded = true
-	}
 }

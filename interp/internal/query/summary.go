@@ -63,8 +63,12 @@ func (s *summariser) summarise(endings []exact.Ending, asked check.Result) (sum 
 	if len(outcomes) == 0 {
 		return sum
 	}
-	order := displayOrder(asked.Expr.Type)
-	slices.SortFunc(outcomes, func(a, b outcome) int { return order(a.value, b.value) })
+	slices.SortFunc(outcomes, func(a, b outcome) int {
+		if order := cmp.Compare(place(a.value, asked.Expr.Type.Texts), place(b.value, asked.Expr.Type.Texts)); order != 0 {
+			return order
+		}
+		return value.Compare(a.value, b.value)
+	})
 	d := &answer.Distribution{Total: total}
 	for _, e := range outcomes {
 		if last := len(d.Values) - 1; last >= 0 && value.Same(d.Values[last], e.value) {
@@ -98,23 +102,15 @@ func (s *summariser) shared(d *answer.Distribution) *answer.Distribution {
 	return s.known[i]
 }
 
-// displayOrder puts texts in the order that the rules list them, and none last.
-func displayOrder(t check.Type) func(a, b value.Value) int {
-	place := func(v value.Value) int {
-		if v == value.None {
-			return math.MaxInt
-		}
-		if _, isText := v.(*value.Text); isText {
-			return slices.IndexFunc(t.Texts, func(text string) bool { return strings.EqualFold(text, v.String()) })
-		}
-		return -1
+// place puts texts in the order that the rules list them, and none last.
+func place(v value.Value, texts []string) int {
+	if v == value.None {
+		return math.MaxInt
 	}
-	return func(a, b value.Value) int {
-		if order := cmp.Compare(place(a), place(b)); order != 0 {
-			return order
-		}
-		return value.Compare(a, b)
+	if _, isText := v.(*value.Text); isText {
+		return slices.IndexFunc(texts, func(text string) bool { return strings.EqualFold(text, v.String()) })
 	}
+	return -1
 }
 
 func (sum *summary) refuse(refusals value.Value, weight *big.Int) {
