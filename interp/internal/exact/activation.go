@@ -4,15 +4,22 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/dist"
 	"github.com/houserule/houserule/interp/internal/lower"
+	"github.com/houserule/houserule/interp/internal/machine"
 	"github.com/houserule/houserule/interp/internal/optimise"
 	"github.com/houserule/houserule/stdlib/value"
 )
 
 // An activation is one call of a procedure, in all its worlds at once.
 type activation struct {
-	*Engine
+	engine  *Engine
+	machine *machine.Machine
+	env     *lower.Env
+	meter   *budget.Meter
+	calc    *dist.Calc
+
 	proc    *lower.Proc
 	steps   []lower.Step
 	frame   []value.Value
@@ -32,7 +39,8 @@ type activation struct {
 func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) *activation {
 	e.meter.Spend(40 + proc.Slots)
 	a := &activation{
-		Engine: e, proc: proc, steps: proc.Steps, frame: make([]value.Value, proc.Slots),
+		engine: e, machine: e.machine, env: e.env, meter: e.meter, calc: e.calc,
+		proc: proc, steps: proc.Steps, frame: make([]value.Value, proc.Slots),
 		isMain: proc == e.program.Main, reach: reach, journal: len(e.machine.Journal),
 	}
 	copy(a.frame, args)
@@ -55,8 +63,8 @@ func (a *activation) restore(c *frontier, i int) {
 	}
 	a.restoreStored(key[len(live):])
 	a.env.Locals = a.frame
-	if a.retracing {
-		a.trail = c.trails[i]
+	if a.engine.retracing {
+		a.engine.trail = c.trails[i]
 	}
 }
 
@@ -74,7 +82,7 @@ func (a *activation) restoreStored(values []value.Value) {
 // capture returns the key of the world in the frame, which has stopped at a
 // step, and where it is to wait. With a tag, the world has ended that way.
 func (a *activation) capture(pc int, tag value.Value) (key []value.Value, at int) {
-	key = a.key[:0]
+	key = a.engine.key[:0]
 	at = len(a.steps)
 	switch step := &a.steps[pc]; {
 	case tag != nil:
@@ -104,7 +112,7 @@ func (a *activation) capture(pc int, tag value.Value) (key []value.Value, at int
 	if at == pc || key[0] == done && !a.isMain {
 		key = a.appendStored(key, pc)
 	}
-	a.key = key
+	a.engine.key = key
 	return key, at
 }
 
@@ -116,8 +124,8 @@ func (a *activation) appendStored(key []value.Value, pc int) []value.Value {
 	for j, slot := range a.stored {
 		v := state[slot]
 		switch {
-		case a.isMain && a.program.LastReads[slot] < pc:
-			a.program.Passes.Fire(optimise.DeadFields)
+		case a.isMain && a.engine.program.LastReads[slot] < pc:
+			a.engine.program.Passes.Fire(optimise.DeadFields)
 			v = nil
 		case value.Same(v, original[j]):
 			v = nil
@@ -153,7 +161,7 @@ func (a *activation) finish(pc int) *outcomes {
 	a.meter.Release(c.bytes)
 	for i, weight := range c.weights {
 		// Rare outcomes go too, or a recursion's would double at each level.
-		if a.isShort && a.isNegligible(a.reach*weight.Chance(c.total)) {
+		if a.isShort && a.engine.isNegligible(a.reach*weight.Chance(c.total)) {
 			c.weights[i].Clear()
 		} else if len(weight.Weights) > 1 { // a loop that never ends has its total still aside
 			c.weights[i] = dist.Point(0, weight.Sum())
@@ -169,7 +177,7 @@ func (a *activation) finish(pc int) *outcomes {
 		if len(weight.Weights) > 0 {
 			ends.keys = append(ends.keys, c.index.Key(i))
 			ends.weights = append(ends.weights, &weight.Weights[0])
-			if a.retracing {
+			if a.engine.retracing {
 				ends.trails = append(ends.trails, c.trails[i])
 			}
 		}

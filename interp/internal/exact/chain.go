@@ -65,8 +65,8 @@ func (a *activation) chain(c *frontier, step *lower.Step) {
 	}
 	for i, end := range ends.Exits {
 		if key := x.exits.Key(i); len(end.Weights) > 0 {
-			if a.retracing {
-				a.trail = x.trails[i]
+			if a.engine.retracing {
+				a.engine.trail = x.trails[i]
 			}
 			pc, _ := value.Whole(key[0])
 			a.arrive(key[1:], int(pc), end.Poly, a.calc.Quo(total, end.Total), total)
@@ -100,7 +100,7 @@ func (x *explorer) explore(state int) {
 			x.hold(x.head, 48+weight.Bytes())
 		}
 		clear(c.weights) // the edges have them now
-		x.retire(c)
+		x.engine.retire(c)
 	}
 	x.weights = weights
 	x.chain.States = append(x.chain.States, dist.State{Edges: edges, Total: x.calc.Reduce(weights, total)})
@@ -112,16 +112,16 @@ func (x *explorer) place(c *frontier, i int) int {
 	index := &x.head.index
 	trails := &x.head.trails
 	if c.pc != x.head.pc {
-		x.key = append(append(x.key[:0], value.Int(int64(c.pc))), key...)
-		key = x.key
+		x.engine.key = append(append(x.engine.key[:0], value.Int(int64(c.pc))), key...)
+		key = x.engine.key
 		index = &x.exits
 		trails = &x.trails
 	}
 	n, added := index.Add(key)
 	x.meter.Spend(10 + 2*len(key))
 	if added {
-		x.hold(x.head, 200+16*len(key)+x.newBytes(key))
-		if x.retracing {
+		x.hold(x.head, 200+16*len(key)+x.engine.newBytes(key))
+		if x.engine.retracing {
 			*trails = append(*trails, c.trails[i])
 		}
 	}

@@ -28,12 +28,12 @@ type frontier struct {
 // newFrontier uses the memory of one that has moved on, if there is one. Those
 // that have ended are kept as outcomes, so they start afresh.
 func (a *activation) newFrontier(pc int, total *big.Int) *frontier {
-	last := len(a.spare) - 1
+	last := len(a.engine.spare) - 1
 	if last < 0 || pc == len(a.steps) {
 		return &frontier{pc: pc, total: total, batch: total, scale: dist.One}
 	}
-	c := a.spare[last]
-	a.spare = a.spare[:last]
+	c := a.engine.spare[last]
+	a.engine.spare = a.engine.spare[:last]
 	c.index.Clear()
 	*c = frontier{pc: pc, index: c.index, weights: c.weights[:0], total: total, batch: total, scale: dist.One}
 	return c
@@ -91,15 +91,15 @@ func (a *activation) arrive(key []value.Value, pc int, weight dist.Poly, factor,
 		a.meter.Spend(20 + len(c.weights)>>13) // large frontiers fall out of the processor's caches
 		c.weights = slices.Grow(c.weights, 1)[:i+1]
 		c.weights[i].Clear()
-		a.Worlds++
-		a.hold(c, 140+16*len(key)+a.newBytes(key))
-		if a.retracing {
-			c.trails = append(c.trails, a.trail)
+		a.engine.Worlds++
+		a.hold(c, 140+16*len(key)+a.engine.newBytes(key))
+		if a.engine.retracing {
+			c.trails = append(c.trails, a.engine.trail)
 		}
 	}
 	sum := &c.weights[i]
 	if c.scale != dist.One {
-		factor = a.scratch[0].Mul(factor, c.scale)
+		factor = a.engine.scratch[0].Mul(factor, c.scale)
 	}
 	width := len(sum.Weights)
 	a.calc.AddScaled(sum, weight, a.machine.Shift, factor)
@@ -143,7 +143,7 @@ func (a *activation) flow(after, before int) {
 		default:
 			a.branch(c, step)
 		}
-		a.retire(c)
+		a.engine.retire(c)
 	}
 }
 
@@ -195,7 +195,7 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 		}
 		for j, factor := range o.weights {
 			if scale != dist.One {
-				factor = a.scratch[1].Mul(factor, scale)
+				factor = a.engine.scratch[1].Mul(factor, scale)
 			}
 			if w := c.weights[i].Weights; a.isCut && len(w) == 1 && a.calc.IsNegligible(w[0].BitLen()+factor.BitLen(), total) {
 				continue
@@ -216,12 +216,12 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 // step, or a tag if this world has no more of them.
 func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 	step, key := &a.steps[pc], o.keys[j]
-	if a.retracing {
-		a.trail = &trail{before: a.trail, step: step}
+	if a.engine.retracing {
+		a.engine.trail = &trail{before: a.engine.trail, step: step}
 		if o.trails != nil {
-			a.trail.within = o.trails[j]
+			a.engine.trail.within = o.trails[j]
 		} else if len(o.keys) > 1 {
-			a.trail.result = key[1]
+			a.engine.trail.result = key[1]
 		}
 	}
 	if key[0] != done {
@@ -253,24 +253,24 @@ func (a *activation) outcomesOf(step *lower.Step, reach float64) *outcomes {
 		args = append(args, a.env.Eval(arg))
 	}
 	if step.Op == lower.Call || step.Op == lower.Do {
-		return a.call(step, args, reach)
+		return a.engine.call(step, args, reach)
 	}
-	memo := a.memo(step, false, args)
-	if known := a.recall(memo, reach); known != nil {
+	memo := a.engine.memo(step, false, args)
+	if known := a.engine.recall(memo, reach); known != nil {
 		return known
 	}
 	kept := slices.Clone(args)
-	o := a.logging(func() *outcomes {
+	o := a.engine.logging(func() *outcomes {
 		switch step.Op {
 		case lower.Roll:
-			return a.roll(step, kept)
+			return a.engine.roll(step, kept)
 		case lower.Rolls:
-			return a.rolls(step, kept, reach)
+			return a.engine.rolls(step, kept, reach)
 		case lower.Read:
-			return a.read(step, kept[0].(*unseen))
+			return a.engine.read(step, kept[0].(*unseen))
 		}
-		return a.join(step, kept)
+		return a.engine.join(step, kept)
 	})
-	a.store(memo, o)
+	a.engine.store(memo, o)
 	return o
 }
