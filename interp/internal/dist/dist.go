@@ -127,12 +127,13 @@ func addMultiple(z, x []big.Word, y big.Word) []big.Word {
 		clear(z[len(x)-short:])
 	}
 	var carry uint
-	for i, word := range x {
-		high, low := bits.Mul(uint(word), uint(y))
-		low, over := bits.Add(low, carry, 0)
-		low, more := bits.Add(low, uint(z[i]), 0)
+	for i, had := range z[:len(x)] {
+		high, low := bits.Mul(uint(x[i]), uint(y))
+		low, over := bits.Add(low, uint(had), 0)
+		high, _ = bits.Add(high, 0, over)
+		low, over = bits.Add(low, carry, 0)
+		carry, _ = bits.Add(high, 0, over)
 		z[i] = big.Word(low)
-		carry = high + over + more
 	}
 	for i := len(x); carry != 0; i++ {
 		if i == len(z) {

@@ -38,14 +38,22 @@ type activation struct {
 
 func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) *activation {
 	e.meter.Spend(40 + proc.Slots)
+	var frame []value.Value
+	if last := len(e.spareFrames) - 1; last >= 0 {
+		frame = e.spareFrames[last][:0]
+		e.spareFrames = e.spareFrames[:last]
+	}
 	a := &activation{
 		engine: e, machine: e.machine, env: e.env, meter: e.meter, calc: e.calc,
-		proc: proc, steps: proc.Steps, frame: make([]value.Value, proc.Slots),
+		proc: proc, steps: proc.Steps, frame: append(frame, make([]value.Value, proc.Slots)...),
 		isMain: proc == e.program.Main, reach: reach, journal: len(e.machine.Journal),
 	}
 	copy(a.frame, args)
 	return a
 }
+
+// end gives the frame back. Keys and outcomes hold copies of what was in it.
+func (a *activation) end() { a.engine.spareFrames = append(a.engine.spareFrames, a.frame) }
 
 // advance runs the world that is in the frame to its next stop.
 func (a *activation) advance(pc int) int {

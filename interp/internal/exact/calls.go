@@ -97,6 +97,7 @@ func (e *Engine) isNegligible(chance float64) bool { return chance < math.Ldexp(
 // where many different calls have come to the same thing.
 func (e *Engine) enter(proc *lower.Proc, args []value.Value, reach float64) *outcomes {
 	a := e.activate(proc, args, reach)
+	defer a.end()
 	if e.retracing {
 		e.trail = &trail{before: e.trail, isCall: true}
 	}

@@ -42,10 +42,11 @@ type Engine struct {
 	retracing bool
 	trail     *trail
 
-	key     []value.Value
-	scratch [2]big.Int
-	spare   []*frontier
-	recent  [61]value.Value // lists and texts lately counted against memory
+	key         []value.Value
+	scratch     [2]big.Int
+	spare       []*frontier
+	spareFrames [][]value.Value
+	recent      [61]value.Value // lists and texts lately counted against memory
 }
 
 // New returns an engine that follows endless tails to a chance of 2^-precision.
@@ -77,6 +78,7 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 	var ends *outcomes
 	runMain := func() *outcomes {
 		a := e.activate(e.program.Main, args, 1)
+		defer a.end()
 		pc := a.advance(0)
 		a.journal = len(e.machine.Journal) // what is stored before the first roll is the same in every world
 		return a.finish(pc)
