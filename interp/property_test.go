@@ -46,8 +46,8 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 			continue
 		}
 		for range questionsPerRuleset {
-			q := c.worthAsking(w, text, rules)
-			if err := c.compare(q, w.Uint64()); err != nil {
+			q, s := c.worthAsking(w, text, rules)
+			if err := c.compare(q, s, w.Uint64()); err != nil {
 				t.Errorf("-seed=%d: %s\n%v\n%s\n%s", seed, q, err, strings.Join(q.setup, "; "), text)
 				failures++
 			}
@@ -70,18 +70,19 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 }
 
 // worthAsking makes a few tries at a question whose answer hangs on the dice, as most have nothing to do with their steps.
-func (c *comparison) worthAsking(w *writer, text string, rules *interp.Ruleset) (q trial) {
+func (c *comparison) worthAsking(w *writer, text string, rules *interp.Ruleset) (q trial, s *interp.Session) {
 	for try := range 1 + w.IntN(16) {
 		if try%4 == 0 {
 			q = w.trial(text)
 			q.rules = rules
+			s = q.start(c, smallBudget)
 		}
 		q = w.reask(q)
-		if cases, err := q.ask(c, smallBudget, optimise.Passes{}); err == nil && varies(cases) {
+		if cases, err := q.ask(s, optimise.Passes{}); err == nil && varies(cases) {
 			break
 		}
 	}
-	return q
+	return q, s
 }
 
 func varies(cases []answer.Case) bool {
@@ -96,9 +97,9 @@ func isTooLarge(cases []answer.Case, err error) bool {
 	return slices.ContainsFunc(cases, isEstimate) || err != nil && strings.Contains(err.Error(), "past the limit")
 }
 
-func (c *comparison) compare(q trial, seed uint64) error {
+func (c *comparison) compare(q trial, s *interp.Session, seed uint64) error {
 	c.tally["asked"]++
-	fast, fastErr := q.ask(c, smallBudget, optimise.Passes{Fired: &c.fired})
+	fast, fastErr := q.ask(s, optimise.Passes{Fired: &c.fired})
 	if isTooLarge(fast, fastErr) {
 		c.tally["too large"]++
 		return nil
@@ -110,7 +111,7 @@ func (c *comparison) compare(q trial, seed uint64) error {
 		}
 	}
 	for name, passes := range map[string]optimise.Passes{"plain": optimise.Plain, "some passes": some} {
-		slow, slowErr := q.ask(c, smallBudget, passes)
+		slow, slowErr := q.ask(s, passes)
 		switch {
 		case isTooLarge(slow, slowErr):
 			c.tally["too large for "+name]++
@@ -169,11 +170,11 @@ func casesAgree(a, b answer.Case) bool {
 
 func (c *comparison) sample(q trial, exact []answer.Case, seed uint64) error {
 	options := interp.Options{Samples: 300, Seed: &seed}
-	sampled, err := q.ask(c, options, optimise.Passes{Fired: &c.fired})
+	sampled, err := q.ask(q.start(c, options), optimise.Passes{Fired: &c.fired})
 	if err != nil && strings.Contains(err.Error(), "never met in the samples") {
 		return nil
 	}
-	uncached, uncachedErr := q.ask(c, options, optimise.Passes{}.Without(optimise.PathCache))
+	uncached, uncachedErr := q.ask(q.start(c, options), optimise.Passes{}.Without(optimise.PathCache))
 	if err != nil || uncachedErr != nil || !slices.EqualFunc(sampled, uncached, casesAgree) {
 		return fmt.Errorf("sampled: %v, %w\nwithout the cache: %v, %w", describe(sampled), err, describe(uncached), uncachedErr)
 	}

@@ -214,13 +214,18 @@ func (q trial) play(t testing.TB, s *interp.Session) (keys []string, err error) 
 	return keys, nil
 }
 
-func (q trial) ask(t testing.TB, options interp.Options, passes optimise.Passes) ([]answer.Case, error) {
+// start returns a session that is ready for the question. Asking changes nothing, so it can serve many times.
+func (q trial) start(t testing.TB, options interp.Options) *interp.Session {
 	s := interp.NewSession(q.rules, options)
-	s.SetPasses(passes)
 	mustExec(t, s, q.setup...)
 	if q.isStandIn {
 		mustExec(t, s, "as default")
 	}
+	return s
+}
+
+func (q trial) ask(s *interp.Session, passes optimise.Passes) ([]answer.Case, error) {
+	s.SetPasses(passes)
 	a, err := s.Exec(background, q.String())
 	switch {
 	case err != nil && strings.Contains(err.Error(), "This can never happen"):
@@ -292,11 +297,11 @@ func TestPlayAndOddsAgreeInBothSystems(t *testing.T) {
 			if err != nil || walked == nil {
 				t.Fatalf("walking: %v, %v", walked, err)
 			}
-			exact, err := q.ask(t, interp.Options{}, optimise.Passes{})
+			exact, err := q.ask(q.start(t, interp.Options{}), optimise.Passes{})
 			if err != nil || exact[0].Method != answer.Exact || !chancesOf(exact[0]).agree(walked, 0) {
 				t.Fatalf("odds gave %v, %v\nplay gave %v", exact, err, walked)
 			}
-			sampled, err := q.ask(t, interp.Options{Samples: 2000, Seed: new(uint64(7))}, optimise.Passes{})
+			sampled, err := q.ask(q.start(t, interp.Options{Samples: 2000, Seed: new(uint64(7))}), optimise.Passes{})
 			err = cmp.Or(err, checkSamples(sampled[0], exact[0]))
 			if err != nil {
 				t.Fatal(err)
