@@ -67,14 +67,14 @@ func commandTable() []command {
 			group: "Rules", summary: "Play another ruleset"},
 		{name: "reload", takes: lang.TakesNothing, run: withFiles((*Session).reload),
 			group: "Rules", summary: "Pick up an edit to the ruleset"},
-		{name: "rules", takes: lang.TakesName, run: (*Session).consult, offers: guide.Guide.RuleNames,
+		{name: "rules", takes: lang.TakesName, run: (*Session).showRules, offers: guide.Guide.RuleNames,
 			group: "Rules", summary: "Read the rules in play"},
-		{name: "rulings", takes: lang.TakesNothing, run: (*Session).consult,
+		{name: "rulings", takes: lang.TakesNothing, run: (*Session).showRulings,
 			group: "Rules", summary: "The unclear points, and how each is read"},
 		{name: "expect", takes: lang.TakesExpectation, run: (*Session).expect,
 			example: "expect points == 18, or: expect odds works after cast web is 85%",
 			group:   "Rules", summary: "Check something, in a test or a script"},
-		{name: "help", takes: lang.TakesName, run: (*Session).consult, offers: guide.Guide.HelpNames,
+		{name: "help", takes: lang.TakesName, run: (*Session).help, offers: guide.Guide.HelpNames,
 			group: "Rules", summary: "Explain anything"},
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/interp/internal/check"
-	"github.com/houserule/houserule/interp/internal/guide"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/optimise"
 	"github.com/houserule/houserule/lang"
@@ -146,39 +145,3 @@ func (s *Session) limits() (work, memory int64) {
 
 // IsCancelled reports whether an error only says that the user gave up.
 func IsCancelled(err error) bool { return errors.Is(err, context.Canceled) }
-
-// Welcome returns the first thing to show at a prompt.
-func (s *Session) Welcome() answer.Page { return s.guide().Welcome() }
-
-// Complete returns what could come at the end of a line.
-func (s *Session) Complete(lineBeforeCursor string) answer.Completion {
-	return s.guide().Complete(lineBeforeCursor)
-}
-
-// Bundled lists the rulesets that come with the program.
-func Bundled() answer.Page { return answer.Page{guide.Bundled()} }
-
-func (s *Session) guide() guide.Guide {
-	return guide.Guide{Commands: commandGuide, Game: s.game, Recent: s.last.played, Files: s.options.Files, Try: s.try}
-}
-
-// consult turns to the guide's page for `rules`, `rulings` or `help`.
-func (s *Session) consult(_ context.Context, cmd *lang.Command, a *answer.Answer) (err error) {
-	switch cmd.Verb {
-	case "rules":
-		a.Page, err = s.guide().Rules(cmd)
-	case "rulings":
-		a.Page, err = s.guide().Rulings(cmd)
-	default:
-		a.Page, err = s.guide().Help(cmd.Subject.Span)
-	}
-	return err
-}
-
-// try has a small budget, so that help is quick whatever the rules.
-func (s *Session) try(game campaign.Game, command string) (*answer.Answer, campaign.Game) {
-	scratch := NewSession(s.rules, Options{Seed: new(uint64), Budget: 0.01})
-	scratch.game = game
-	a, _ := scratch.Exec(context.Background(), command)
-	return a, scratch.game
-}
