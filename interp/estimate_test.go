@@ -114,3 +114,65 @@ action gather
 		}
 	}
 }
+
+const loops = `
+world
+  has a = 0
+  has b = 0
+  has c = 0
+action spread
+  rule grow
+    set a += d20
+    set b += d20 + (1 when a > c otherwise 0)
+    set c += d20 + (1 when b > a otherwise 0)
+action linger
+  rule grow
+    set a += d6
+    set c = d100
+action funnel
+  rule wide when c < 12
+    set a += d10
+    set b += d10 + (1 when a > b otherwise 0)
+  rule narrow when c == 12
+    set a += b
+    set b = 0
+  rule on
+    set c += 1 when c < 13 otherwise d2
+`
+
+func TestALoopWithNoCountIsSoonSeenToBeTooLarge(t *testing.T) {
+	for _, question := range []string{
+		"mean a * b - c after spread until a + b + c > 900",
+		"mean a * b - c after spread until d4 == 1",
+		"mean a * b - c after spread until c > 2000",
+	} {
+		spent := 0.0 // as a share of what exact work may take
+		note := func(method answer.Method, share float64) {
+			if method == answer.Exact {
+				spent = share
+			}
+		}
+		s := interp.NewSession(parse(t, loops), interp.Options{Budget: 0.25, Progress: note})
+		if c := mustExec(t, s, question).Odds.Cases[0]; c.Method != answer.Estimate || spent == 0 || spent > 0.4 {
+			t.Errorf("%s: %s, after %.2f of the budget", question, c.Method, spent)
+		}
+	}
+}
+
+func TestALoopThatStartsWideButFitsIsNotGivenUp(t *testing.T) {
+	s := interp.NewSession(parse(t, loops), interp.Options{Budget: 0.25})
+	c := mustExec(t, s, "mean min(a, 1) * (1502 - c) after funnel until c > 1500").Odds.Cases[0]
+	// Steps of 1 or 2 land on a far square two times in three.
+	if mean, _ := c.Results[0].Mean().Float64(); c.Method == answer.Estimate || math.Abs(mean-2.0/3) > 1e-9 {
+		t.Errorf("%s, with the mean %v", c.Method, mean)
+	}
+}
+
+func TestPlaysOfVeryDifferentLengthsAreSampledWithAnySeed(t *testing.T) {
+	for seed := range uint64(20) {
+		s := interp.NewSession(parse(t, loops), interp.Options{Budget: 0.01, Seed: &seed})
+		if c := mustExec(t, s, "mean a * a after linger until c == 1").Odds.Cases[0]; c.Method != answer.Estimate {
+			t.Errorf("seed %d: %s", seed, c.Method)
+		}
+	}
+}

@@ -77,8 +77,8 @@ func (t *tracer) question() graph.Question {
 func (t *tracer) explore(total int, q graph.Question, strays func(*graph.Graph) float64) *graph.Graph {
 	a := t.root
 	x := t.explorer(total, q.Entries())
-	began := a.meter.Spent()
 	lastFrontier := 0
+	forecast := a.newLoopForecast(x)
 	for most := max(64, 2*x.Graph.States); ; most *= 2 {
 		a.machine.At = a.steps[t.worlds.pc].Span
 		a.engine.blame.loop(&a.steps[t.worlds.pc], x.Graph.States)
@@ -89,13 +89,15 @@ func (t *tracer) explore(total int, q graph.Question, strays func(*graph.Graph) 
 		frontier := x.Graph.States - x.Graph.Explored()
 		isClosing := frontier < lastFrontier // so it is likely to end by itself
 		lastFrontier = frontier
-		if isClosing || most < fewestStates && a.meter.Spent()-began < leastWork {
+		if isClosing || most < fewestStates && forecast.work() < leastWork {
+			forecast.endRound()
 			continue
 		}
-		t.learnEndless(x, q, a.meter.Spent()-began)
+		t.learnEndless(x, q, forecast.work())
 		if (x.Strays() <= q.Tail() || x.Graph.NeverEnds > 0) && strays(x.Graph) <= q.Tail() {
 			break
 		}
+		forecast.check()
 	}
 	a.engine.Worlds += x.Graph.States
 	return x.Graph

@@ -4,8 +4,11 @@ package exact
 // the work still to do to be no harder than what has been done, which errs towards carrying on.
 
 import (
+	"math"
 	"slices"
 
+	"github.com/houserule/houserule/interp/internal/budget"
+	"github.com/houserule/houserule/interp/internal/explore"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/stdlib/value"
@@ -71,6 +74,53 @@ func (a *activation) noteLap(step *lower.Step, worlds int, left int64) {
 	a.engine.blame.loop(step, worlds)
 	if last.work > 0 && a.lap.work >= last.work {
 		a.meter.Expect(float64(left)*float64(a.lap.work)/2, 0)
+	}
+}
+
+// A loopForecast is of a loop with no count. Each round of exploring one doubles its states.
+type loopForecast struct {
+	*explore.Explorer
+	meter *budget.Meter
+	began int64
+	// As the last round ended:
+	spent, room int64
+	explored    int
+	each        expense // of its states
+}
+
+type expense struct{ work, bytes float64 }
+
+func (a *activation) newLoopForecast(x *explore.Explorer) *loopForecast {
+	return &loopForecast{Explorer: x, meter: a.meter, began: a.meter.Spent(), spent: a.meter.Spent(), room: a.meter.Room()}
+}
+
+func (f *loopForecast) work() int64 { return f.meter.Spent() - f.began }
+
+func (f *loopForecast) endRound() {
+	states := float64(f.Graph.Explored() - f.explored)
+	f.each = expense{float64(f.meter.Spent()-f.spent) / states, float64(f.room-f.meter.Room()) / states}
+	f.spent = f.meter.Spent()
+	f.room = f.meter.Room()
+	f.explored = f.Graph.Explored()
+}
+
+// check ends a round, and aborts if there are too many states to come. States that are getting easier go on doing so.
+func (f *loopForecast) check() {
+	const shareBeforeSurvey, surveyShare, margin = 128, 16, 1.5
+	before := f.each
+	f.endRound()
+	if f.work() < f.meter.Left()/shareBeforeSurvey {
+		return
+	}
+	whole, isKnown := f.Survey(min(f.work(), f.meter.Left()) / surveyShare)
+	f.spent = f.meter.Spent()
+	f.room = f.meter.Room()
+	rest := func(before, last float64) float64 {
+		ease := min(math.Pow(last/before, math.Log2(whole.States)), whole.Ways, 1)
+		return (whole.States - 1) * float64(f.explored) * last * ease / margin
+	}
+	if isKnown {
+		f.meter.Expect(rest(before.work, f.each.work), rest(before.bytes, f.each.bytes))
 	}
 }
 

@@ -145,6 +145,9 @@ func (t *table) key(s graph.State) []uint64 {
 
 // widen makes each key longer.
 func (t *table) widen(words int) {
+	if words == t.words {
+		return
+	}
 	for i, block := range t.blocks {
 		t.blocks[i] = nil
 		for key := range slices.Chunk(block, t.words) {
@@ -159,12 +162,9 @@ func (t *table) add(key []uint64, hash uint64) (s graph.State, isNew bool) {
 	if 4*t.count >= 3*len(t.buckets) {
 		t.rehash()
 	}
-	at := t.bucket(hash)
-	for ; t.buckets[at] != 0; at = (at + 1) & (len(t.buckets) - 1) {
-		s = graph.State(t.buckets[at]) - 1
-		if t.buckets[at]>>32 == hash>>32 && isSame(t.key(s), key) {
-			return s, false
-		}
+	s, at := t.find(key, hash)
+	if s >= 0 {
+		return s, false
 	}
 	switch {
 	case t.count == 0:
@@ -177,6 +177,17 @@ func (t *table) add(key []uint64, hash uint64) (s graph.State, isNew bool) {
 	t.count++
 	t.buckets[at] = hash>>32<<32 | uint64(t.count)
 	return graph.State(t.count - 1), true
+}
+
+// find returns a key's state, or else -1 and the bucket for it.
+func (t *table) find(key []uint64, hash uint64) (s graph.State, at int) {
+	for at = t.bucket(hash); t.buckets[at] != 0; at = (at + 1) & (len(t.buckets) - 1) {
+		s = graph.State(t.buckets[at]) - 1
+		if t.buckets[at]>>32 == hash>>32 && isSame(t.key(s), key) {
+			return s, at
+		}
+	}
+	return -1, at
 }
 
 func isSame(whole, key []uint64) bool {

@@ -139,6 +139,8 @@ type Explorer struct {
 	targets   []graph.State
 	reach     []float32 // of the states from reachFrom on, by the ways that have been explored
 	reachFrom int
+	entries   []graph.Entry
+	survey    *survey
 }
 
 const (
@@ -148,7 +150,7 @@ const (
 
 // Explorer starts a graph whose edges have what they add to one total, or to none for -1.
 func (s *Space) Explorer(total int, entries []graph.Entry) *Explorer {
-	x := &Explorer{Space: s, Graph: graph.New(s.meter), reach: make([]float32, s.table.count)}
+	x := &Explorer{Space: s, Graph: graph.New(s.meter), entries: entries, reach: make([]float32, s.table.count)}
 	x.extender = &walker{Space: s, total: int32(total), bottom: 1, mayExtend: true, keepsPaths: s.paths != nil}
 	x.Graph.States = s.table.count
 	x.Graph.Fractions = x.fractions
@@ -194,7 +196,7 @@ func (x *Explorer) exploreBatch(from graph.State, count int) {
 	x.walkers[0].walkAll(from, x.ends[:share])
 	wait.Wait()
 	for i, w := range x.walkers[:workers] {
-		x.meter.Spend(w.hops / 4)
+		w.payForHops()
 		x.touch(w.leaves)
 		start := int32(0)
 		for j, end := range x.ends[i*share : min((i+1)*share, count)] {
@@ -203,7 +205,8 @@ func (x *Explorer) exploreBatch(from graph.State, count int) {
 				start = end
 				continue
 			}
-			x.insist(x.extender, from+graph.State(i*share+j), -1)
+			s := from + graph.State(i*share+j)
+			x.extender.insist(x.table.key(s), x.PathTo(s), -1)
 			x.addState(x.extender, 0, int32(len(x.extender.options)))
 		}
 	}
@@ -221,7 +224,7 @@ func (w *walker) walkAll(from graph.State, ends []int32) {
 		if leaves > mostLeaves || w.Space.paths != nil {
 			continue
 		}
-		if w.expand(from+graph.State(i), -1) {
+		if w.expand(w.table.key(from+graph.State(i)), nil, -1) {
 			ends[i] = int32(len(w.options))
 			continue
 		}
@@ -242,13 +245,16 @@ func (x *Explorer) touch(leaves []leaf) {
 }
 
 // insist expands a state with a walker that may extend the diagram, which fails only as keys grow.
-func (x *Explorer) insist(w *walker, s graph.State, place int) {
+func (w *walker) insist(key []uint64, path *Path, place int) {
 	w.hops = 0
-	for w.clear(); !w.expand(s, place); {
+	for w.clear(); !w.expand(key, path, place); {
 		w.clear()
 	}
-	x.meter.Spend(w.hops / 4)
+	w.payForHops()
 }
+
+// payForHops counts more for each as the diagram outgrows the processor's caches.
+func (w *walker) payForHops() { w.meter.Spend(w.hops * min(1+len(w.nodes)>>16, 5) / 4) }
 
 // addState adds the next state, which has some of a walker's options.
 func (x *Explorer) addState(w *walker, first, end int32) {
@@ -297,7 +303,7 @@ func (w *walker) pathTo(leaf int32) *Path {
 func (x *Explorer) fractions(s graph.State, place int) []num.Num {
 	w := x.extender
 	w.keepsPaths = true
-	x.insist(w, s, place)
+	w.insist(x.table.key(s), x.PathTo(s), place)
 	x.Load(nil)
 	chances := make([]num.Num, len(w.leaves))
 	for _, p := range w.paths {

@@ -4,6 +4,8 @@ package explore
 // choice, or at a roll that would make too many ways. So there is about one for each action.
 
 import (
+	"math/rand/v2"
+
 	"github.com/houserule/houserule/interp/internal/graph"
 )
 
@@ -37,6 +39,9 @@ type walker struct {
 	// keepsPaths has it note how it got to each leaf.
 	keepsPaths bool
 	total      int32 // whose adds count
+	// dice, if set, has it take just one branch of each roll. ways is then how many there were like the last.
+	dice *rand.Rand
+	ways int32
 
 	// The edges so far, and where each option's end:
 	leaves  []leaf
@@ -84,8 +89,7 @@ func (w *walker) clear() {
 }
 
 // expand adds a state's options, or with a place just that one. It reports whether it could.
-func (w *walker) expand(s graph.State, place int) bool {
-	stored := w.table.key(s)
+func (w *walker) expand(stored []uint64, path *Path, place int) bool {
 	at := Node(stored[0])
 	n := w.nodes[at]
 	starts := []Node{at}
@@ -94,7 +98,7 @@ func (w *walker) expand(s graph.State, place int) bool {
 	case end:
 		return true
 	case untidy:
-		return w.mayExtend && w.tidy(s, n.label)
+		return w.mayExtend && w.tidy(stored, path, n.label)
 	case choice:
 		starts = n.children
 		if place >= 0 {
@@ -107,7 +111,7 @@ func (w *walker) expand(s graph.State, place int) bool {
 	for _, start := range starts {
 		w.begin()
 		w.scratch = padded(append(w.scratch[:0], stored...), w.words)
-		if !w.walk(start, w.scratch, way{chance: 1, bottom: 1, path: w.PathTo(s), stack: int32(stored[0] >> 32), ways: 1}) {
+		if !w.walk(start, w.scratch, way{chance: 1, bottom: 1, path: path, stack: int32(stored[0] >> 32), ways: 1}) {
 			return false
 		}
 		w.options = append(w.options, int32(len(w.leaves)))
@@ -118,13 +122,14 @@ func (w *walker) expand(s graph.State, place int) bool {
 func (w *walker) begin() {
 	w.first = int32(len(w.leaves))
 	w.merges = 0
+	w.ways = 1
 }
 
-func (w *walker) tidy(s graph.State, place int32) bool {
+func (w *walker) tidy(key []uint64, path *Path, place int32) bool {
 	w.Load(nil)
-	changes, at := w.tracer.Tidy(place, w.changes(w.table.key(s)))
+	changes, at := w.tracer.Tidy(place, w.changes(key))
 	w.begin()
-	w.arrive(at, w.changed(w.table.key(s), changes, at), way{chance: 1, path: w.PathTo(s)})
+	w.arrive(at, w.changed(key, changes, at), way{chance: 1, path: path})
 	w.options = append(w.options, int32(len(w.leaves)))
 	return true
 }
@@ -232,7 +237,13 @@ func (w *walker) branch(at Node, key []uint64, so way) bool {
 	inner.bottom = so.bottom.Times(f.bottom)
 	w.bottom = w.bottom.With(inner.bottom)
 	inner.ways *= int32(len(branches))
-	for i := range branches {
+	first, end := 0, len(branches)
+	if w.dice != nil {
+		first = f.roll(w.dice)
+		end = first + 1
+		w.ways = inner.ways
+	}
+	for i := first; i < end; i++ {
 		copy(own, key)
 		inner.chance = so.chance * branches[i].chance
 		if w.keepsPaths {

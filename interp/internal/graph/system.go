@@ -124,6 +124,10 @@ func (s *system[T]) factor(mostPerTerm float64) verdict {
 		s.operations += operations
 		s.meter.Spend(operations * cost(s.pivots[i]))
 		s.meter.Expect(0, float64(32*(len(s.lower.terms)+len(s.upper.terms))))
+		if mostPerTerm == noLimit && i%1024 == 1023 { // later rows are taken to be half as hard
+			rest := float64(n-i) / float64(i) / 2
+			s.meter.Expect(rest*float64(s.operations), rest*float64(32*(len(s.lower.terms)+len(s.upper.terms))))
+		}
 		switch {
 		case s.pivots[i].Sign() == 0:
 			return neverLeft

@@ -93,15 +93,21 @@ func (s *sampler) draw(c *answer.Case, stream uint64, samples int, work int64) (
 	return tally, meter.Spent(), s.inCase(err, c.With)
 }
 
-// cost finds about how much work one sample takes, from a few of some cases.
+// cost finds about how much work one sample takes, from a few of some cases. Plays may differ widely in length,
+// so it tries more where the cost is what will limit their number.
 func (s *sampler) cost(cases []*answer.Case, allowed int64) (int64, error) {
-	const trial = 10
+	const fewest, shareOfTrial = 10, 40
 	most := int64(1)
 	for _, i := range slices.Compact([]int{0, len(cases) / 2, len(cases) - 1}) {
 		if _, _, err := s.draw(cases[i], 0, 1, allowed/3); err != nil { // the first also pays for lowering
 			return 0, err
 		}
-		_, work, err := s.draw(cases[i], math.MaxUint64, trial, allowed/3)
+		trial := int64(fewest)
+		_, work, err := s.draw(cases[i], math.MaxUint64, fewest, allowed/3)
+		if affordable := allowed * fewest / (work + 1) / int64(len(cases)); err == nil && affordable < 2*mostSamples {
+			trial = max(affordable/shareOfTrial, fewest)
+			_, work, err = s.draw(cases[i], math.MaxUint64-1, int(trial), allowed/3)
+		}
 		if err != nil {
 			return 0, err
 		}
@@ -145,7 +151,7 @@ func (q *question) estimate(all []answer.Case) error {
 		}
 	}
 	// Cases and samples differ in cost, so the estimate of it gets some slack.
-	limit := q.spent.Load() + max(allowed*4/3, 4*cost*int64(samples)*int64(len(cases))*int64(min(q.Samples, 1)))
+	limit := q.spent.Load() + max(3*allowed, 4*cost*int64(samples)*int64(len(cases))*int64(min(q.Samples, 1)))
 	n := max(min(batches/len(cases), samples/fewestSamples), 1)
 	drawn := make([]counts, len(cases)*n)
 	waiting := make([]atomic.Int32, len(cases))
