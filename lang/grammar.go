@@ -183,7 +183,7 @@ type argumentNode struct {
 }
 
 type formulaNode struct {
-	Operands []*operand `parser:"@@ (Infix @@)*"`
+	Chain *formula `parser:"@@"`
 }
 
 type operandNode struct {

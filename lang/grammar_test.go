@@ -60,6 +60,9 @@ func grammarPage() string {
 		rulesetNode{}, sourceNode{}, extendsNode{}, rulingNode{}, valueNode{}, defaultNode{}, sectionNode{}, worldNode{},
 		testNode{}, fieldNode{}, showsNode{}, givesNode{}, ruleNode{}, statementNode{}, removalNode{},
 	))
+	type formulaNode struct { // as formula.Parse reads it
+		Operands []*operand `parser:"@@ (Infix @@)*"`
+	}
 	var lines []string
 	for _, grammar := range []string{
 		language, ebnf[formulaNode](), ebnf[operandNode](), ebnf[stepsNode](), ebnf[argumentNode](), ebnf[forNode](),

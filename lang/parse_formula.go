@@ -68,7 +68,7 @@ func (b *builder) expr(f *formula) *Expr {
 // loneFormula parses tokens that are one formula. Most in cells and texts are a single atom, which needs no grammar.
 func (b *builder) loneFormula() *Expr {
 	if len(b.tokens) > 1 || !b.tokens[0].isAtom() {
-		return b.expr(&formula{parse[formulaNode](b).Operands})
+		return b.expr(parse[formulaNode](b).Chain)
 	}
 	if !b.isFit() {
 		return nil

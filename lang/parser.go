@@ -6,16 +6,20 @@ package lang
 import (
 	"errors"
 	"io"
+	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
-// A feed hands tokens to participle. A token's offset is its index.
+// A feed hands tokens to participle. It is filled again for each line, as making one anew is a third of all that
+// parsing allocates. As a lexer it gives only the blanks that make its room.
 type feed struct {
-	tokens []token
-	next   int
+	peeker       *lexer.PeekingLexer
+	room, blanks int
 }
+
+var feeds = sync.Pool{New: func() any { return &feed{} }}
 
 // symbols names the kinds of token for the grammar. Any atom passes for a name, so that CheckName can say what is
 // wrong with it.
@@ -32,18 +36,31 @@ func (*feed) Symbols() map[string]lexer.TokenType { return symbols }
 func (f *feed) Lex(string, io.Reader) (lexer.Lexer, error) { return f, nil }
 
 func (f *feed) Next() (lexer.Token, error) {
-	at := lexer.Position{Offset: f.next, Line: 1}
-	if f.next == len(f.tokens) {
-		return lexer.EOFToken(at), nil
+	if f.blanks == f.room {
+		return lexer.EOFToken(lexer.Position{}), nil
 	}
-	t := f.tokens[f.next]
-	f.next++
-	if t.isAtom() {
-		t.kind = tWord
-	} else if t.kind == tSign {
-		t.kind = tInfix
+	f.blanks++
+	return lexer.Token{}, nil
+}
+
+// fill gives each token its index as its offset.
+func (f *feed) fill(tokens []token) *lexer.PeekingLexer {
+	if f.peeker == nil || f.room < len(tokens) {
+		*f = feed{room: 2*len(tokens) + 31}
+		f.peeker, _ = lexer.Upgrade(f) // a feed never fails
 	}
-	return lexer.Token{Type: t.kind, Value: t.text, Pos: at}, nil
+	f.peeker.LoadCheckpoint(lexer.Checkpoint{})
+	room := f.peeker.Range(0, lexer.RawCursor(len(tokens)+1))
+	for i, t := range tokens {
+		if t.isAtom() {
+			t.kind = tWord
+		} else if t.kind == tSign {
+			t.kind = tInfix
+		}
+		room[i] = lexer.Token{Type: t.kind, Value: t.text, Pos: lexer.Position{Offset: i, Line: 1}}
+	}
+	room[len(tokens)] = lexer.EOFToken(lexer.Position{Offset: len(tokens), Line: 1})
+	return f.peeker
 }
 
 // A builder turns the grammar's nodes for one line into syntax trees.
@@ -62,8 +79,9 @@ func (b *builder) within(tokens []token) *builder {
 
 // match runs one production over all the builder's tokens. If they do not fit, it says at which.
 func match[Node any](b *builder) (node *Node, stuckAt int) {
-	tokens, _ := lexer.Upgrade(&feed{tokens: b.tokens}) // a feed never fails
-	node, err := production[Node]().ParseFromLexer(tokens)
+	f := feeds.Get().(*feed)
+	defer feeds.Put(f)
+	node, err := production[Node]().ParseFromLexer(f.fill(b.tokens))
 	if failure, failed := errors.AsType[participle.Error](err); failed {
 		return nil, failure.Position().Offset
 	}

@@ -4,6 +4,7 @@ package lang
 // those that several others use are built just once, behind `formula`, `operand` and `shared`.
 
 import (
+	"errors"
 	"reflect"
 	"sync"
 
@@ -35,18 +36,23 @@ func matchPart[Node any](tokens *lexer.PeekingLexer) (*Node, error) {
 	return node, err
 }
 
-// A formula stands for a formulaNode.
+// A formula is a chain of operands with an infix between each two.
 type formula struct{ operands []*operand }
 
-// Parse takes a bare atom itself. Most formulas are one, and participle would need a dozen tries to see it.
+// Parse is called by participle.
 func (f *formula) Parse(tokens *lexer.PeekingLexer) error {
-	if start := tokens.Cursor(); takeAtomUnless(tokens, continuesFormula) {
-		f.operands = []*operand{{start: start}}
-		return nil
+	for {
+		next := &operand{}
+		err := next.Parse(tokens)
+		if errors.Is(err, participle.NextMatch) && f.operands != nil {
+			return &participle.UnexpectedTokenError{Unexpected: *tokens.Peek()}
+		}
+		f.operands = append(f.operands, next)
+		if err != nil || tokens.Peek().Type != tInfix {
+			return err
+		}
+		tokens.Next()
 	}
-	node, err := matchPart[formulaNode](tokens)
-	f.operands = node.Operands
-	return err
 }
 
 // An operand stands for an operandNode.
@@ -55,29 +61,20 @@ type operand struct {
 	node  *operandNode // nil for a bare atom
 }
 
-// Parse likewise takes a bare atom itself.
+// Parse takes a bare atom itself. Most operands are one, and participle would need a dozen tries to see it.
 func (o *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
-	o.start = tokens.Cursor()
-	if !takeAtomUnless(tokens, startsPostfix) {
+	start := tokens.MakeCheckpoint()
+	o.start = start.Cursor()
+	if tokens.Next().Type != tWord || startsPostfix(tokens.Peek()) {
+		tokens.LoadCheckpoint(start)
 		o.node, err = matchPart[operandNode](tokens)
 	}
 	return err
 }
 
-func takeAtomUnless(tokens *lexer.PeekingLexer, goesOn func(next *lexer.Token) bool) bool {
-	start := tokens.MakeCheckpoint()
-	if tokens.Next().Type == tWord && !goesOn(tokens.Peek()) {
-		return true
-	}
-	tokens.LoadCheckpoint(start)
-	return false
-}
-
 func startsPostfix(t *lexer.Token) bool {
 	return t.Type == tCall || t.Type == tIndex || t.Type == tPostfix || t.Value == "."
 }
-
-func continuesFormula(t *lexer.Token) bool { return t.Type == tInfix || startsPostfix(t) }
 
 // A shared stands for a production that several others use, and that never starts with an atom.
 type shared[Node any] struct{ node *Node }

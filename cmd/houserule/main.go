@@ -8,9 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 
+	"github.com/houserule/houserule/cmd/internal/heap"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
@@ -25,6 +25,9 @@ const (
 	failed     = 1
 	wrongUsage = 2
 )
+
+// mostMemory holds the process under the gigabyte that the budget promises.
+const mostMemory = 900 << 20
 
 // errReported fails the run when what went wrong has been written already.
 var errReported = errors.New("already reported")
@@ -58,7 +61,7 @@ func run(args []string) int {
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
 	words, err := a.parse(args)
-	defer runtime.KeepAlive(tuneCollector(a.options.Budget))
+	heap.Limit(int64(min(max(a.options.Budget, 1), mostBudget) * mostMemory))
 	switch {
 	case err != nil:
 	case a.wantsHelp:

@@ -3,6 +3,7 @@ package lint
 import (
 	"encoding/binary"
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strconv"
 
@@ -16,8 +17,10 @@ import (
 // Once it runs out, anything is possible.
 const fuel = 200
 
-// A term numbers an expression. Two with the same term have the same value. Zero is no term.
-type term int
+// A term is a hash of an expression's shape. Two with the same term have the same value. Zero is no term.
+type term uint64
+
+var seed = maphash.MakeSeed()
 
 // A shape is what makes an expression that rolls no dice the same as another.
 type shape struct {
@@ -25,7 +28,7 @@ type shape struct {
 	field    *check.Field
 	function *check.Function
 	table    *check.Table
-	text     string // the terms of its parts, and then the constant or the operation
+	text     uint64 // a hash of the terms of its parts, and then the constant or the operation
 	changes  int32  // how often the state that it reads has changed
 	op       check.Op
 	base     check.Base
@@ -39,7 +42,7 @@ type reasoner struct {
 	definitions map[*check.Local]*check.Expr
 
 	terms   map[*check.Expr]term
-	shapes  map[shape]term
+	rolls   int64
 	changes int32
 
 	facts map[term]*fact
@@ -61,7 +64,7 @@ type forgotten struct {
 func newReasoner(l *linter) *reasoner {
 	return &reasoner{
 		linter: l, params: map[*check.Local]fact{}, definitions: map[*check.Local]*check.Expr{},
-		terms: map[*check.Expr]term{}, shapes: map[shape]term{}, facts: map[term]*fact{},
+		terms: map[*check.Expr]term{}, facts: map[term]*fact{},
 	}
 }
 
@@ -70,14 +73,15 @@ func (r *reasoner) number(e *check.Expr) term {
 	if e == nil {
 		return 0
 	}
-	text := binary.AppendUvarint(make([]byte, 0, 32), uint64(len(e.Args)))
+	text := binary.AppendUvarint(make([]byte, 0, 64), uint64(len(e.Args)))
 	for _, arg := range e.Args {
 		text = binary.AppendUvarint(text, uint64(r.number(arg)))
 	}
 	s := shape{op: e.Op, local: e.Local, field: e.Field, function: e.Function, table: e.Type.Table}
 	switch {
 	case e.Random:
-		text = strconv.AppendInt(append(text, "roll "...), int64(len(r.shapes)), 10) // like no other
+		r.rolls++
+		text = strconv.AppendInt(append(text, "roll "...), r.rolls, 10) // like no other
 	case e.Op == check.Get && r.definitions[e.Local] != nil:
 		r.terms[e] = r.terms[r.definitions[e.Local]]
 		return r.terms[e]
@@ -97,12 +101,8 @@ func (r *reasoner) number(e *check.Expr) term {
 	if e.Op == check.Load || e.Op == check.Call {
 		s.changes = r.changes
 	}
-	s.text = string(text)
-	t := r.shapes[s]
-	if t == 0 {
-		t = term(len(r.shapes) + 1)
-		r.shapes[s] = t
-	}
+	s.text = maphash.Bytes(seed, text)
+	t := term(maphash.Comparable(seed, s))
 	r.terms[e] = t
 	return t
 }
