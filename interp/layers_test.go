@@ -15,7 +15,7 @@ var layers = strings.Fields(`
 	interp/budget interp/dist interp/pools interp/answer interp/link interp/check interp/ranges interp/lint
 	interp/optimise interp/lower interp/machine interp/graph interp/explore interp/advice interp/exact interp/query interp/explain interp/campaign interp/disk interp/guide interp
 	repl/figure repl/plot repl/render repl/handout repl/lsp repl/page/host repl/page/engine repl
-	cmd/heap cmd/houserule cmd/ship cmd/page cmd/release docs/compare docs`)
+	cmd/heap cmd/houserule cmd/jumps cmd/ship cmd/page cmd/release docs/compare docs`)
 
 // Each library that the project is built on has one home.
 var homes = map[string]string{"github.com/expr-lang/expr": "interp/lower", "github.com/alecthomas/participle": "lang", "github.com/chzyer/readline": "repl", "github.com/tliron/glsp": "repl/lsp"}

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/houserule/houserule/cmd/internal/jumps"
 )
 
 const enginePackage = module + "/repl/page/engine"
@@ -51,6 +53,7 @@ func BuildPage(version string) (Page, error) {
 		return Page{}, err
 	}
 	loader := filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js")
+	engine = jumps.Straighten(engine)
 	given, _ := json.Marshal(ingredients{engine, loader, string(notices), version}) // it is only texts and bytes
 	bundle := exec.Command("node", filepath.Join("build", "main.js"))
 	bundle.Dir = web

@@ -128,7 +128,7 @@ func (t *tally) add(s sighting) {
 	}
 }
 
-// states adds those that were missed. The count that it divides by may be small, so it is moved by some standard errors.
+// states adds those that were missed. Its divisor is a count that may be small, so it is moved by some standard errors.
 func (t *tally) states(errors float64) float64 {
 	twice := max(t.twice+errors*math.Sqrt(t.twice+1), 0)
 	return t.seen + t.once*(t.once-1)/(2*(twice+1))
