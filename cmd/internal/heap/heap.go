@@ -27,6 +27,7 @@ func Limit(bytes int64) {
 }
 
 func init() {
+	runtime.MemProfileRate = 0 // a sample walks the stack, through tables that are not in memory yet
 	// The blocks would themselves start a collection. Until the first, the heap may be 37 times Go's least, of 4 MB.
 	restore := func(percent int) { debug.SetGCPercent(percent) }
 	runtime.AddCleanup(new([64]byte), restore, debug.SetGCPercent(3700))
