@@ -96,7 +96,7 @@ func (b bench) setUp() error {
 	}
 	for _, source := range []string{"github.com/houserule/houserule/cmd/houserule", b.path("empty.go")} {
 		binary := b.path(strings.TrimSuffix(filepath.Base(source), ".go"))
-		if said, err := exec.Command("go", "build", "-o", binary, source).CombinedOutput(); err != nil {
+		if said, err := exec.Command("go", "build", "-tags", "netgo", "-o", binary, source).CombinedOutput(); err != nil {
 			return fmt.Errorf("go build %s: %w\n%s", source, err, said)
 		}
 	}
