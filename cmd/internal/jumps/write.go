@@ -124,11 +124,14 @@ func (w *writer) table(whole label) {
 	w.open(block, label{})
 	var depths []int
 	for _, at := range w.sectionAt[first:] {
-		if at < whole.to && w.isTabled[at] {
-			depths = append(depths, w.depthOf(func(l label) bool { return l.has(at) }))
-		} else if at < whole.to {
-			depths = append(depths, 0)
+		if at >= whole.to {
+			break
 		}
+		depth := 0
+		if w.isTabled[at] {
+			depth = w.depthOf(func(l label) bool { return l.has(at) })
+		}
+		depths = append(depths, depth)
 	}
 	w.out = append(w.out, localGet, placeLocal)
 	w.constant(first)
