@@ -5,7 +5,9 @@ package lang
 // The grammar reads one logical line at a time, so that one mistake hides no other. It needs no lookahead, as
 // disambiguate.go has marked every token that could mean two things. It keeps operators in flat chains, since
 // recursion on a long line could overflow the stack; parse_formula.go applies precedence afterwards.
-// A | ends a tag rather than starting the next, which participle would then read twice more.
+//
+// Participle reads each tag but the first three times or more, so a production has few fields. A name that has a fixed
+// place is not captured, and formulas share a field where the word before each tells them apart.
 
 import (
 	"slices"
@@ -30,28 +32,21 @@ type extendsNode struct {
 }
 
 type rulingNode struct {
-	Name    lexer.Token `parser:"'ruling' @Name"`
-	Default *formula    `parser:"'=' @@"`
-	Choices *formula    `parser:"('in' @@)?"`
+	Formulas []*formula `parser:"'ruling' Name '=' @@ ('in' @@)?"`
 }
 
 type valueNode struct {
-	Name    lexer.Token   `parser:"'value' @Name"`
-	Params  []lexer.Token `parser:"('(' @(Name (',' Name)*)? ')')?"`
+	Params  []lexer.Token `parser:"'value' Name ('(' @(Name (',' Name)*)? ')')?"`
 	Owner   lexer.Token   `parser:"('of' @Name)?"`
 	Formula *formula      `parser:"'=' @@"`
 }
 
 type defaultNode struct {
-	Kind     lexer.Token       `parser:"'default' @Kind"`
-	Settings []*sharedArgument `parser:"@@*"`
+	Settings []*sharedArgument `parser:"'default' Kind @@*"`
 }
 
 type sectionNode struct {
-	Name   lexer.Token `parser:"('table' | 'kind' | 'action' | 'change') @Name"`
-	Owner  lexer.Token `parser:"('by' @Name |"`
-	Parent lexer.Token `parser:"'extends' @Name |"`
-	Secret bool        `parser:"@'secret')?"`
+	Word lexer.Token `parser:"('table' | 'kind' | 'action' | 'change') Name (@('by' | 'extends') Name | @'secret')?"`
 }
 
 type worldNode struct {
@@ -68,19 +63,11 @@ type removalNode struct {
 }
 
 type fieldNode struct {
-	Name    lexer.Token   `parser:"('has' | 'takes') @Name"`
-	Default *formula      `parser:"('=' @@)?"`
-	Domains []*domainNode `parser:"@@*"`
-}
-
-type domainNode struct {
-	Word    lexer.Token `parser:"@('in' | 'of' | 'per')"`
-	Formula *formula    `parser:"@@"`
+	Formulas []*formula `parser:"('has' | 'takes') Name ('=' @@)? (('in' | 'of' | 'per') @@)*"`
 }
 
 type showsNode struct {
-	Name    lexer.Token `parser:"'shows' @Name"`
-	Formula *formula    `parser:"'=' @@"`
+	Formula *formula `parser:"'shows' Name '=' @@"`
 }
 
 type givesNode struct {
@@ -88,33 +75,20 @@ type givesNode struct {
 }
 
 type ruleNode struct {
-	Name    lexer.Token  `parser:"'rule' @Name"`
-	Before  lexer.Token  `parser:"('before' @Name |"`
-	After   lexer.Token  `parser:"'after' @Name)?"`
-	Steps   *sharedSteps `parser:"('=' (('do':Keyword | 'new':Keyword) @@ |"`
-	Formula *formula     `parser:"@@))?"`
-	When    *formula     `parser:"('when':Guard @@)?"`
+	Steps    *sharedSteps `parser:"'rule' Name (('before' | 'after') Name)? ('=' (('do':Keyword | 'new':Keyword) @@ |"`
+	Formulas []*formula   `parser:"@@))? ('when':Guard @@)?"`
 }
 
 type statementNode struct {
-	Target  *formula     `parser:"( 'set' @@"`
-	Op      lexer.Token  `parser:"@('=' | '+=' | '-=')"`
-	Value   *formula     `parser:"@@"`
-	Lasting *roundsNode  `parser:"('lasting':Keyword @@)? |"`
-	Subject *formula     `parser:"('say' | 'refuse' | 'remove') @@ |"`
-	Rounds  *roundsNode  `parser:"'wait' @@ |"`
+	Change  []*formula   `parser:"( 'set' @@ ('=' | '+=' | '-=') @@ ('lasting':Keyword @@ ('round' | 'rounds')?)? |"`
+	Subject *formula     `parser:"('say' | 'refuse' | 'remove') @@ | 'wait' @@ ('round' | 'rounds')? |"`
 	Steps   *sharedSteps `parser:"('do' | 'new') @@ | 'stop' | 'original' )"`
 	For     *sharedFor   `parser:"@@?"`
 	When    *formula     `parser:"('when':Guard @@)?"`
 }
 
-type roundsNode struct {
-	Count *formula `parser:"@@ ('round':Keyword | 'rounds':Keyword)?"`
-}
-
 type forNode struct {
-	Name lexer.Token `parser:"'for' @Name 'in'"`
-	In   *formula    `parser:"@@"`
+	In *formula `parser:"'for' Name 'in' @@"`
 }
 
 // The commands. The verb's Syntax picks the production.
@@ -130,9 +104,7 @@ type questionNode struct {
 }
 
 type clauseNode struct {
-	Given    *formula        `parser:"'given' @@ |"`
-	Against  []*formula      `parser:"'against':Keyword @@ (','? @@)* |"`
-	Reaching *formula        `parser:"'reaching' @@ |"`
+	Formulas []*formula      `parser:"'given' @@ | 'against':Keyword @@ (','? @@)* | 'reaching' @@ |"`
 	Setting  *sharedArgument `parser:"'with'? @@"`
 }
 
@@ -169,45 +141,26 @@ type stepNode struct {
 	Group       *sharedSteps      `parser:"( Group @@ ')' |"`
 	Arguments   []*sharedArgument `parser:"@@+ )"`
 	Times       *formula          `parser:"(Count @@ End 'times')?"`
-	Until       *formula          `parser:"('until' @@ |"`
-	While       *formula          `parser:"'while':Keyword @@)?"`
+	Condition   []*formula        `parser:"(('until' | 'while':Keyword) @@)?"`
 	For         *sharedFor        `parser:"@@?"`
 }
 
 type argumentNode struct {
-	Pos, EndPos lexer.Position
-	Part        *formula    `parser:"(Argument | Part @@ '=' |"`
-	Name        lexer.Token `parser:"Setting @Name"`
-	Field       lexer.Token `parser:"('.' @Name)? '=')"`
-	Value       *formula    `parser:"@@ End"`
+	Formulas []*formula `parser:"(Argument | Part @@ '=' | Setting Name ('.' Name)? '=') @@ End"`
 }
 
 type formulaNode struct {
 	Chain *formula `parser:"@@"`
 }
 
-type operandNode struct {
-	Atom      lexer.Token    `parser:"( @Atom |"`
-	Brackets  *bracketsNode  `parser:"@@ |"`
-	Every     lexer.Token    `parser:"'every':Keyword @Name |"`
-	Prefixes  []lexer.Token  `parser:"@(('+':Infix | '-':Infix | Prefix)+)"`
-	Prefixed  *operand       `parser:"@@ )"`
-	Postfixes []*postfixNode `parser:"@@*"`
-}
-
-type bracketsNode struct {
-	Pos, EndPos lexer.Position
-	Inner       *formula   `parser:"'(' @@ ')' |"`
-	Elements    []*formula `parser:"'[' (@@ (',' @@)*"`
-	For         *sharedFor `parser:"@@?)? ']'"`
+type primaryNode struct {
+	Formulas []*formula `parser:"Atom | '(' @@ ')' | '[' (@@ (',' @@)*"`
+	For      *sharedFor `parser:"@@?)? ']' | 'every':Keyword Name |"`
+	Prefixed *operand   `parser:"('+':Infix | '-':Infix | Prefix)+ @@"`
 }
 
 type postfixNode struct {
-	Pos, EndPos lexer.Position
-	Member      lexer.Token `parser:"'.' @Name |"`
-	Arguments   []*formula  `parser:"Call (@@ (',' @@)*)? ')' |"`
-	Index       *formula    `parser:"Index @@ ']' |"`
-	Suffix      lexer.Token `parser:"@Suffix"`
+	Formulas []*formula `parser:"'.' Name | Call (@@ (',' @@)*)? ')' | Index @@ ']' | Suffix"`
 }
 
 // A level is where a line may stand.

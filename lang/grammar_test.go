@@ -63,6 +63,10 @@ func grammarPage() string {
 	type formulaNode struct { // as formula.Parse reads it
 		Operands []*operand `parser:"@@ (Infix @@)*"`
 	}
+	type operandNode struct { // as operand.Parse reads it
+		Primary   *primaryNode   `parser:"@@"`
+		Postfixes []*postfixNode `parser:"@@*"`
+	}
 	var lines []string
 	for _, grammar := range []string{
 		language, ebnf[formulaNode](), ebnf[operandNode](), ebnf[stepsNode](), ebnf[argumentNode](), ebnf[forNode](),

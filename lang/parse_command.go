@@ -217,15 +217,17 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 		c.Plans = append([][]*Step{c.Steps}, Each(node.Plans, p.steps)...)
 	}
 	for _, clause := range node.Clauses {
-		switch {
-		case clause.Given != nil:
-			c.Given = append(c.Given, p.expr(clause.Given))
-		case clause.Against != nil:
-			c.Against = append(c.Against, Each(clause.Against, p.expr)...)
-		case clause.Reaching != nil:
-			c.Reaching = p.expr(clause.Reaching)
-		default:
+		if clause.Setting != nil {
 			c.Settings = append(c.Settings, p.arg(clause.Setting))
+			continue
+		}
+		switch formulas := Each(clause.Formulas, p.expr); clause.Formulas[0].lead(p.builder).text {
+		case "given":
+			c.Given = append(c.Given, formulas...)
+		case "against":
+			c.Against = append(c.Against, formulas...)
+		case "reaching":
+			c.Reaching = formulas[0]
 		}
 	}
 	compares := c.By != nil || c.Rivals != nil || c.Plans != nil

@@ -50,14 +50,14 @@ func (b *builder) removal(head Head) (name, owner Name) {
 func (b *builder) ruling(d *Decl) {
 	markDomains(b.tokens)
 	node := parseNamed[rulingNode](b)
-	d.Name = b.name(node.Name)
-	d.Expr = b.expr(node.Default)
-	d.Choices = b.expr(node.Choices)
+	d.Name = b.declared()
+	d.Expr = b.after("=", node.Formulas)
+	d.Choices = b.after("in", node.Formulas)
 }
 
 func (b *builder) value(d *Decl) {
 	node := parseNamed[valueNode](b)
-	d.Name = b.name(node.Name)
+	d.Name = b.declared()
 	d.Params = b.names(node.Params)
 	for _, param := range d.Params {
 		b.fail(CheckName(param))
@@ -74,26 +74,24 @@ func (b *builder) standIn(d *Decl) {
 	b.tokens[1].kind = tKind
 	b.tokens = markSteps(b.tokens[:2], b.tokens[2:], inArguments, anyWords{})
 	node := parse[defaultNode](b)
-	d.Name = b.name(node.Kind)
+	d.Name = b.declared()
 	d.Settings = Each(node.Settings, b.arg)
 }
 
 func (b *builder) section(d *Decl) {
-	node := parseNamed[sectionNode](b)
-	d.Name = b.name(node.Name)
-	d.Owner = b.name(node.Owner)
-	if d.Owner.Key != "" && d.Keyword != Action && d.Keyword != Change {
+	word := parseNamed[sectionNode](b).Word.Value
+	d.Name = b.declared()
+	d.IsSecret = word == "secret"
+	if word == "by" || word == "extends" {
+		d.Owner = lastOf(b.tokens).name()
+	}
+	switch {
+	case word == "by" && d.Keyword != Action && d.Keyword != Change:
 		b.failf(d.Owner.Span, "Only an `action` line says who it is by.").Try("Write: %s %s", d.Keyword, d.Name)
-	}
-	d.IsSecret = node.Secret
-	if d.IsSecret && d.Keyword != Table {
+	case word == "extends" && d.Keyword != Kind:
+		b.failf(d.Owner.Span, "Only a `kind` line can extend another.").Try("Write: %s %s", d.Keyword, d.Name)
+	case d.IsSecret && d.Keyword != Table:
 		b.failf(d.Name.Span, "Only a `table` line can be secret.").Try("Write: %s %s", d.Keyword, d.Name)
-	}
-	if parent := b.name(node.Parent); parent.Key != "" {
-		d.Owner = parent
-		if d.Keyword != Kind {
-			b.failf(parent.Span, "Only a `kind` line can extend another.").Try("Write: %s %s", d.Keyword, d.Name)
-		}
 	}
 }
 
@@ -192,18 +190,20 @@ func (b *builder) gives(head Head) []*Line {
 
 func (b *builder) shows(head Head) []*Line {
 	node := parseNamed[showsNode](b)
-	head.Name = b.name(node.Name)
+	head.Name = b.declared()
 	return []*Line{{Head: head, Expr: b.expr(node.Formula)}}
 }
 
 func (b *builder) field(head Head) []*Line {
 	markDomains(b.tokens)
 	node := parseNamed[fieldNode](b)
-	head.Name = b.name(node.Name)
-	line := &Line{Head: head, Expr: b.expr(node.Default)}
-	for _, domain := range node.Domains {
-		word := b.name(domain.Word)
-		switch e := b.expr(domain.Formula); {
+	head.Name = b.declared()
+	line := &Line{Head: head}
+	for _, f := range node.Formulas {
+		word := f.lead(b).name()
+		switch e := b.expr(f); {
+		case word.Key == "=":
+			line.Expr = e
 		case word.Key == "in" && line.In == nil:
 			line.In = e
 		case word.Key == "of" && line.Of.Key == "" && e.Form == Word:
@@ -223,9 +223,18 @@ func (b *builder) rule(head Head) []*Line {
 	b.screenName()
 	b.tokens = markRule(b.tokens)
 	node := parse[ruleNode](b)
-	head.Name = b.name(node.Name)
-	return []*Line{{
-		Head: head, Before: b.name(node.Before), After: b.name(node.After),
-		Steps: b.stepsOrNew(node.Steps), Expr: b.expr(node.Formula), When: b.expr(node.When),
-	}}
+	head.Name = b.declared()
+	line := &Line{Head: head}
+	if b.err == nil && len(b.tokens) > 3 {
+		switch b.tokens[2].text {
+		case "before":
+			line.Before = b.tokens[3].name()
+		case "after":
+			line.After = b.tokens[3].name()
+		}
+	}
+	line.Steps = b.stepsOrNew(node.Steps)
+	line.Expr = b.after("=", node.Formulas)
+	line.When = b.after("when", node.Formulas)
+	return []*Line{line}
 }

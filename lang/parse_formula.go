@@ -153,41 +153,37 @@ func (c *climber) prefixed(loosest int) *Expr {
 
 // flatten appends an operand to a chain, with its prefixes and any open .. as items of their own.
 func (b *builder) flatten(items []item, o *operand) []item {
-	node := o.node
-	if node == nil {
-		return append(items, item{operand: b.atom(b.tokens[o.start])})
-	}
-	for _, prefix := range node.Prefixes {
-		items = append(items, item{op: b.token(prefix)})
-	}
-	if node.Prefixed != nil {
-		return b.flatten(items, node.Prefixed)
-	}
-	e := b.primary(node)
-	for _, postfix := range node.Postfixes {
-		if t := b.token(postfix.Suffix); t.text == ".." {
-			return append(items, item{operand: e}, item{op: t})
+	for o.node != nil && o.node.Prefixed != nil {
+		for _, prefix := range b.tokens[o.start:o.node.Prefixed.start] {
+			items = append(items, item{op: prefix})
 		}
-		e = b.postfix(e, postfix)
+		o = o.node.Prefixed
+	}
+	e := b.primary(o)
+	for _, postfix := range o.postfixes {
+		tokens := postfix.tokens(b)
+		if tokens[0].text == ".." {
+			return append(items, item{operand: e}, item{op: tokens[0]})
+		}
+		e = b.postfix(e, tokens, Each(postfix.node.Formulas, b.expr))
 	}
 	return append(items, item{operand: e})
 }
 
-func (b *builder) primary(node *operandNode) *Expr {
-	brackets := node.Brackets
-	if kind := b.name(node.Every); kind.Key != "" {
-		every := b.tokens[node.Every.Pos.Offset-1]
-		return &Expr{Form: Every, Span: every.span.To(kind.Span), Text: kind.Key, At: kind.Span}
+func (b *builder) primary(o *operand) *Expr {
+	if o.node == nil {
+		return b.atom(b.tokens[o.start])
 	}
-	if brackets == nil {
-		return b.atom(b.token(node.Atom))
+	tokens := o.tokens(b)
+	span := spanOf(tokens)
+	elements := Each(o.node.Formulas, b.expr)
+	switch tokens[0].text {
+	case "every":
+		return &Expr{Form: Every, Span: span, Text: tokens[1].text, At: tokens[1].span}
+	case "(":
+		return &Expr{Form: Brackets, Span: span, Args: elements}
 	}
-	span := b.span(brackets.Pos, brackets.EndPos)
-	if brackets.Inner != nil {
-		return &Expr{Form: Brackets, Span: span, Args: []*Expr{b.expr(brackets.Inner)}}
-	}
-	elements := Each(brackets.Elements, b.expr)
-	name, in := b.loop(brackets.For)
+	name, in := b.loop(o.node.For)
 	if in == nil {
 		return &Expr{Form: List, Span: span, Args: elements}
 	}
@@ -255,22 +251,21 @@ func (b *builder) dice(count *Expr, t token, span Span) *Expr {
 	return e
 }
 
-func (b *builder) postfix(e *Expr, node *postfixNode) *Expr {
-	own := b.span(node.Pos, node.EndPos)
+func (b *builder) postfix(e *Expr, tokens []token, args []*Expr) *Expr {
+	own := spanOf(tokens)
 	span := e.Span.To(own)
-	member := b.token(node.Member)
-	suffix := b.token(node.Suffix)
-	args := Each(node.Arguments, b.expr)
+	suffix := tokens[0]
 	isDie := suffix.kind == tPostfix && diceLength(own.Source.Text[own.Start:]) > 0
 	switch {
-	case member.kind != 0:
+	case suffix.text == ".":
+		member := tokens[1]
 		if member.kind != tWord {
 			b.failf(member.span, "`%s` cannot come after a dot.", member.span.Text()).
 				Try("Put the name of a column or a field straight after it, as in spell.level.")
 		}
 		return &Expr{Form: Member, Span: span, Text: member.text, At: member.span, Args: []*Expr{e}}
-	case node.Index != nil:
-		return &Expr{Form: Index, Span: span, Args: []*Expr{e, b.expr(node.Index)}}
+	case suffix.kind == tIndex:
+		return &Expr{Form: Index, Span: span, Args: []*Expr{e, args[0]}}
 	case isDie && e.Form == Brackets:
 		return b.dice(e, suffix, span)
 	case suffix.kind == tPostfix && !isDie && e.Form == Dice:

@@ -1,8 +1,6 @@
 package lang
 
 import (
-	"cmp"
-
 	"github.com/houserule/houserule/lang/spelling"
 	"github.com/houserule/houserule/stdlib/value"
 )
@@ -19,7 +17,7 @@ func (b *builder) steps(steps *sharedSteps) []*Step {
 func (b *builder) step(node *stepNode) *Step {
 	step := &Step{
 		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: Each(node.Arguments, b.arg),
-		Times: b.argument(node.Times), Until: b.expr(node.Until), While: b.expr(node.While),
+		Times: b.argument(node.Times), Until: b.after("until", node.Condition), While: b.after("while", node.Condition),
 	}
 	step.For, step.In = b.loop(node.For)
 	if step.Until.IsWord("refused") {
@@ -39,7 +37,7 @@ func (b *builder) step(node *stepNode) *Step {
 
 func (b *builder) loop(loop *sharedFor) (name Name, in *Expr) {
 	if loop != nil {
-		name = b.name(loop.node.Name)
+		name = loop.tokens(b)[1].name()
 		b.fail(CheckName(name))
 		in = b.expr(loop.node.In)
 	}
@@ -49,7 +47,7 @@ func (b *builder) loop(loop *sharedFor) (name Name, in *Expr) {
 // stepsOrNew reads what follows `do` or `new`, which have arguments alike.
 func (b *builder) stepsOrNew(matched *sharedSteps) []*Step {
 	steps := b.steps(matched)
-	if steps == nil || b.tokens[matched.node.Steps[0].Pos.Offset-1].text != string(New) {
+	if steps == nil || b.tokens[matched.start-1].text != string(New) {
 		return steps
 	}
 	made := steps[0]
@@ -62,15 +60,18 @@ func (b *builder) stepsOrNew(matched *sharedSteps) []*Step {
 }
 
 func (b *builder) arg(argument *sharedArgument) *Arg {
-	node := argument.node
-	arg := &Arg{Name: b.name(node.Name), Value: b.argument(node.Value), Span: b.span(node.Pos, node.EndPos)}
-	if node.Field.Type != 0 {
-		arg.Owner = arg.Name
-		arg.Name = b.name(node.Field)
-	}
-	arg.Part = b.expr(node.Part)
-	if arg.Part != nil {
+	tokens := argument.tokens(b)
+	formulas := argument.node.Formulas
+	arg := &Arg{Value: b.argument(lastOf(formulas)), Span: spanOf(tokens)}
+	switch {
+	case tokens[0].kind == tPart:
+		arg.Part = b.expr(formulas[0])
 		arg.Name = Name{value.Fold(arg.Part.String()), arg.Part.Span}
+	case tokens[0].kind == tSetting && tokens[2].text == ".":
+		arg.Owner = tokens[1].name()
+		arg.Name = tokens[3].name()
+	case tokens[0].kind == tSetting:
+		arg.Name = tokens[1].name()
 	}
 	return arg
 }
@@ -99,24 +100,20 @@ func (b *builder) statement(keyword Keyword) *Statement {
 		markTime(b.tokens)
 	}
 	node := parse[statementNode](b)
-	s := &Statement{
-		Keyword: keyword, Span: span, Target: b.expr(node.Target), Op: node.Op.Value, Steps: b.stepsOrNew(node.Steps),
-		Expr: b.expr(cmp.Or(node.Value, node.Subject, node.Rounds.count())), Lasting: b.expr(node.Lasting.count()),
-		When: b.expr(node.When),
+	s := &Statement{Keyword: keyword, Span: span, Steps: b.stepsOrNew(node.Steps), Expr: b.expr(node.Subject)}
+	if node.Change != nil {
+		s.Target = b.expr(node.Change[0])
+		s.Op = node.Change[1].lead(b).text
+		s.Expr = b.expr(node.Change[1])
+		s.Lasting = b.after("lasting", node.Change)
 	}
+	s.When = b.expr(node.When)
 	s.For, s.In = b.loop(node.For)
 	if s.In != nil && s.Steps != nil {
 		b.failf(s.For.Span, "This has a `for` already.").
 			Try("Bracket the inner one, as in: do (a hit b for a in x) for b in y")
 	}
 	return s
-}
-
-func (node *roundsNode) count() *formula {
-	if node == nil {
-		return nil
-	}
-	return node.Count
 }
 
 // block reads a cell's braces as statements, or returns nil if they hold a formula.

@@ -145,6 +145,24 @@ func (b *builder) token(captured lexer.Token) token {
 
 func (b *builder) name(captured lexer.Token) Name { return b.token(captured).name() }
 
+// declared is the name after a line's keyword, if the line has parsed.
+func (b *builder) declared() Name {
+	if b.err != nil {
+		return Name{}
+	}
+	return b.tokens[1].name()
+}
+
+// after returns the formula that a word or sign brings in, or nil.
+func (b *builder) after(lead string, formulas []*formula) *Expr {
+	for _, f := range formulas {
+		if f.lead(b).text == lead {
+			return b.expr(f)
+		}
+	}
+	return nil
+}
+
 // names leaves out the commas of a captured list.
 func (b *builder) names(captured []lexer.Token) (names []Name) {
 	for _, t := range captured {

@@ -26,18 +26,11 @@ func production[Node any]() *participle.Parser[Node] {
 	return parser.(*participle.Parser[Node])
 }
 
-// matchPart runs a production within another.
-func matchPart[Node any](tokens *lexer.PeekingLexer) (*Node, error) {
-	start := tokens.Cursor()
-	node, err := production[Node]().ParseFromLexer(tokens, participle.AllowTrailing(true))
-	if tokens.Cursor() == start {
-		return node, participle.NextMatch
-	}
-	return node, err
-}
-
 // A formula is a chain of operands with an infix between each two.
 type formula struct{ operands []*operand }
+
+// lead is the word or sign that brings a formula in.
+func (f *formula) lead(b *builder) token { return b.tokens[f.operands[0].start-1] }
 
 // Parse is called by participle.
 func (f *formula) Parse(tokens *lexer.PeekingLexer) error {
@@ -55,19 +48,24 @@ func (f *formula) Parse(tokens *lexer.PeekingLexer) error {
 	}
 }
 
-// An operand stands for an operandNode.
+// An operand is a primary, and any postfixes.
 type operand struct {
-	start int          // the index of its first token
-	node  *operandNode // nil for a bare atom
+	shared[primaryNode] // with no node for an atom
+	postfixes           []shared[postfixNode]
 }
 
-// Parse takes a bare atom itself. Most operands are one, and participle would need a dozen tries to see it.
+// Parse takes an atom itself. Most primaries are one, and participle would allocate a kilobyte to see it.
 func (o *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
-	start := tokens.MakeCheckpoint()
-	o.start = start.Cursor()
-	if tokens.Next().Type != tWord || startsPostfix(tokens.Peek()) {
-		tokens.LoadCheckpoint(start)
-		o.node, err = matchPart[operandNode](tokens)
+	o.start = tokens.Cursor()
+	if tokens.Peek().Type == tWord {
+		tokens.Next()
+	} else {
+		err = o.shared.Parse(tokens)
+	}
+	for err == nil && startsPostfix(tokens.Peek()) {
+		var postfix shared[postfixNode]
+		err = postfix.Parse(tokens)
+		o.postfixes = append(o.postfixes, postfix)
 	}
 	return err
 }
@@ -77,13 +75,23 @@ func startsPostfix(t *lexer.Token) bool {
 }
 
 // A shared stands for a production that several others use, and that never starts with an atom.
-type shared[Node any] struct{ node *Node }
+type shared[Node any] struct {
+	node       *Node
+	start, end int // among the line's tokens
+}
 
 // Parse is called by participle.
 func (s *shared[Node]) Parse(tokens *lexer.PeekingLexer) (err error) {
 	if next := tokens.Peek(); next.Type == tWord || next.EOF() {
 		return participle.NextMatch
 	}
-	s.node, err = matchPart[Node](tokens)
+	s.start = tokens.Cursor()
+	s.node, err = production[Node]().ParseFromLexer(tokens, participle.AllowTrailing(true))
+	s.end = tokens.Cursor()
+	if s.end == s.start {
+		return participle.NextMatch
+	}
 	return err
 }
+
+func (s *shared[Node]) tokens(b *builder) []token { return b.tokens[s.start:s.end] }
