@@ -13,7 +13,12 @@ import (
 
 // newCell takes the markup off a cell, and leaves the rest unparsed.
 func newCell(span Span) *Cell {
-	shown := func(s Span) string { return tidy(barUnescapes.Replace(s.Text())) }
+	shown := func(s Span) string {
+		if !strings.Contains(s.Text(), `\`) {
+			return tidy(s.Text())
+		}
+		return tidy(barUnescapes.Replace(s.Text()))
+	}
 	cell := &Cell{Span: span.inFile(), body: span.rewritten(withoutMarkup(span.Text()))}
 	cell.Text = shown(cell.body)
 	if cell.body != span {

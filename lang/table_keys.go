@@ -75,7 +75,7 @@ func inSigns(typed string) string {
 	if !strings.ContainsAny(typed, "0123456789") {
 		return ""
 	}
-	if strings.Trim(typed, "0123456789.-+") == "" {
+	if strings.Trim(typed, "0123456789.-+d") == "" {
 		return typed
 	}
 	typed = ordinal().ReplaceAllString(strings.ToLower(typed), "$1")

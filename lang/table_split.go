@@ -82,8 +82,9 @@ func keyLength(text string) (end int) {
 }
 
 // split cuts a span at each separator that has no backslash before it, and is not in a [[wiki|link]].
-func (s Span) split(separator string) (parts []Span) {
+func (s Span) split(separator string) []Span {
 	text := s.Text()
+	parts := make([]Span, 0, min(strings.Count(text, separator), 16)+1)
 	start := 0
 	for at := 0; at < len(text); at++ {
 		switch {

@@ -1,4 +1,9 @@
 // Command houserule plays tabletop house rules, and gives their exact odds.
+//
+// These spare each start a goroutine, and some calls to the system:
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (
