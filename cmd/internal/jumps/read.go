@@ -8,36 +8,48 @@ import (
 
 // The opcodes that matter here, from the WebAssembly specification.
 const (
-	unreachable  = 0x00
-	nop          = 0x01
-	block        = 0x02
-	loop         = 0x03
-	ifThen       = 0x04
-	end          = 0x0b
-	br           = 0x0c
-	brIf         = 0x0d
-	brTable      = 0x0e
-	call         = 0x10
-	callIndirect = 0x11
-	localGet     = 0x20
-	localSet     = 0x21
-	globalGet    = 0x23
-	globalSet    = 0x24
-	firstLoad    = 0x28
-	lastStore    = 0x3e
-	i32Const     = 0x41
-	i64Const     = 0x42
-	f32Const     = 0x43
-	f64Const     = 0x44
-	i32Eqz       = 0x45
-	i32Sub       = 0x6b
-	extended     = 0xfc
+	unreachable       = 0x00
+	nop               = 0x01
+	block             = 0x02
+	loop              = 0x03
+	ifThen            = 0x04
+	end               = 0x0b
+	br                = 0x0c
+	brIf              = 0x0d
+	brTable           = 0x0e
+	call              = 0x10
+	callIndirect      = 0x11
+	localGet          = 0x20
+	localSet          = 0x21
+	localTee          = 0x22
+	globalGet         = 0x23
+	globalSet         = 0x24
+	firstLoad         = 0x28
+	lastLoad          = 0x35
+	lastStore         = 0x3e
+	i32Const          = 0x41
+	i64Const          = 0x42
+	f32Const          = 0x43
+	f64Const          = 0x44
+	i32Eqz            = 0x45
+	i64Eqz            = 0x50
+	i32Add            = 0x6a
+	i32Sub            = 0x6b
+	i64Add            = 0x7c
+	i32Wrap           = 0xa7
+	i64ExtendUnsigned = 0xad
+	lastPlain         = 0xc4
+	extended          = 0xfc
 
 	noResult = 0x40 // the type of a block
+	signBit  = 0x40 // in the last byte of a constant
 )
 
 // Go's first two locals: where to enter the function, and the stack pointer.
 const placeLocal, stackLocal = 0, 1
+
+// Between calls, the stack pointer is in Go's first global.
+const stackGlobal = 0
 
 type reader struct{ rest []byte }
 
@@ -69,7 +81,7 @@ type instruction struct {
 
 // instruction knows those that Go emits within a function.
 func (r *reader) instruction() (in instruction, isKnown bool) {
-	const memoryCopy, memoryFill, lastPlain = 10, 11, 0xc4
+	const memoryCopy, memoryFill = 10, 11
 	start := r.rest
 	in.op = r.take(1)[0]
 	switch op := in.op; {
@@ -123,7 +135,7 @@ func parse(body []byte) (f function, isUsual bool) {
 	for range 2 * r.number() { // a count and a type for each sort of local
 		r.number()
 	}
-	hasStack := r.skip(globalGet, 0, localSet, stackLocal)
+	hasStack := r.skip(globalGet, stackGlobal, localSet, stackLocal)
 	r.skip(block, noResult)
 	f.before = body[:len(body)-len(r.rest)]
 	if !hasStack || !r.skip(loop, noResult) {

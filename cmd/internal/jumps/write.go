@@ -144,7 +144,7 @@ func (w *writer) table(whole label) {
 }
 
 func (w *writer) section(at int) {
-	for _, s := range w.sections[at].steps {
+	for _, s := range tightened(w.sections[at].steps) {
 		switch {
 		case s.unwinds:
 			w.out = appendNumber(append(w.out, s.op), s.depth+len(w.enclosing))
@@ -195,9 +195,9 @@ func (w *writer) setPlace(place int) {
 
 // constant writes one that is not negative. Its last byte may not have the sign bit.
 func (w *writer) constant(n int) {
-	const sign, more = 0x40, 0x80
+	const more = 0x80
 	w.out = appendNumber(append(w.out, i32Const), n)
-	if last := &w.out[len(w.out)-1]; *last&sign != 0 {
+	if last := &w.out[len(w.out)-1]; *last&signBit != 0 {
 		*last |= more
 		w.out = append(w.out, 0)
 	}
