@@ -24,7 +24,7 @@ func (s *Session) ask(ctx context.Context, cmd *lang.Command, a *answer.Answer) 
 	options := query.Options{
 		Memory: memory, Samples: s.options.Samples, Seed: s.dice.seed, Passes: s.passes,
 		MeanOnly: isMeanOnly(cmd), OfMedian: cmd.Verb == "median", IsSweptOutside: c.sweeps != nil,
-		Progress: s.options.Progress, Dump: s.options.Dump,
+		Progress: s.options.Progress, Dump: s.options.Dump, Crew: s.options.Crew,
 	}
 	var replies []query.Reply
 	for i, subject := range subjects {

@@ -13,6 +13,7 @@ import (
 	"github.com/houserule/houserule/interp/internal/check"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/optimise"
+	"github.com/houserule/houserule/interp/internal/query"
 	"github.com/houserule/houserule/lang"
 )
 
@@ -42,7 +43,12 @@ type Options struct {
 	Progress func(method answer.Method, done float64)
 	// Dump, if set, is given the steps that each question is compiled to.
 	Dump io.Writer
+	// Crew, if set, shares sweeps with other sessions. It is for a browser, whose threads share no memory.
+	Crew Crew
 }
+
+// A Crew joins a session to others that have the same rules, seed and commands, so that each solves a part of a sweep.
+type Crew = query.Crew
 
 // A Session is one game in progress. It is for one goroutine at a time.
 type Session struct {

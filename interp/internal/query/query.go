@@ -43,6 +43,7 @@ type Options struct {
 	Passes         optimise.Passes
 	// Progress, if set, hears from any goroutine how far a method has got, from 0 to 1.
 	Progress func(method answer.Method, done float64)
+	Crew     Crew // or nil
 
 	mayNotFallBack bool // to an estimate
 }
@@ -167,11 +168,11 @@ func (q *question) answer(cases []answer.Case) error {
 	if q.Samples == 0 {
 		left := q.exactWorkLeft()
 		n := min(len(cases), blocks)
-		err := inParallel(n, func() func(int) error {
-			return func(i int) error {
-				return q.solver(left/int64(n), q.Memory/int64(n)).solveAll(cases[i*len(cases)/n : (i+1)*len(cases)/n])
-			}
-		})
+		all := make([]block, n)
+		for i := range all {
+			all[i] = block{cases[i*len(cases)/n : (i+1)*len(cases)/n], left / int64(n), q.Memory / int64(n)}
+		}
+		err := q.solveBlocks(all)
 		// What the easy blocks did not need goes to the cases that ran out.
 		if err == nil && n > 1 && q.exactWorkLeft() > left/int64(n) {
 			err = q.solver(q.exactWorkLeft(), q.Memory-q.held.Load()).solveAll(cases)

@@ -26,12 +26,20 @@ const tolerance = 1e-12
 type solver struct {
 	*question
 	meter      *budget.Meter
-	counted    int64
+	used       usage
 	engines    [][len(precisions)]*exact.Engine
 	summariser summariser
 	lastReads  []int
 	// bests has the best play in the case in hand, at each precision that has been tried.
 	bests [len(precisions)]*exact.Best
+	// isPrivate is set once its cases and its usage no longer tell all that it has done, so a crew cannot take them.
+	isPrivate bool
+}
+
+// A usage is what a solver has added to its question's counts.
+type usage struct {
+	spent, held int64
+	reads       []int
 }
 
 func (q *question) solver(work, memory int64) *solver {
@@ -40,7 +48,7 @@ func (q *question) solver(work, memory int64) *solver {
 	if q.Progress != nil {
 		s.meter.OnPoll = func() {
 			cases := float64(q.solved.Load()) / float64(len(q.odds.Cases)+1)
-			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.counted)/float64(q.exactWork())))
+			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.used.spent)/float64(q.exactWork())))
 		}
 	}
 	return s
@@ -49,8 +57,8 @@ func (q *question) solver(work, memory int64) *solver {
 // solveAll fills in those cases, not yet answered, that the budget allows.
 func (s *solver) solveAll(cases []answer.Case) error {
 	defer func() {
-		s.spent.Add(s.meter.Spent() - s.counted)
-		s.counted = s.meter.Spent()
+		s.spent.Add(s.meter.Spent() - s.used.spent)
+		s.used.spent = s.meter.Spent()
 	}()
 	for i := 0; i < len(cases) && s.meter.Left() > 0; i++ {
 		if cases[i].Method != "" {
@@ -196,6 +204,7 @@ func (s *solver) endings(result, level int, with []value.Value) (ends exact.Endi
 func (s *solver) neverEnds(result int, with []value.Value, allowance int64) (chance float64, isKnown bool) {
 	whole, _ := s.programs[result]()
 	bare, err := s.bare()
+	s.isPrivate = true // compiling that is work too
 	kept := func(p *lower.Program) int { return p.Count(lower.Store) + p.Count(lower.Tally) }
 	if err != nil || whole.Count(lower.Chain) > 1 || kept(bare) >= kept(whole)-min(whole.Count(lower.Gather), 1) {
 		return 0, true
@@ -220,6 +229,11 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	if !slices.Equal(ends.Reads, s.lastReads) {
 		s.noteReads(ends.Reads)
 		s.lastReads = ends.Reads
+		for _, slot := range ends.Reads {
+			if !slices.Contains(s.used.reads, slot) {
+				s.used.reads = append(s.used.reads, slot)
+			}
+		}
 	}
 	sum := s.summariser.summarise(ends.All, asked)
 	sum.rounding = ends.Rounding
@@ -238,6 +252,7 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 	}
 	// The answer itself takes memory, which a long sweep must not run out of.
 	s.held.Add(int64(sum.bytes))
+	s.used.held += int64(sum.bytes)
 	if sum.Distribution == nil {
 		return sum, nil
 	}
@@ -256,6 +271,7 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 		}
 		if sum.SettleMean(&dist.Calc{Meter: s.meter}, s.meter.Left()/2) {
 			sum.isRounded = true
+			s.isPrivate = true
 		}
 	})
 	return sum, err

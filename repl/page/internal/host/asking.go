@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"unicode/utf16"
@@ -140,7 +141,9 @@ func (h *Host) ask(ctx context.Context, in askInput) (shown, error) {
 	a := h.asked
 	if a.session == nil || !followsUp.MatchString(line) {
 		a.out = &downloads{}
-		a.session = interp.NewSession(rules, h.options(a.out))
+		session, dismiss := h.lead(rules, job{Ruleset: in.Ruleset, Lines: []string{line}}, h.options(a.out))
+		defer dismiss()
+		a.session = session
 	}
 	h.folder.takeRead()
 	result, last := carryOut(ctx, a.session, line, a.out)
@@ -201,31 +204,24 @@ type scriptInput struct {
 
 // script gives what the program prints for some lines under --format json.
 func (h *Host) script(ctx context.Context, in scriptInput) (string, error) {
-	own := New(h.post)
-	for name, text := range in.Files {
-		own.folder.update(map[string]*string{name: &text})
-	}
 	var printed bytes.Buffer
 	printer := render.Printer{Out: &printed, Format: render.JSON}
-	if err := own.runScript(ctx, in, printer); err != nil {
+	if err := h.runScript(ctx, in, printer); err != nil {
 		_ = printer.Error(err) // a buffer takes anything
 	}
 	return printed.String(), nil
 }
 
 func (h *Host) runScript(ctx context.Context, in scriptInput, printer render.Printer) error {
-	rules, err := h.load(in.Ruleset)
+	j := job{Ruleset: in.Ruleset, Lines: in.Lines, Files: map[string]string{}}
+	maps.Copy(j.Files, in.Files)
+	rules, options, err := h.prepare(j)
 	if err != nil {
 		return err
 	}
-	options := h.options(&downloads{})
 	options.Seed = in.Seed
 	options.Budget = in.Budget
-	session := interp.NewSession(rules, options)
-	for _, line := range in.Lines {
-		if err := each(ctx, session, line, func(a *answer.Answer) { _ = printer.Answer(a) }); err != nil {
-			return err
-		}
-	}
-	return nil
+	session, dismiss := h.lead(rules, j, options)
+	defer dismiss()
+	return j.run(ctx, session, func(a *answer.Answer) { _ = printer.Answer(a) })
 }

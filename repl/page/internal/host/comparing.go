@@ -37,12 +37,17 @@ type earlier struct {
 	answers       map[string]*answer.Answer
 }
 
-// last gives the answer to a line's last command. The seed is fixed, so that an estimate moves only with the rules.
-func (h *Host) last(ctx context.Context, rules *interp.Ruleset, line string) (last *answer.Answer, err error) {
+// pinOptions fix the seed, so that an estimate moves only with the rules.
+func (h *Host) pinOptions() interp.Options {
 	options := h.options(&downloads{})
 	options.Seed = new(uint64(1))
+	return options
+}
+
+// lastAnswer is that of a line's last command.
+func lastAnswer(ctx context.Context, session *interp.Session, line string) (last *answer.Answer, err error) {
 	last = &answer.Answer{}
-	err = each(ctx, interp.NewSession(rules, options), line, func(a *answer.Answer) { last = a })
+	err = each(ctx, session, line, func(a *answer.Answer) { last = a })
 	return last, err
 }
 
@@ -59,7 +64,7 @@ func (h *Host) before(ctx context.Context, in compareInput) (*answer.Answer, err
 	if a, isKnown := e.answers[in.Line]; isKnown || e.rules == nil {
 		return a, nil
 	}
-	a, err := h.last(ctx, e.rules, in.Line)
+	a, err := lastAnswer(ctx, interp.NewSession(e.rules, h.pinOptions()), in.Line)
 	if interp.IsCancelled(err) {
 		return nil, err
 	} else if err != nil {
@@ -74,7 +79,9 @@ func (h *Host) compare(ctx context.Context, in compareInput) (comparison, error)
 	if err != nil {
 		return comparison{shown: failure(in.Line, err), IsBroken: true}, nil
 	}
-	after, err := h.last(ctx, rules, in.Line)
+	session, dismiss := h.lead(rules, job{Ruleset: in.Ruleset, Lines: []string{in.Line}}, h.pinOptions())
+	defer dismiss()
+	after, err := lastAnswer(ctx, session, in.Line)
 	var before *answer.Answer
 	if err == nil && in.Before != "" {
 		before, err = h.before(ctx, in)

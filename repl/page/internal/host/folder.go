@@ -51,6 +51,16 @@ func (f *folder) with(name, text string) *folder {
 	return other
 }
 
+func (f *folder) texts() map[string]string {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	texts := map[string]string{}
+	for name, file := range f.files {
+		texts[name] = string(file.Data)
+	}
+	return texts
+}
+
 var received = regexp.MustCompile(`^received-\d+`)
 
 // flat drops the folders of a path from some computer, such as that of a campaign's ruleset.

@@ -4,12 +4,13 @@
 //	host       messages, cancelling, and putting questions to the players
 //	folder     the page's files, as a Storage
 //	asking     Ask: each line in a fresh session
+//	crew       sharing a long sweep among workers
 //	comparing  a pinned question, before and after an edit
 //	playing    Play: one session on a campaign
 //	editing    new, pasted and opened files
 //	shown      answers as blocks, charts and downloads
 //
-// web/src/protocol.ts has the same types for the page.
+// web/src/engine/protocol.ts has the same types for the page.
 package host
 
 import (
@@ -34,7 +35,9 @@ type Host struct {
 
 	mutex sync.Mutex
 	stop  context.CancelFunc
+	parts parts
 
+	helpers     int
 	progressDue time.Time
 	loaded      loaded
 	asked       asked
@@ -50,11 +53,14 @@ func New(post func(message []byte)) *Host {
 // Files are the page's, as they stand.
 func (h *Host) Files() fs.FS { return h.folder }
 
-// A request names an operation. Two are about the one that is under way: stop, and reply.
+// A request names an operation. Three are about the one that is under way: stop, reply and part.
 type request struct {
 	Op    string          `json:"op"`
 	Input json.RawMessage `json:"input"`
 	Reply string          `json:"reply"`
+	Part  part            `json:"part"`
+	// Helpers is how many other workers could be given a job.
+	Helpers int `json:"helpers"`
 	// Files have changed since the last request. One that is gone is null.
 	Files map[string]*string `json:"files"`
 }
@@ -66,6 +72,8 @@ type message struct {
 	Wrote    string          `json:"wrote,omitempty"` // the command that a form has made
 	Progress *progress       `json:"progress,omitempty"`
 	Query    *query          `json:"query,omitempty"`
+	Job      *job            `json:"job,omitempty"`  // for the helpers
+	Part     *part           `json:"part,omitempty"` // for the rest of the crew
 }
 
 type progress struct {
@@ -91,6 +99,7 @@ var operations = map[string]operation{
 	"export":   typed((*Host).export),
 	"complete": typed((*Host).complete),
 	"script":   typed((*Host).script),
+	"help":     typed((*Host).help),
 	"compare":  typed((*Host).compare),
 	"play":     typed((*Host).play),
 	"read":     typed((*Host).read),
@@ -130,6 +139,8 @@ func (h *Host) Receive(text []byte) {
 		case h.replies <- r.Reply:
 		default: // it was answered twice
 		}
+	case "part":
+		h.parts.add(r.Part)
 	case "files":
 		h.folder.update(r.Files)
 	default:
@@ -150,6 +161,7 @@ func (h *Host) carryOut(ctx context.Context, r request) (last []byte) {
 			last = message{Failed: fault()}.encoded()
 		}
 	}()
+	h.helpers = r.Helpers
 	h.progressDue = time.Now().Add(progressInterval)
 	done, err := operations[r.Op](h, ctx, r.Input)
 	if err != nil {

@@ -2,8 +2,9 @@
 import { signal } from "@preact/signals";
 import { files, isRules } from "../keeping/shelf";
 import { part } from "../packing";
+import { Crew } from "./crew";
 import { failure, Failure, stopped } from "./failure";
-import { readMessage, type Operations, type Post, type Progress, type Query } from "./protocol";
+import { readMessage, type Operations, type Part, type Post, type Progress, type Query } from "./protocol";
 
 const workerAddress = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
 
@@ -23,7 +24,7 @@ const compiled = new Promise<WebAssembly.Module | undefined>((resolve) => {
 /** How long a request has to notice Stop, before its worker is replaced. */
 const patience = 3000;
 
-interface Job {
+interface Listener {
   hear(message: string): void;
   fail(why: Failure): void;
 }
@@ -32,6 +33,7 @@ interface CallOptions {
   signal?: AbortSignal;
   /** Hears the command that a form has made, before it is carried out. */
   onWrote?: (line: string) => void;
+  onPart?: (part: Part) => void;
 }
 
 export class Engine {
@@ -42,13 +44,16 @@ export class Engine {
   onRestart?: () => void;
 
   private worker?: Worker;
-  private job?: Job;
+  private listener?: Listener;
   private turn: Promise<unknown> = Promise.resolve();
   private deadline?: number;
   private known = new Map<string, string>();
 
   /** `needs` picks the files that the worker is given. */
-  constructor(private readonly needs: (name: string) => boolean = isRules) {}
+  constructor(
+    private readonly needs: (name: string) => boolean = isRules,
+    private readonly crew?: Crew,
+  ) {}
 
   /** Requests take turns. */
   call<Op extends keyof Operations>(
@@ -62,7 +67,7 @@ export class Engine {
   }
 
   stop = () => {
-    if (!this.job) return;
+    if (!this.listener) return;
     this.request({ op: "stop" });
     this.deadline ??= window.setTimeout(() => this.restart(stopped()), patience);
   };
@@ -70,6 +75,15 @@ export class Engine {
   reply(reply: string) {
     this.query.value = undefined;
     this.request({ op: "reply", reply });
+  }
+
+  tell(part: Part) {
+    this.request({ op: "part", part });
+  }
+
+  /** Ends the worker. The next request starts another. */
+  release() {
+    this.restart(stopped());
   }
 
   /** Notes that the worker has a file already, as it wrote it. */
@@ -95,7 +109,7 @@ export class Engine {
       crash();
     };
     worker.onmessage = ({ data }: MessageEvent<Post>) => {
-      if ("engine" in data) this.job?.hear(data.engine);
+      if ("engine" in data) this.listener?.hear(data.engine);
       else if ("languageServer" in data) this.onLanguageServer?.(data.languageServer);
       else crash();
     };
@@ -107,7 +121,7 @@ export class Engine {
     this.post({ engine: JSON.stringify(request) });
   }
 
-  private async run<Output>(request: object, { signal, onWrote }: CallOptions): Promise<Output> {
+  private async run<Output>(request: object, { signal, onWrote, onPart }: CallOptions): Promise<Output> {
     this.start();
     this.isBusy.value = true;
     try {
@@ -126,15 +140,19 @@ export class Engine {
           else if (message.failed) fail(new Failure(message.failed));
           else if (message.wrote) onWrote?.(message.wrote);
           else if (message.query) this.query.value = message.query;
+          else if (message.job) this.crew?.call(this, message.job);
+          else if (message.part && this.crew) this.crew.pass(message.part, this, this);
+          else if (message.part) onPart?.(message.part);
           else this.progress.value = message.progress;
         };
-        this.job = { hear, fail };
-        this.request({ ...request, files: this.changedFiles() });
+        this.listener = { hear, fail };
+        this.request({ ...request, files: this.changedFiles(), helpers: this.crew?.helpers.length });
       });
     } finally {
       signal?.removeEventListener("abort", this.stop);
+      this.crew?.dismiss();
       clearTimeout(this.deadline);
-      this.deadline = this.job = this.progress.value = this.query.value = undefined;
+      this.deadline = this.listener = this.progress.value = this.query.value = undefined;
       this.isBusy.value = false;
     }
   }
@@ -151,9 +169,9 @@ export class Engine {
     this.worker?.terminate();
     this.worker = undefined;
     this.known = new Map();
-    this.job?.fail(why);
+    this.listener?.fail(why);
     this.onRestart?.();
   }
 }
 
-export const oracle = new Engine();
+export const oracle = new Engine(isRules, new Crew(() => new Engine(() => false)));

@@ -175,6 +175,10 @@ export interface Query {
   usual: number;
 }
 
+/** The page only passes these on, from a leader to its helpers and between them. */
+export type Job = object;
+export type Part = object;
+
 export interface Command {
   line?: string;
   draft?: Draft;
@@ -188,6 +192,7 @@ export interface Operations {
   ask: { input: Under<Command & { isAside?: boolean }>; output: Shown };
   export: { input: { name: string }; output: Download[] };
   complete: { input: Under<{ line: string }>; output: { start: number; choices: string[] } };
+  help: { input: Job & { member: number }; output: boolean };
   compare: { input: Under<{ line: string; before: string }>; output: Comparison };
   play: { input: Under<Command & { campaign: string; actor: string; realDice: boolean }>; output: Table };
   read: { input: Under<object>; output: string };
@@ -206,6 +211,8 @@ export interface Message<Output> {
   wrote?: string;
   progress?: Progress;
   query?: Query;
+  job?: Job;
+  part?: Part;
 }
 
 /** Go writes a list with nothing in it as null. A reviver would be slow to put that right. */

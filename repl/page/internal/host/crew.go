@@ -1,0 +1,179 @@
+package host
+
+// The program shares a sweep among its cores. The page does so among workers, each with its own engine: the one that
+// was asked leads, and sends for the others once a sweep has shown itself to be long.
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/houserule/houserule/interp"
+	"github.com/houserule/houserule/interp/answer"
+)
+
+// A job is all that a helper needs in order to do just what its leader is doing.
+type job struct {
+	Ruleset string            `json:"ruleset"`
+	Lines   []string          `json:"lines"`
+	Files   map[string]string `json:"files"`
+	Seed    uint64            `json:"seed,string"` // as a number, JavaScript would round it
+	Budget  float64           `json:"budget"`
+	ID      string            `json:"id"`
+	Member  int               `json:"member"`
+	Members int               `json:"members"`
+}
+
+// A part is some solved cases.
+type part struct {
+	Job    string `json:"job"`
+	Name   string `json:"name"`
+	Solved []byte `json:"solved"`
+}
+
+// parts are those that have come for one job.
+type parts struct {
+	job    string
+	solved map[string][]byte
+}
+
+func (all *parts) add(p part) {
+	if p.Job != all.job {
+		*all = parts{p.Job, map[string][]byte{}}
+	}
+	all.solved[p.Name] = p.Solved
+}
+
+// helpAfter is how long a sweep may go on alone. Tests shorten it.
+var helpAfter = 15 * time.Millisecond
+
+// A crew is one worker's place in a job.
+type crew struct {
+	job
+	host   *Host
+	sweeps int
+	began  time.Time // of the sweep in hand, if there is one
+
+	isCalled, isOver bool
+	unsent           []part // until the helpers are called
+}
+
+// lead returns a session for a job's lines. Until it is dismissed, any helpers join in its sweeps.
+// A job with no files of its own is given the page's.
+func (h *Host) lead(rules *interp.Ruleset, j job, options interp.Options) (session *interp.Session, dismiss func()) {
+	j.Seed = *cmp.Or(options.Seed, new(rand.Uint64()))
+	j.Budget = options.Budget
+	j.ID = fmt.Sprintf("%x", rand.Uint64())
+	j.Members = h.helpers + 1
+	c := &crew{job: j, host: h}
+	return c.session(rules, options), c.dismiss
+}
+
+// help solves what it can of another's job. Whatever goes wrong does so for the leader too, who tells of it.
+func (h *Host) help(ctx context.Context, j job) (bool, error) {
+	c := &crew{job: j, host: h, isCalled: true}
+	defer c.dismiss()
+	rules, options, err := h.prepare(j)
+	if err != nil {
+		return false, err
+	}
+	return true, j.run(ctx, c.session(rules, options), func(*answer.Answer) {})
+}
+
+// prepare loads a job's ruleset from its own files, apart from the page's.
+func (h *Host) prepare(j job) (*interp.Ruleset, interp.Options, error) {
+	own := New(h.post)
+	for name, text := range j.Files {
+		own.folder.update(map[string]*string{name: &text})
+	}
+	rules, err := own.load(j.Ruleset)
+	return rules, own.options(&downloads{}), err
+}
+
+func (j job) run(ctx context.Context, session *interp.Session, hear func(*answer.Answer)) error {
+	for _, line := range j.Lines {
+		if err := each(ctx, session, line, hear); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *crew) session(rules *interp.Ruleset, options interp.Options) *interp.Session {
+	options.Seed = &c.Seed
+	options.Budget = c.Budget
+	if c.Members == 1 {
+		return interp.NewSession(rules, options)
+	}
+	options.Crew = c
+	options.Progress = func(method answer.Method, done float64) {
+		c.host.report(method, done)
+		c.callIfSlow()
+	}
+	return interp.NewSession(rules, options)
+}
+
+func (c *crew) dismiss() {
+	c.isOver = true
+	c.unsent = nil
+	c.host.mutex.Lock()
+	defer c.host.mutex.Unlock()
+	if c.host.parts.job == c.ID {
+		c.host.parts = parts{}
+	}
+}
+
+func (c *crew) callIfSlow() {
+	if c.isCalled || c.began.IsZero() || time.Since(c.began) < helpAfter {
+		return
+	}
+	c.isCalled = true
+	if c.Files == nil {
+		c.Files = c.host.folder.texts()
+	}
+	c.host.send(message{Job: &c.job})
+	for _, p := range c.unsent {
+		c.host.send(message{Part: &p})
+	}
+}
+
+func (c *crew) Begin() (member, members int) {
+	if c.isOver {
+		return 0, 1
+	}
+	c.sweeps++
+	c.began = time.Now()
+	return c.Member, c.Members
+}
+
+func (c *crew) End() { c.began = time.Time{} }
+
+func (c *crew) nameOf(part string) string { return fmt.Sprint(c.sweeps, " ", part) }
+
+func (c *crew) Tell(name string, solved []byte) {
+	p := part{c.ID, c.nameOf(name), solved}
+	if c.isCalled {
+		c.host.send(message{Part: &p})
+	} else {
+		c.unsent = append(c.unsent, p)
+	}
+}
+
+func (c *crew) Hear(name string, isDue bool) []byte {
+	c.callIfSlow()
+	if isDue && c.isCalled && c.heard(name) == nil {
+		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
+	}
+	return c.heard(name)
+}
+
+func (c *crew) heard(name string) []byte {
+	c.host.mutex.Lock()
+	defer c.host.mutex.Unlock()
+	if c.host.parts.job != c.ID {
+		return nil
+	}
+	return c.host.parts.solved[c.nameOf(name)]
+}
