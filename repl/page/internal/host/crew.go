@@ -46,15 +46,18 @@ func (all *parts) add(p part) {
 	all.solved[p.Name] = p.Solved
 }
 
-// helpAfter is how long a sweep may go on alone. Tests shorten it.
-var helpAfter = 15 * time.Millisecond
+// slowPart is how long a sweep's parts must take on average, for helpers to repay their own start. Tests shorten it.
+var slowPart = 12 * time.Millisecond
 
 // A crew is one worker's place in a job.
 type crew struct {
 	job
 	host   *Host
 	sweeps int
-	began  time.Time // of the sweep in hand, if there is one
+
+	// Of the sweep in hand, if there is one:
+	began      time.Time
+	partsBegun int
 
 	isCalled, isOver bool
 	unsent           []part // until the helpers are called
@@ -118,6 +121,7 @@ func (c *crew) session(rules *interp.Ruleset, options interp.Options) *interp.Se
 func (c *crew) dismiss() {
 	c.isOver = true
 	c.unsent = nil
+	c.host.isWarm = true
 	c.host.mutex.Lock()
 	defer c.host.mutex.Unlock()
 	if c.host.parts.job == c.ID {
@@ -126,7 +130,11 @@ func (c *crew) dismiss() {
 }
 
 func (c *crew) callIfSlow() {
-	if c.isCalled || c.began.IsZero() || time.Since(c.began) < helpAfter {
+	allowed := c.partsBegun
+	if !c.host.isWarm { // most of an engine's first question is the browser compiling it
+		allowed += 20
+	}
+	if c.isCalled || c.began.IsZero() || time.Since(c.began) < slowPart*time.Duration(allowed) {
 		return
 	}
 	c.isCalled = true
@@ -145,6 +153,7 @@ func (c *crew) Begin() (member, members int) {
 	}
 	c.sweeps++
 	c.began = time.Now()
+	c.partsBegun = 0
 	return c.Member, c.Members
 }
 
@@ -162,7 +171,10 @@ func (c *crew) Tell(name string, solved []byte) {
 }
 
 func (c *crew) Hear(name string, isDue bool) []byte {
-	c.callIfSlow()
+	if c.partsBegun > 0 {
+		c.callIfSlow()
+	}
+	c.partsBegun++
 	if isDue && c.isCalled && c.heard(name) == nil {
 		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
 	}

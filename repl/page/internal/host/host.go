@@ -38,6 +38,7 @@ type Host struct {
 	parts parts
 
 	helpers     int
+	isWarm      bool
 	progressDue time.Time
 	loaded      loaded
 	asked       asked

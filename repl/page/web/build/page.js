@@ -33,9 +33,8 @@ const packed = (text) => gzipSync(text, { level: 9 }).toString("base64");
 
 /** @param {{engine: string, opening: string, loader: string, notices: string, version: string}} parts */
 export async function page({ engine, opening, loader, notices, version }) {
-  const define = { WORKER_SOURCE: JSON.stringify(await bundleWorker(loader)), VERSION: JSON.stringify(version) };
-  const app = await bundle("src/main.tsx", { define });
-  const boot = await bundle("src/boot.ts");
+  const app = await bundle("src/main.tsx", { define: { VERSION: JSON.stringify(version) } });
+  const boot = await bundle("src/boot.ts", { define: { WORKER_SOURCE: JSON.stringify(await bundleWorker(loader)) } });
   const policy = [
     "default-src 'none'",
     `script-src ${hash(boot)} ${hash(app)} 'wasm-unsafe-eval'`,

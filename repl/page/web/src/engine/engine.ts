@@ -1,25 +1,13 @@
 // The page's end of a worker. Questions, the game and the editor have one each, so that none waits for another.
 import { signal } from "@preact/signals";
 import { files, isRules } from "../keeping/shelf";
-import { part } from "../packing";
 import { Crew } from "./crew";
 import { failure, Failure, stopped } from "./failure";
 import { readMessage, type Operations, type Part, type Post, type Progress, type Query } from "./protocol";
 
-const workerAddress = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
-
-/** The engine is compiled once, as soon as the browser has read that far, and all the workers share it. */
-const compiled = new Promise<WebAssembly.Module | undefined>((resolve) => {
-  const worker = new Worker(workerAddress);
-  worker.onerror = () => resolve(undefined);
-  worker.onmessage = ({ data }: MessageEvent<Post>) => {
-    resolve("module" in data ? data.module : undefined);
-    worker.terminate();
-  };
-  const send = () => worker.postMessage({ packed: part("engine") } satisfies Post);
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", send);
-  else send();
-});
+const { address, compiled } = workers;
+/** The worker that compiled the engine goes on to run it, for whoever first wants one. */
+const spare = [workers.first];
 
 /** How long a request has to notice Stop, before its worker is replaced. */
 const patience = 3000;
@@ -101,7 +89,7 @@ export class Engine {
 
   start(): Worker {
     if (this.worker) return this.worker;
-    const worker = new Worker(workerAddress);
+    const worker = spare.pop() ?? new Worker(address);
     const crash = () =>
       this.restart(failure("That was too much for this browser.", "Your rules and your game are kept."));
     worker.onerror = (event) => {
@@ -111,9 +99,10 @@ export class Engine {
     worker.onmessage = ({ data }: MessageEvent<Post>) => {
       if ("engine" in data) this.listener?.hear(data.engine);
       else if ("languageServer" in data) this.onLanguageServer?.(data.languageServer);
-      else crash();
+      else if ("crashed" in data) crash();
     };
-    void compiled.then((module) => module && worker.postMessage({ module } satisfies Post));
+    if (worker !== workers.first)
+      void compiled.then((module) => module && worker.postMessage({ module } satisfies Post));
     return (this.worker = worker);
   }
 

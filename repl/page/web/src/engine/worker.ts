@@ -1,4 +1,4 @@
-// A worker either unpacks and compiles the engine, or runs one copy of it.
+// A worker runs one copy of the engine. The first also unpacks and compiles it, for all the others.
 import "go-loader";
 import { ZSTDDecoder } from "zstddec";
 import { fromBase64 } from "../packing";
@@ -9,7 +9,9 @@ const post = (message: Post) => self.postMessage(message);
 async function compile(packed: string) {
   const decoder = new ZSTDDecoder();
   await decoder.init();
-  post({ module: await WebAssembly.compile(decoder.decode(fromBase64(packed)) as Uint8Array<ArrayBuffer>) });
+  const module = await WebAssembly.compile(decoder.decode(fromBase64(packed)) as Uint8Array<ArrayBuffer>);
+  post({ module });
+  return module;
 }
 
 let markStarted: () => void;
@@ -26,7 +28,7 @@ async function run(module: WebAssembly.Module) {
 }
 
 async function hear(message: Post) {
-  if ("packed" in message) return compile(message.packed);
+  if ("packed" in message) return run(await compile(message.packed));
   if ("module" in message) return run(message.module);
   await started;
   if ("engine" in message) toEngine(message.engine);
