@@ -26,7 +26,7 @@ var (
 const questionsPerRuleset = 5
 
 // A comparison sets the optimised engine against the plain one, against one with some
-// passes off, against the sampler, and against every possible play.
+// passes off, against the sampler, against a crew, and against every possible play.
 type comparison struct {
 	testing.TB
 	fired [optimise.PassCount]atomic.Int64
@@ -61,6 +61,9 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 		if c.fired[pass].Load() < int64(*questionCount/100) {
 			t.Errorf("%s was hardly tested", pass)
 		}
+	}
+	if c.tally["parts from a helper"] < *questionCount/10 {
+		t.Error("crews were hardly tested")
 	}
 	for _, what := range []string{"same as plain", "same as play"} {
 		if c.tally[what] < *questionCount/3 {
@@ -132,6 +135,11 @@ func (c *comparison) compare(q trial, s *interp.Session, seed uint64) error {
 	}
 	if varies(fast) {
 		c.tally["with more than one value"]++
+	}
+	if len(fast) > 1 {
+		if err := c.share(q); err != nil {
+			return err
+		}
 	}
 	if seed>>60 < 4 {
 		if err := c.sample(q, fast, seed); err != nil {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/houserule/houserule/cmd/internal/jumps"
+	"github.com/houserule/houserule/cmd/internal/wasm"
 )
 
 const enginePackage = module + "/repl/page/engine"
@@ -53,7 +53,7 @@ func BuildPage(version string) (Page, error) {
 		return Page{}, err
 	}
 	loader := filepath.Join(goRoot, "lib", "wasm", "wasm_exec.js")
-	engine = jumps.Straighten(engine)
+	engine = wasm.Optimise(engine)
 	given, _ := json.Marshal(ingredients{engine, loader, string(notices), version}) // it is only texts and bytes
 	bundle := exec.Command("node", filepath.Join("build", "main.js"))
 	bundle.Dir = web

@@ -17,6 +17,7 @@ type page struct {
 	messages chan message
 	replies  []string // to the queries, in turn; then it presses Stop
 	queries  []query
+	helpers  int
 }
 
 func newPage(t *testing.T, files map[string]string) *page {
@@ -45,7 +46,7 @@ func (p *page) keep(files map[string]string) { p.send(map[string]any{"op": "file
 type input = map[string]any
 
 func call[Out any](p *page, op string, in input) (out Out, failed string) {
-	p.send(map[string]any{"op": op, "input": in})
+	p.send(map[string]any{"op": op, "input": in, "helpers": p.helpers})
 	for {
 		switch m := <-p.messages; {
 		case m.Failed != nil:

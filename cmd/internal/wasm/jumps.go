@@ -1,5 +1,9 @@
-package jumps
+package wasm
 
+// Go cuts each function into sections, and enters one by a table at the top, so that a goroutine can be resumed. But
+// every `if` and `for` goes back through that table too, which hides them from a browser's compiler. Here they become
+// plain branches and loops, and tables are left only for resuming.
+//
 // Each section that is jumped back to heads a loop. The parts of a loop are sections and inner loops, and each part
 // that is entered comes after a block, which a branch can leave. A loop can only be entered at its top, so there it
 // looks at the place: 0 goes on to its head, and any other goes by a table.

@@ -1,4 +1,4 @@
-package jumps
+package wasm
 
 // Go's compiler writes each value and address the long way round. A browser's first compiler keeps to that, and its
 // second cannot know that some of it is needless. The rules here look at a few instructions at a time.

@@ -60,6 +60,28 @@ func quotient(a, b int) (q int) {
 	return a / b
 }
 
+type link struct {
+	next *link
+	size int
+}
+
+// third follows pointers that may be nil.
+func third(first *link) (size int) {
+	defer func() {
+		if recover() != nil {
+			size = -2
+		}
+	}()
+	return first.next.next.size
+}
+
+// mixed has arguments and results of every width on the stack.
+//
+//go:noinline
+func mixed(a int8, b float32, c uint16, d float64, e int32) (int16, float64) {
+	return int16(a) * int16(c), float64(b)*d + float64(e)
+}
+
 // lastWords has no way out but a panic, so its call of deferreturn comes after a nop.
 func lastWords(n int) (said int) {
 	defer func() { said, _ = recover().(int) }()
@@ -86,4 +108,6 @@ func squares(limit int) (sum int) {
 
 func main() {
 	fmt.Println(primesBelow(1000), collatz(27), triangle(1000), quotient(7, 2), quotient(7, 0), lastWords(36), squares(10))
+	fmt.Println(third(&link{next: &link{next: &link{size: 9}}}), third(&link{next: &link{}}), third(nil))
+	fmt.Println(mixed(-3, 1.5, 7, 4, -10))
 }

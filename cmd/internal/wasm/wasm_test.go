@@ -1,4 +1,4 @@
-package jumps
+package wasm
 
 import (
 	"os"
@@ -19,7 +19,7 @@ func run(t *testing.T, name string, args ...string) string {
 	return strings.TrimSpace(string(printed))
 }
 
-func TestAStraightenedProgramGivesTheRightAnswers(t *testing.T) {
+func TestAnOptimisedProgramGivesTheRightAnswers(t *testing.T) {
 	if _, err := exec.LookPath("node"); err != nil {
 		t.Skip("it needs Node.js")
 	}
@@ -29,16 +29,17 @@ func TestAStraightenedProgramGivesTheRightAnswers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	straight := Straighten(module)
-	if len(straight) > len(module)*99/100 {
-		t.Errorf("%d bytes became %d, so this Go's functions are not of the usual shape", len(module), len(straight))
+	optimised := Optimise(module)
+	if len(optimised) > len(module)*99/100 {
+		t.Errorf("%d bytes became %d, so this Go's functions are not of the usual shape", len(module), len(optimised))
 	}
-	if err := os.WriteFile(path, straight, 0o644); err != nil {
+	if err := os.WriteFile(path, optimised, 0o644); err != nil {
 		t.Fatal(err)
 	}
 	loader := filepath.Join(run(t, "go", "env", "GOROOT"), "lib", "wasm", "wasm_exec_node.js")
 	// There are 168 primes below 1,000, and 27 takes 111 steps to reach 1.
-	if got, want := run(t, "node", loader, path), "168 111 500500 3 -1 42 385"; got != want {
+	const want = "168 111 500500 3 -1 42 385\n9 -2 -2\n-21 -4"
+	if got := run(t, "node", loader, path); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -1,30 +1,30 @@
-// Package jumps rewrites a WebAssembly module from Go's linker, so that its jumps go straight to their targets.
+// Package wasm rewrites a WebAssembly module from Go's linker, so that it runs faster in a browser.
 //
-// Go cuts each function into sections, and enters one by a table at the top, so that a goroutine can be resumed. But
-// every `if` and `for` goes back through that table too, which hides them from a browser's compiler. Here they become
-// plain branches and loops, and tables are left only for resuming. A function of any other shape stays as it is.
-package jumps
+//	read      a function to its sections and steps; one of any other shape than the usual stays as it is
+//	jumps     sections to blocks and loops
+//	peephole  steps to fewer steps
+package wasm
 
 import (
 	"encoding/binary"
 	"slices"
 )
 
-// Straighten returns the module with its code rewritten.
-func Straighten(module []byte) []byte {
+// Optimise returns the module with its code rewritten.
+func Optimise(module []byte) []byte {
 	const header, codeSection = 8, 10
 	out := slices.Clone(module[:header])
 	for r := (reader{module[header:]}); len(r.rest) > 0; {
 		id, content := r.take(1)[0], r.sized()
 		if id == codeSection {
-			content = straightenAll(content)
+			content = optimiseAll(content)
 		}
 		out = appendSized(append(out, id), content)
 	}
 	return out
 }
 
-func straightenAll(code []byte) []byte {
+func optimiseAll(code []byte) []byte {
 	r := reader{code}
 	count := r.number()
 	out := appendNumber(nil, count)
