@@ -24,14 +24,16 @@ async function medians(round) {
   return columns.map((times) => times[times.length >> 1] ?? NaN);
 }
 
-/** @type {(what: string, time?: number, base?: number) => void} */
-const print = (what, time = NaN, base = NaN) =>
-  console.log(`| ${what} | ${time.toFixed(0)} ms | ${base.toFixed(0)} ms | ${(time / base).toFixed(1)} |`);
+/** @type {(what: string, time?: number, base?: number, first?: number) => void} */
+const print = (what, time = NaN, base = NaN, first) => {
+  const ratios = `${(time / base).toFixed(1)} | ${first ? (first / base).toFixed(1) : ""}`;
+  console.log(`| ${what} | ${time.toFixed(0)} ms | ${base.toFixed(0)} ms | ${ratios} |`);
+};
 
 /** @param {string[]} args */
-function native(args, env = process.env) {
+function native(args) {
   const start = performance.now();
-  execFileSync(program, args, { env, maxBuffer: 1 << 28 });
+  execFileSync(program, args, { maxBuffer: 1 << 28 });
   return performance.now() - start;
 }
 
@@ -87,29 +89,39 @@ function emptyPage() {
 
 async function starting() {
   const empty = emptyPage();
-  const [base, drawn, live] = await medians(async () => {
+  const parcel = { ruleset: "risky-magic", files: {}, line: "odds damage after cast fireball with level=5" };
+  const link = `${address}#rules=${gzipSync(JSON.stringify(parcel)).toString("base64url")}`;
+  const [base, drawn, live, linked] = await medians(async () => {
     const bare = await visit(empty);
     const started = await mark(bare, "started");
     await bare.close();
     const page = await visit(address);
     const times = [started, await mark(page, "chart drawn"), await mark(page, "engine answered")];
     await page.close();
+    const followed = await visit(link);
+    times.push(await mark(followed, "engine answered"));
+    await followed.close();
     return times;
   });
   print("The first answer is drawn", drawn, base);
   print("The engine has started, and given it again", live, base);
+  print("A question in a link is answered", linked, base);
 }
+
+const longSweeps = `
+every_spell | risky-magic | mean damage after cast with spell=spells level=0..20 int=3..18 ritual=[no, yes]
+six_casts | risky-magic | mean total(damage) after cast fireball 6 times with level=1..20 int=3..18
+all_points | spell-points | mean total(damage) after cast fireball until refused with level=1..12 max_points=20..120`;
 
 async function asking() {
   const page = await visit(address);
-  await mark(page, "engine answered");
-  const workloads = readFileSync(join(root, "docs/compare/files/workloads.txt"), "utf8").matchAll(
-    /^(\w+) \|(.*)\|(.*)$/gm,
-  );
-  for (const [name = "", ruleset = "", line = ""] of [...workloads].map((row) =>
-    row.slice(1).map((cell) => cell.trim()),
-  )) {
-    if (ruleset) {
+  await mark(page, "rehearsed");
+  const listed = readFileSync(join(root, "docs/compare/files/workloads.txt"), "utf8") + longSweeps;
+  let chosen = "";
+  for (const row of listed.matchAll(/^(\w+) \|(.*)\|(.*)$/gm)) {
+    const [name = "", ruleset = "", line = ""] = row.slice(1).map((cell) => cell.trim());
+    if (ruleset && ruleset !== chosen) {
+      chosen = ruleset;
       await page.getByRole("button", { name: /^Ruleset/ }).click();
       await page.getByRole("button", { name: new RegExp(`^${ruleset.replace("-", " ")}`, "i") }).click();
       await page.getByRole("figure").first().waitFor();
@@ -117,16 +129,16 @@ async function asking() {
     const prompt = page.getByRole("textbox", { name: "Question" });
     await prompt.fill(line);
     const args = [ruleset, line].filter(Boolean);
-    const [time, base, onOneCore] = await medians(async () => {
+    let first = NaN;
+    const [time, base] = await medians(async () => {
       await watchFor(page, "Enter");
       await prompt.press("Enter");
       const taken = (await mark(page, "engine answered")) - (await mark(page, "pressed"));
       await page.waitForTimeout(300); // for the chart to stop moving
-      return [taken, native(args), native(args, { ...process.env, GOMAXPROCS: "1" })];
+      first ||= taken;
+      return [taken, native(args)];
     });
-    print(`\`${name}\``, time, base);
-    // The program shares a sweep out among its cores, and the page cannot.
-    if (name === "sweep") print("`sweep`, beside one core", time, onOneCore);
+    print(`\`${name}\``, time, base, first);
   }
   await page.close();
 }
@@ -151,9 +163,8 @@ async function editing() {
   await page.close();
 }
 
-console.log(
-  `The page is ${(statSync(pageFile).size / 1e6).toFixed(2)} MB.\n\n| | The page | Beside | Ratio |\n|---|--:|--:|--:|`,
-);
+console.log(`The page is ${(statSync(pageFile).size / 1e6).toFixed(2)} MB.\n`);
+console.log("| | The page | Beside | Ratio | The first time |\n|---|--:|--:|--:|--:|");
 await starting();
 await asking();
 await editing();

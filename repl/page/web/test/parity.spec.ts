@@ -62,7 +62,7 @@ test("the page and the program agree on a sweep that is shared among workers", a
   const ruleset = "risky-magic";
   const line = "odds total(damage) after cast fireball 3 times with level=1..12 int=3..18";
   const inPage = await gm.page.evaluate((script) => window.houserule(script), { ruleset, lines: [line] });
-  expect(gm.page.workers().length).toBeGreaterThan(1);
+  expect(gm.page.workers().length).toBeGreaterThan(2);
   expect(
     inPage === String(spawnSync(program, ["--format", "json", ruleset, line], { maxBuffer: 1 << 28 }).stdout),
   ).toBe(true);

@@ -1,6 +1,6 @@
 // The question that is on show, and the ruleset that it is put to.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { oracle } from "../engine/engine";
+import { crew, oracle } from "../engine/engine";
 import { shownOf } from "../engine/failure";
 import type { Command, Description, Draft, Shown } from "../engine/protocol";
 import { draft, isTyped, opening, question, ruleset, view } from "../keeping/settings";
@@ -47,6 +47,7 @@ async function ask(command: Command): Promise<Shown | undefined> {
     explanation.value = undefined;
   });
   performance.mark("engine answered");
+  void crew.rehearse(opening.bundled.map(([name]) => name));
   return shown;
 }
 

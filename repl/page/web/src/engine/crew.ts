@@ -12,6 +12,7 @@ const idleTime = 60_000;
 export class Crew {
   readonly helpers: Engine[];
   private stopping?: AbortController;
+  private isCalled = false;
   private idle?: number;
 
   constructor(newHelper: () => Engine) {
@@ -19,10 +20,32 @@ export class Crew {
     this.helpers = Array.from({ length: Math.floor(members) - 1 }, newHelper);
   }
 
+  /**
+   * A browser makes code quick only once it has been busy, and then for all the workers. So a helper that has nothing
+   * to do yet answers a question or two from each ruleset, which halves the time that the user's first ones take.
+   */
+  async rehearse(rulesets: string[]) {
+    const [helper] = this.helpers;
+    if (!helper || this.stopping) return;
+    const signal = this.begin();
+    try {
+      for (const ruleset of rulesets) {
+        const { first, ideas } = await helper.call("describe", { ruleset, wantsFirst: true }, { signal });
+        if (first) await helper.call("ask", { ruleset, draft: first }, { signal });
+        if (ideas[0]) await helper.call("ask", { ruleset, line: ideas[0].question }, { signal });
+      }
+      signal.throwIfAborted();
+      this.rest();
+      performance.mark("rehearsed");
+    } catch {
+      // There is real work to do.
+    }
+  }
+
   /** The leader needs no helper, so one that fails is only missed. */
   call(leader: Engine, job: Job) {
-    clearTimeout(this.idle);
-    const { signal } = (this.stopping = new AbortController());
+    const signal = this.begin();
+    this.isCalled = true;
     this.helpers.forEach((helper, i) => {
       const onPart = (part: Part) => signal.aborted || this.pass(part, helper, leader);
       helper.call("help", { ...job, member: i + 1 }, { signal, onPart }).catch(() => undefined);
@@ -34,9 +57,18 @@ export class Crew {
   }
 
   dismiss() {
-    if (!this.stopping) return;
-    this.stopping.abort();
-    this.stopping = undefined;
+    if (this.isCalled) this.rest();
+    this.isCalled = false;
+  }
+
+  private begin() {
+    clearTimeout(this.idle);
+    this.stopping?.abort();
+    return (this.stopping = new AbortController()).signal;
+  }
+
+  private rest() {
+    this.stopping?.abort();
     this.idle = window.setTimeout(() => this.helpers.forEach((helper) => helper.release()), idleTime);
   }
 }

@@ -163,4 +163,5 @@ export class Engine {
   }
 }
 
-export const oracle = new Engine(isRules, new Crew(() => new Engine(() => false)));
+export const crew = new Crew(() => new Engine(() => false));
+export const oracle = new Engine(isRules, crew);
