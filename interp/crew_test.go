@@ -13,8 +13,10 @@ import (
 
 // A relay is a crew of two whose members take turns: the helper does all that it can, and then the leader starts.
 type relay struct {
-	member, sweeps, heard int
-	parts                 map[string][]byte
+	member, sweeps, started int
+	parts                   map[string][]byte
+	heard                   map[string]bool
+	lateBy, delay           int // in tries at hearing
 }
 
 func (r *relay) Begin() (member, members int) {
@@ -24,14 +26,26 @@ func (r *relay) Begin() (member, members int) {
 
 func (r *relay) End() {}
 
-func (r *relay) Tell(part string, solved []byte) { r.parts[fmt.Sprint(r.sweeps, " ", part)] = solved }
-
-func (r *relay) Hear(part string, _ bool) []byte {
-	solved := r.parts[fmt.Sprint(r.sweeps, " ", part)]
-	if solved != nil {
-		r.heard++
+func (r *relay) Tell(part string, solved []byte) {
+	if r.member > 0 {
+		r.parts[fmt.Sprint(r.sweeps, " ", part)] = solved
 	}
-	return solved
+}
+
+// Start has every other part come only when the leader is some way into it.
+func (r *relay) Start(string, bool) {
+	r.started++
+	r.delay = r.started % 2 * r.lateBy
+}
+
+func (r *relay) Hear(part string) []byte {
+	part = fmt.Sprint(r.sweeps, " ", part)
+	r.delay--
+	if r.delay >= 0 || r.parts[part] == nil {
+		return nil
+	}
+	r.heard[part] = true
+	return r.parts[part]
 }
 
 // withHelper checks that a question prints the same with a helper as without, and says how many parts the helper gave.
@@ -49,12 +63,16 @@ func withHelper(start func(interp.Options) *interp.Session, options interp.Optio
 		}
 		return out.String()
 	}
-	leader := &relay{parts: map[string][]byte{}}
-	printed(&relay{member: 1, parts: leader.parts})
-	if alone, helped := printed(nil), printed(leader); alone != helped {
-		return 0, fmt.Errorf("alone: %s\nwith a helper: %s", alone, helped)
+	parts := map[string][]byte{}
+	heard := map[string]bool{}
+	printed(&relay{member: 1, parts: parts})
+	alone := printed(nil)
+	for _, lateBy := range []int{0, 2} {
+		if helped := printed(&relay{parts: parts, heard: heard, lateBy: lateBy}); helped != alone {
+			return 0, fmt.Errorf("alone: %s\nwith a helper: %s", alone, helped)
+		}
 	}
-	return leader.heard, nil
+	return len(heard), nil
 }
 
 func (c *comparison) share(q trial) error {
@@ -79,11 +97,13 @@ func TestAHelperChangesNoAnswer(t *testing.T) {
 		{"spell-points", "odds points after cast fireball vs cast web with level=1..2", 1, 4},
 		{"spell-points", "most total(damage) after cast any at=any until refused with max_points=[8, 12]", 1, 2},
 		{"spell-points", "odds (n)d6 / 7 - 2 with n=[1, 40]", 1, 2},
-		{"spell-points", "odds d4 * 12.5%, 10 ^ (20 * d2), [d2, [n]] with n=1..2", 1, 2},
+		{"spell-points", "odds pick([12.5%, 1%]), 10 ^ (20 * d2), [[d2], [n]] with n=1..2", 1, 2},
+		{"spell-points", "odds d6 > n, (1 when d2 == n otherwise none) with n=1..2", 1, 2},
+		{"risky-magic", "mean total(damage) after cast fireball 4 times with level=9..10 int=3..18", 1, 8},
 		{"spell-points", "odds (n)d6! with n=1..2", 1, 2},
 		{"spell-points", "odds sets((n)d6) with n=2..3", 1, 2},
 		{"spell-points", "odds self with level=1..2", 1, 0},                             // a character is not passed on
-		{"spell-points", "odds d6 / (n - 7) / (n - 5) with n=1..8", 1, 0},               // the first error is told
+		{"spell-points", "odds d6 / (n - 7) / (n - 5) with n=1..8", 1, 2},               // the first error is told
 		{"spell-points", "mean highest((n)d100, n - 1) with n=[2, 3, 4, 100]", 0.01, 1}, // the last is an estimate
 	} {
 		rules, err := interp.Load(test.ruleset)

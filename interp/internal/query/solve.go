@@ -45,8 +45,8 @@ type usage struct {
 func (q *question) solver(work, memory int64) *solver {
 	s := &solver{question: q, meter: budget.New(q.ctx, work, memory)}
 	s.engines = make([][len(precisions)]*exact.Engine, len(q.plan.Results))
-	if q.Progress != nil {
-		s.meter.OnPoll = func() {
+	s.meter.OnPoll = func() {
+		if q.Progress != nil {
 			cases := float64(q.solved.Load()) / float64(len(q.odds.Cases)+1)
 			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.used.spent)/float64(q.exactWork())))
 		}

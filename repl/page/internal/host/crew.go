@@ -53,6 +53,7 @@ var slowPart = 12 * time.Millisecond
 type crew struct {
 	job
 	host   *Host
+	ctx    context.Context // of a helper
 	sweeps int
 
 	// Of the sweep in hand, if there is one:
@@ -76,7 +77,7 @@ func (h *Host) lead(rules *interp.Ruleset, j job, options interp.Options) (sessi
 
 // help solves what it can of another's job. Whatever goes wrong does so for the leader too, who tells of it.
 func (h *Host) help(ctx context.Context, j job) (bool, error) {
-	c := &crew{job: j, host: h, isCalled: true}
+	c := &crew{job: j, host: h, ctx: ctx, isCalled: true}
 	defer c.dismiss()
 	rules, options, err := h.prepare(j)
 	if err != nil {
@@ -159,6 +160,18 @@ func (c *crew) Begin() (member, members int) {
 
 func (c *crew) End() { c.began = time.Time{} }
 
+// Start never has a leader wait. A helper does, as its only use for another's part is to go on to a later sweep.
+func (c *crew) Start(name string, isDue bool) {
+	if c.partsBegun > 0 {
+		c.callIfSlow()
+	}
+	c.partsBegun++
+	for isDue && c.isCalled && c.Hear(name) == nil {
+		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
+		isDue = c.Member > 0 && c.ctx.Err() == nil
+	}
+}
+
 func (c *crew) nameOf(part string) string { return fmt.Sprint(c.sweeps, " ", part) }
 
 func (c *crew) Tell(name string, solved []byte) {
@@ -170,18 +183,7 @@ func (c *crew) Tell(name string, solved []byte) {
 	}
 }
 
-func (c *crew) Hear(name string, isDue bool) []byte {
-	if c.partsBegun > 0 {
-		c.callIfSlow()
-	}
-	c.partsBegun++
-	if isDue && c.isCalled && c.heard(name) == nil {
-		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
-	}
-	return c.heard(name)
-}
-
-func (c *crew) heard(name string) []byte {
+func (c *crew) Hear(name string) []byte {
 	c.host.mutex.Lock()
 	defer c.host.mutex.Unlock()
 	if c.host.parts.job != c.ID {

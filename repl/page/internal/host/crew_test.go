@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// withHelper answers a question on a leader that is held up, as it calls for help, until its helper has finished.
+// withHelper answers a question on a leader that is held up, as it calls for help, until its helper has done its share.
 func withHelper(t *testing.T, files map[string]string, in input) (answer shown, parts int) {
 	leader := newPage(t, files)
 	post := leader.host.post
@@ -24,6 +24,9 @@ func withHelper(t *testing.T, files map[string]string, in input) (answer shown, 
 				parts++
 				leader.send(input{"op": "part", "part": told.Part})
 			}
+			if parts == 4 {
+				helper.send(input{"op": "stop"})
+			}
 		}
 	}
 	leader.helpers = 1
@@ -40,7 +43,7 @@ func TestAHelperWorksFromItsLeadersFiles(t *testing.T) {
 	}
 	in := input{"ruleset": "mine.rules", "line": "mean damage after cast with n=1..8"}
 	helped, parts := withHelper(t, files, in)
-	if alone := must[shown](newPage(t, files), "ask", in); parts != 8 || !reflect.DeepEqual(helped, alone) {
+	if alone := must[shown](newPage(t, files), "ask", in); parts != 4 || !reflect.DeepEqual(helped, alone) {
 		t.Errorf("with %d parts from a helper: %v\nalone: %v", parts, helped, alone)
 	}
 	for i, mean := range helped.Charts[0].Series[0].Values {
