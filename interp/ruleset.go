@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -101,7 +104,7 @@ func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err
 		name = path
 	}
 	if name == "" {
-		return nil, "", noSuchRuleset(nameOrPath)
+		return nil, "", noSuchRuleset(files, nameOrPath)
 	}
 	data, err := campaign.ReadAtMost(files, name, lang.MaxFileSize+1)
 	if errors.Is(err, fs.ErrPermission) {
@@ -114,9 +117,25 @@ func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err
 	return source, path, err
 }
 
-func noSuchRuleset(name string) *lang.Error {
-	hint := spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names())
-	return lang.Errorf("There is no ruleset or file called %s.", name).Try("%s", hint)
+func noSuchRuleset(files fs.FS, name string) *lang.Error {
+	err := lang.Errorf("There is no ruleset or file called %s.", name)
+	folder, base := filepath.Split(name)
+	entries, _ := fs.ReadDir(files, filepath.ToSlash(filepath.Clean(folder))) // with none, there are still the bundled ones
+	byStem := map[string]string{}
+	for _, entry := range entries {
+		if lang.HasEnding(entry.Name()) && lang.IsRulesetFile(entry.Name()) {
+			byStem[lang.Stem(entry.Name())] = entry.Name()
+		}
+	}
+	stem, _, _ := strings.Cut(base, ".")
+	if nearest := spelling.Nearest(stem, slices.Collect(maps.Keys(byStem))); nearest != "" {
+		return err.Try("Did you mean %s?", folder+byStem[nearest])
+	}
+	return err.Try("%s", bundledHint(name))
+}
+
+func bundledHint(name string) string {
+	return spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names())
 }
 
 func (r *Ruleset) build(source *lang.Source, finder link.Finder) (*Ruleset, error) {

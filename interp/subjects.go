@@ -223,7 +223,7 @@ func (s *Session) compared(name lang.Name) (*Ruleset, error) {
 		return s.rules, nil
 	case s.storage() == nil && !rulesets.Has(path):
 		return nil, name.Span.Errorf("Only this ruleset and the bundled ones can be compared here, and %s is neither.", path).
-			Try("%s", noSuchRuleset(path).Hint)
+			Try("%s", bundledHint(path))
 	case s.storage() != nil && s.rules.path != "" && Find(s.storage(), beside+lang.Ending) != "": // as for extends
 		path = beside + lang.Ending
 	}

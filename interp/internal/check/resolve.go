@@ -264,11 +264,30 @@ func (c *checker) unknownName(key string, at lang.Span, s *scope) *Expr {
 			Try("Rules run from the top down: move %s above this line.", local.Name).
 			Note(local.declared, "%s is here.", local.Name))
 	}
-	err := c.errorf(at, "Nothing is called %s here.", quote(at)).Try("%s", c.hintFor(key, quote(at), s))
+	hint := cmp.Or(c.joinedHint(at, s), c.hintFor(key, quote(at), s))
+	err := c.errorf(at, "Nothing is called %s here.", quote(at)).Try("%s", hint)
 	if s.reader != nil {
 		err.Note(*s.reader, "A cell's formula sees the names visible where the cell is read, which is here.")
 	}
 	return broken(at)
+}
+
+var twoWords = lang.Pattern(`^(\w+)[ -](\w+)`)
+
+// joinedHint is for a name that was written as two words, such as largest set. Otherwise it is "".
+func (c *checker) joinedHint(at lang.Span, s *scope) string {
+	if at.Source == nil {
+		return ""
+	}
+	words := twoWords().FindStringSubmatch(at.Source.Text[at.Start:])
+	if words == nil {
+		return ""
+	}
+	name := value.Fold(words[1] + "_" + words[2])
+	if stdlib.Lookup(name) == nil && !c.isKnown(name, s) {
+		return ""
+	}
+	return "Did you mean " + name + "?"
 }
 
 func (c *checker) hintFor(key, written string, s *scope) string {

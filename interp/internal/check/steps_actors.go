@@ -263,6 +263,8 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 		verb = spelling.Nearest(written, c.command.Verbs)
 	}
 	switch a := c.actionTaking(arg.Value.Text); {
+	case c.joinedHint(arg.Span, s) != "":
+		hint = c.joinedHint(arg.Span, s)
 	case verb != "" && verb != arg.Value.Text:
 		hint = "Did you mean " + verb + "?"
 	case len(c.File.Decls) == 0:
