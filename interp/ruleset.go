@@ -120,7 +120,7 @@ func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err
 func noSuchRuleset(files fs.FS, name string) *lang.Error {
 	err := lang.Errorf("There is no ruleset or file called %s.", name)
 	folder, base := filepath.Split(name)
-	entries, _ := fs.ReadDir(files, filepath.ToSlash(filepath.Clean(folder))) // with none, there are still the bundled ones
+	entries, _ := fs.ReadDir(files, filepath.ToSlash(filepath.Clean(folder))) // the bundled ones are the last resort
 	byStem := map[string]string{}
 	for _, entry := range entries {
 		if lang.HasEnding(entry.Name()) && lang.IsRulesetFile(entry.Name()) {
