@@ -32,8 +32,9 @@ func (all *parts) add(p part) {
 	all.solved[p.Name] = p.Solved
 }
 
-// slowPart is how long a sweep's parts must take on average, for helpers to repay their own start. Tests shorten it.
-var slowPart = 12 * time.Millisecond
+// Helpers repay their own start once a sweep's parts take slowPart on average, and sendingByte more for each byte
+// that they come to. Tests shorten both.
+var slowPart, sendingByte = 5 * time.Millisecond, 250 * time.Nanosecond
 
 // A crew is one worker's place in a job.
 type crew struct {
@@ -43,8 +44,9 @@ type crew struct {
 	sweeps int
 
 	// Of the sweep in hand, if there is one:
-	began      time.Time
-	partsBegun int
+	began    time.Time
+	allowed  time.Duration // before the helpers are called
+	hasBegun bool          // on a part
 
 	isCalled, isOver bool
 	unsent           []part // until the helpers are called
@@ -76,11 +78,7 @@ func (c *crew) dismiss() {
 }
 
 func (c *crew) callIfSlow() {
-	allowed := c.partsBegun
-	if !c.host.isWarm { // most of an engine's first question is the browser compiling it
-		allowed += 20
-	}
-	if c.isCalled || c.began.IsZero() || time.Since(c.began) < slowPart*time.Duration(allowed) {
+	if c.isCalled || c.began.IsZero() || time.Since(c.began) < c.allowed {
 		return
 	}
 	c.isCalled = true
@@ -99,7 +97,11 @@ func (c *crew) Begin() (member, members int) {
 	}
 	c.sweeps++
 	c.began = time.Now()
-	c.partsBegun = 0
+	c.hasBegun = false
+	c.allowed = 0
+	if !c.host.isWarm { // most of an engine's first question is the browser compiling it
+		c.allowed = 50 * slowPart
+	}
 	return c.Member, c.Members
 }
 
@@ -107,10 +109,11 @@ func (c *crew) End() { c.began = time.Time{} }
 
 // Start never has a leader wait. A helper does, as its only use for another's part is to go on to a later sweep.
 func (c *crew) Start(name string, isDue bool) {
-	if c.partsBegun > 0 {
+	if c.hasBegun {
 		c.callIfSlow()
 	}
-	c.partsBegun++
+	c.hasBegun = true
+	c.allowed += slowPart
 	for isDue && c.isCalled && c.Hear(name) == nil {
 		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
 		isDue = c.Member > 0 && c.ctx.Err() == nil
@@ -125,6 +128,7 @@ func (c *crew) Tell(name string, solved []byte) {
 		c.host.send(message{Part: &p})
 	} else {
 		c.unsent = append(c.unsent, p)
+		c.allowed += sendingByte * time.Duration(len(solved))
 	}
 }
 

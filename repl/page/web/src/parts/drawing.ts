@@ -67,7 +67,7 @@ function heat(chart: Chart, colours: Palette) {
   return {
     data: chart.series.flatMap((series) => chart.labels.map((x) => ({ x, y: series.name }))),
     texts: chart.series.flatMap((series) => series.texts),
-    inks: shares.map((share) => (share > 0.55 ? colours.page : colours.ink)),
+    inks: shares.map((share) => (share > 0.7 ? colours.page : colours.ink)), // where the two are as easy to read
     backgroundColor: shares.map((share) => faded(colours.series[0] ?? colours.ink, 0.05 + 0.95 * share)),
     width: span("width", chart.labels.length),
     height: span("height", chart.series.length),
