@@ -77,6 +77,7 @@ func TestHistoryGrowsOnlyWithWhatChanges(t *testing.T) {
 	heap := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()
+		runtime.GC() // what earlier tests left in a sync.Pool outlives one collection
 		runtime.ReadMemStats(&stats)
 		return int64(stats.HeapAlloc)
 	}
