@@ -32,9 +32,11 @@ func (all *parts) add(p part) {
 	all.solved[p.Name] = p.Solved
 }
 
-// Helpers repay their own start once a sweep's parts take slowPart on average, and sendingByte more for each byte
-// that they come to. Tests shorten both.
-var slowPart, sendingByte = 5 * time.Millisecond, 250 * time.Nanosecond
+// slowPart is how long a sweep's parts must take on average, for helpers to repay their own start. Tests shorten it.
+var slowPart = 5 * time.Millisecond
+
+// Passing on so many bytes of solved cases costs as much again.
+const slowBytes = 20_000
 
 // A crew is one worker's place in a job.
 type crew struct {
@@ -128,7 +130,7 @@ func (c *crew) Tell(name string, solved []byte) {
 		c.host.send(message{Part: &p})
 	} else {
 		c.unsent = append(c.unsent, p)
-		c.allowed += sendingByte * time.Duration(len(solved))
+		c.allowed += slowPart * time.Duration(len(solved)) / slowBytes
 	}
 }
 

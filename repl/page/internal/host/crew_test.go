@@ -34,9 +34,9 @@ func withHelper(t *testing.T, files map[string]string, in input) (answer shown, 
 }
 
 func TestAHelperWorksFromItsLeadersFiles(t *testing.T) {
-	usualPart, usualByte := slowPart, sendingByte
-	t.Cleanup(func() { slowPart, sendingByte = usualPart, usualByte })
-	slowPart, sendingByte = 0, 0
+	usual := slowPart
+	t.Cleanup(func() { slowPart = usual })
+	slowPart = 0
 	files := map[string]string{
 		"mine.rules":         "extends spell-points\n",
 		"spell-points.rules": "action cast\n  takes n = 1\n  gives damage\n  rule damage = (n)d4\n", // not the bundled one
