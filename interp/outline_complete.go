@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -194,13 +193,8 @@ func (p *place) parents() (choices []Choice) {
 	for n := 1; n < len(p.before) && p.back(n).Span.End == p.start && p.back(n).Key != ","; n++ {
 		p.start = p.back(n).Span.Start // the name has hyphens
 	}
-	var beside []fs.DirEntry
-	if p.finder.Beside != nil {
-		beside, _ = fs.ReadDir(p.finder.Beside, ".") // a folder that cannot be read has no rulesets in it
-	}
-	for _, file := range beside {
-		name := file.Name()
-		if lang.HasEnding(name) && lang.IsRulesetFile(name) && name != filepath.Base(p.File.Source.Name) {
+	for _, name := range rulesetFiles(p.finder.Beside, ".") {
+		if name != filepath.Base(p.File.Source.Name) {
 			choices = append(choices, Choice{Name: lang.Stem(name), Text: lang.Stem(name), Sort: RulesetWord})
 		}
 	}

@@ -262,9 +262,10 @@ func (c *checker) unknownAction(step *lang.Step, s *scope) {
 	if s.typed && spelling.Nearest(written, c.ActionNames()) == "" {
 		verb = spelling.Nearest(written, c.command.Verbs)
 	}
+	joined := c.joinedHint(arg.Span, s)
 	switch a := c.actionTaking(arg.Value.Text); {
-	case c.joinedHint(arg.Span, s) != "":
-		hint = c.joinedHint(arg.Span, s)
+	case joined != "":
+		hint = joined
 	case verb != "" && verb != arg.Value.Text:
 		hint = "Did you mean " + verb + "?"
 	case len(c.File.Decls) == 0:
