@@ -1,9 +1,6 @@
 // Text as gzip in base64, for the parts of the page and for links. gzip's checksum shows up any damage.
 
 export function fromBase64(text: string): Uint8Array<ArrayBuffer> {
-  // Ten times as quick, in the browsers that have it.
-  const native = (Uint8Array as { fromBase64?: typeof fromBase64 }).fromBase64;
-  if (native) return native(text);
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
