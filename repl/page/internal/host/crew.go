@@ -46,9 +46,8 @@ type crew struct {
 	sweeps int
 
 	// Of the sweep in hand, if there is one:
-	began    time.Time
-	allowed  time.Duration // before the helpers are called
-	hasBegun bool          // on a part
+	began   time.Time
+	allowed time.Duration // for the parts so far
 
 	isCalled, isOver bool
 	unsent           []part // until the helpers are called
@@ -63,7 +62,7 @@ func (c *crew) session(rules *interp.Ruleset, options interp.Options) *interp.Se
 	options.Crew = c
 	options.Progress = func(method answer.Method, done float64) {
 		c.host.report(method, done)
-		c.callIfSlow()
+		c.callAfter(c.allowed + 10*slowPart) // the part in hand may yet be a large one to send
 	}
 	return interp.NewSession(rules, options)
 }
@@ -79,8 +78,9 @@ func (c *crew) dismiss() {
 	}
 }
 
-func (c *crew) callIfSlow() {
-	if c.isCalled || c.began.IsZero() || time.Since(c.began) < c.allowed {
+// callAfter sends for the helpers if the sweep has taken so long.
+func (c *crew) callAfter(allowed time.Duration) {
+	if c.isCalled || c.began.IsZero() || time.Since(c.began) < allowed {
 		return
 	}
 	c.isCalled = true
@@ -99,7 +99,6 @@ func (c *crew) Begin() (member, members int) {
 	}
 	c.sweeps++
 	c.began = time.Now()
-	c.hasBegun = false
 	c.allowed = 0
 	if !c.host.isWarm { // most of an engine's first question is the browser compiling it
 		c.allowed = 50 * slowPart
@@ -111,11 +110,6 @@ func (c *crew) End() { c.began = time.Time{} }
 
 // Start never has a leader wait. A helper does, as its only use for another's part is to go on to a later sweep.
 func (c *crew) Start(name string, isDue bool) {
-	if c.hasBegun {
-		c.callIfSlow()
-	}
-	c.hasBegun = true
-	c.allowed += slowPart
 	for isDue && c.isCalled && c.Hear(name) == nil {
 		time.Sleep(time.Millisecond) // a browser delivers messages only while Go is idle
 		isDue = c.Member > 0 && c.ctx.Err() == nil
@@ -128,10 +122,11 @@ func (c *crew) Tell(name string, solved []byte) {
 	p := part{c.ID, c.nameOf(name), solved}
 	if c.isCalled {
 		c.host.send(message{Part: &p})
-	} else {
-		c.unsent = append(c.unsent, p)
-		c.allowed += slowPart * time.Duration(len(solved)) / slowBytes
+		return
 	}
+	c.unsent = append(c.unsent, p)
+	c.allowed += slowPart + slowPart*time.Duration(len(solved))/slowBytes
+	c.callAfter(c.allowed)
 }
 
 func (c *crew) Hear(name string) []byte {

@@ -4,7 +4,8 @@
 //	host       messages, cancelling, and putting questions to the players
 //	folder     the page's files, as a Storage
 //	asking     Ask: each line in a fresh session
-//	crew       sharing a long sweep among workers
+//	job        a line that several workers carry out together
+//	crew       sharing its long sweeps among them
 //	comparing  a pinned question, before and after an edit
 //	playing    Play: one session on a campaign
 //	editing    new, pasted and opened files
