@@ -15,7 +15,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/houserule/houserule/cmd/internal/heap"
+	"github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
@@ -66,7 +66,7 @@ func run(args []string) int {
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
 	words, err := a.parse(args)
-	heap.Limit(int64(min(max(a.options.Budget, 1), mostBudget) * mostMemory))
+	memory.Ready(int64(min(max(a.options.Budget, 1), mostBudget) * mostMemory))
 	switch {
 	case err != nil:
 	case a.wantsHelp:
