@@ -19,8 +19,7 @@ import (
 // lineSorts picks the production from the keyword, so that an error can show an example of that sort of line.
 
 type rulesetNode struct {
-	Name  lexer.Token `parser:"'ruleset' @Name?"`
-	Title lexer.Token `parser:"@Title?"`
+	Parts []lexer.Token `parser:"'ruleset' @(Name? Title?)"`
 }
 
 type sourceNode struct {
@@ -36,9 +35,7 @@ type rulingNode struct {
 }
 
 type valueNode struct {
-	Params  []lexer.Token `parser:"'value' Name ('(' @(Name (',' Name)*)? ')')?"`
-	Owner   lexer.Token   `parser:"('of' @Name)?"`
-	Formula *formula      `parser:"'=' @@"`
+	Formula *formula `parser:"'value' Name ('(' (Name (',' Name)*)? ')')? ('of' Name)? '=' @@"`
 }
 
 type defaultNode struct {
@@ -71,7 +68,7 @@ type showsNode struct {
 }
 
 type givesNode struct {
-	Names []lexer.Token `parser:"'gives' @(Name (',' Name)*)"`
+	Names struct{} `parser:"'gives' Name (',' Name)*"`
 }
 
 type ruleNode struct {
@@ -83,23 +80,15 @@ type statementNode struct {
 	Change  []*formula   `parser:"( 'set' @@ ('=' | '+=' | '-=') @@ ('lasting':Keyword @@ ('round' | 'rounds')?)? |"`
 	Subject *formula     `parser:"('say' | 'refuse' | 'remove') @@ | 'wait' @@ ('round' | 'rounds')? |"`
 	Steps   *sharedSteps `parser:"('do' | 'new') @@ | 'stop' | 'original' )"`
-	For     *sharedFor   `parser:"@@?"`
-	When    *formula     `parser:"('when':Guard @@)?"`
-}
-
-type forNode struct {
-	In *formula `parser:"'for' Name 'in' @@"`
+	Clauses []*formula   `parser:"('for' Name 'in' @@)? ('when':Guard @@)?"`
 }
 
 // The commands. The verb's Syntax picks the production.
 
 type questionNode struct {
 	Steps    *sharedSteps   `parser:"( @@ |"`
-	Formulas []*formula     `parser:"@@ (',' @@)*"`
-	By       *formula       `parser:"( 'by':Keyword @@ |"`
-	Others   []*formula     `parser:"('vs':Keyword @@)+ )?"`
-	After    *sharedSteps   `parser:"('after' @@)? )"`
-	Plans    []*sharedSteps `parser:"('vs':Keyword @@)*"`
+	Formulas []*formula     `parser:"@@ (',' @@)* ('by':Keyword @@ | ('vs':Keyword @@)+)?"`
+	Plans    []*sharedSteps `parser:"('after' @@)? ) ('vs':Keyword @@)*"`
 	Clauses  []*clauseNode  `parser:"@@*"`
 }
 
@@ -129,7 +118,6 @@ type facesNode struct {
 type (
 	sharedSteps    = shared[stepsNode]
 	sharedArgument = shared[argumentNode]
-	sharedFor      = shared[forNode]
 )
 
 type stepsNode struct {
@@ -140,9 +128,7 @@ type stepNode struct {
 	Pos, EndPos lexer.Position
 	Group       *sharedSteps      `parser:"( Group @@ ')' |"`
 	Arguments   []*sharedArgument `parser:"@@+ )"`
-	Times       *formula          `parser:"(Count @@ End 'times')?"`
-	Condition   []*formula        `parser:"(('until' | 'while':Keyword) @@)?"`
-	For         *sharedFor        `parser:"@@?"`
+	Repeats     []*formula        `parser:"(Count @@ End 'times')? (('until' | 'while':Keyword) @@)? ('for' Name 'in' @@)?"`
 }
 
 type argumentNode struct {
@@ -154,9 +140,7 @@ type formulaNode struct {
 }
 
 type primaryNode struct {
-	Formulas []*formula `parser:"Atom | '(' @@ ')' | '[' (@@ (',' @@)*"`
-	For      *sharedFor `parser:"@@?)? ']' | 'every':Keyword Name |"`
-	Prefixed *operand   `parser:"('+':Infix | '-':Infix | Prefix)+ @@"`
+	Formulas []*formula `parser:"'(' @@ ')' | '[' (@@ (',' @@)* ('for' Name 'in' @@)?)? ']' | 'every':Keyword Name | Atom"`
 }
 
 type postfixNode struct {

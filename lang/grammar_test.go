@@ -20,10 +20,11 @@ const ownPath = "github.com/houserule/houserule/lang."
 var asTyped = strings.NewReplacer(
 	`(<argument> | (<part> formula "=") | (<setting> <name> ("." <name>)? "="))`,
 	`((Formula | (<name> ("." <name>)?)) "=")?`,
+	`("for" <name> "in" formula)?`, "For?",
 	"<verb> ", "", "<count> ", "", " <end>", "", "<group>", `"("`, "<call>", `"("`, "<index>", `"["`,
-	"<kind>", "<name>", "Node", "", "formula", "Formula", "operand", "Operand",
+	"<kind>", "<name>", "Node", "", "formula", "Formula",
 	"shared["+ownPath+"stepsNode]", "Steps",
-	"shared["+ownPath+"argumentNode]", "Argument", "shared["+ownPath+"forNode]", "For",
+	"shared["+ownPath+"argumentNode]", "Argument",
 	"| RemovalNode", `| ("remove" Removal)`,
 )
 
@@ -60,16 +61,19 @@ func grammarPage() string {
 		rulesetNode{}, sourceNode{}, extendsNode{}, rulingNode{}, valueNode{}, defaultNode{}, sectionNode{}, worldNode{},
 		testNode{}, fieldNode{}, showsNode{}, givesNode{}, ruleNode{}, statementNode{}, removalNode{},
 	))
-	type formulaNode struct { // as formula.Parse reads it
-		Operands []*operand `parser:"@@ (Infix @@)*"`
-	}
-	type operandNode struct { // as operand.Parse reads it
-		Primary   *primaryNode   `parser:"@@"`
+	type operandNode struct { // as operand.parse reads it
+		Primary   *primaryNode   `parser:"('+' | '-' | Prefix)* @@"`
 		Postfixes []*postfixNode `parser:"@@*"`
+	}
+	type formulaNode struct { // as formula.Parse reads it
+		Operands []*operandNode `parser:"@@ (Infix @@)*"`
+	}
+	type forNode struct { // as the productions that have it spell it out
+		In *formula `parser:"'for' Name 'in' @@"`
 	}
 	var lines []string
 	for _, grammar := range []string{
-		language, ebnf[formulaNode](), ebnf[operandNode](), ebnf[stepsNode](), ebnf[argumentNode](), ebnf[forNode](),
+		language, ebnf[formulaNode](), ebnf[stepsNode](), ebnf[argumentNode](), ebnf[forNode](),
 		ebnf[questionNode](),
 		ebnf[settingsNode](), ebnf[expectationNode](), ebnf[phraseNode](), ebnf[facesNode](),
 	} {

@@ -206,15 +206,21 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 		p.tokens = tokens // only commas, which the grammar will object to
 	}
 	node := parse[questionNode](p.builder)
-	c.Exprs = Each(node.Formulas, p.expr)
-	c.Steps = p.steps(cmp.Or(node.Steps, node.After))
-	c.By = p.expr(node.By)
-	if node.Others != nil {
-		c.Rivals = append(slices.Clone(c.Exprs), Each(node.Others, p.expr)...)
+	steps, rivalPlans := node.Steps, node.Plans
+	hasAfter := rivalPlans != nil && p.tokens[rivalPlans[0].start-1].text == "after"
+	if hasAfter {
+		steps = rivalPlans[0]
+		rivalPlans = rivalPlans[1:]
+	}
+	c.Exprs = p.listed(node.Formulas)
+	c.Steps = p.steps(steps)
+	c.By = p.after("by", node.Formulas)
+	if others := p.ledBy("vs", node.Formulas); others != nil {
+		c.Rivals = append(slices.Clone(c.Exprs), Each(others, p.expr)...)
 		c.Exprs = c.Exprs[:1]
 	}
-	if node.Plans != nil {
-		c.Plans = append([][]*Step{c.Steps}, Each(node.Plans, p.steps)...)
+	if len(rivalPlans) > 0 {
+		c.Plans = append([][]*Step{c.Steps}, Each(rivalPlans, p.steps)...)
 	}
 	for _, clause := range node.Clauses {
 		if clause.Setting != nil {
@@ -234,7 +240,7 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 	switch {
 	case takes != TakesQuestion && compares:
 		p.failf(c.Span, "Only a question can have `vs` or `by`.").Try("Start it with odds or mean.")
-	case takes != TakesQuestion && (c.Given != nil || c.Reaching != nil || node.After != nil || len(c.Exprs) > 1):
+	case takes != TakesQuestion && (c.Given != nil || c.Reaching != nil || hasAfter || len(c.Exprs) > 1):
 		p.failf(c.Span, "Only a question can have `after`, `given`, `reaching` or several things to work out.").
 			Try("Start it with odds or mean.")
 	case c.By != nil && (len(c.Exprs) > 1 || c.Reaching != nil):

@@ -58,11 +58,18 @@ func (b *builder) ruling(d *Decl) {
 func (b *builder) value(d *Decl) {
 	node := parseNamed[valueNode](b)
 	d.Name = b.declared()
-	d.Params = b.names(node.Params)
+	if node.Formula == nil {
+		return
+	}
+	between := b.tokens[2 : node.Formula.operands[0].first-1] // the name and the =
+	if at := len(between) - 2; at >= 0 && between[at].text == "of" {
+		d.Owner = between[at+1].name()
+		between = between[:at]
+	}
+	d.Params = names(between)
 	for _, param := range d.Params {
 		b.fail(CheckName(param))
 	}
-	d.Owner = b.name(node.Owner)
 	d.Expr = b.expr(node.Formula)
 }
 
@@ -182,7 +189,8 @@ func (p *fileParser) admits(b *builder, head Head) bool {
 }
 
 func (b *builder) gives(head Head) []*Line {
-	return Each(b.names(parse[givesNode](b).Names), func(name Name) *Line {
+	parse[givesNode](b)
+	return Each(names(b.tokens[1:]), func(name Name) *Line {
 		head.Name = name
 		return &Line{Head: head}
 	})

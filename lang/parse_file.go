@@ -144,15 +144,18 @@ func (p *fileParser) ruleset(b *builder, head Head) {
 		return
 	}
 	node, _ := match[rulesetNode](b)
-	if node == nil || node.Name.Type == 0 && node.Title.Type == 0 {
+	if node == nil || len(node.Parts) == 0 {
 		b.incomplete(head)
 		return
 	}
-	if node.Name.Type != 0 {
-		p.file.Name = b.rulesetName(node.Name).Key
+	for _, part := range node.Parts {
+		if part.Type == tTitle {
+			p.file.Title = part.Value
+		} else {
+			p.file.Name = b.rulesetName(part).Key
+		}
 	}
 	p.named = true
-	p.file.Title = node.Title.Value
 	p.file.Help = head.Help
 }
 

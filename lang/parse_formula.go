@@ -54,7 +54,7 @@ func (b *builder) expr(f *formula) *Expr {
 	}
 	c := climber{b, b.flatten(make([]item, 0, 2*len(f.operands)-1), f.operands[0])}
 	for _, operand := range f.operands[1:] {
-		c.items = b.flatten(append(c.items, item{op: b.tokens[operand.start-1]}), operand)
+		c.items = b.flatten(append(c.items, item{op: b.tokens[operand.first-1]}), operand)
 	}
 	e := c.choice()
 	if len(c.items) > 0 {
@@ -152,14 +152,11 @@ func (c *climber) prefixed(loosest int) *Expr {
 }
 
 // flatten appends an operand to a chain, with its prefixes and any open .. as items of their own.
-func (b *builder) flatten(items []item, o *operand) []item {
-	for o.node != nil && o.node.Prefixed != nil {
-		for _, prefix := range b.tokens[o.start:o.node.Prefixed.start] {
-			items = append(items, item{op: prefix})
-		}
-		o = o.node.Prefixed
+func (b *builder) flatten(items []item, o operand) []item {
+	for _, prefix := range b.tokens[o.first:o.primary.start] {
+		items = append(items, item{op: prefix})
 	}
-	e := b.primary(o)
+	e := b.primary(o.primary)
 	for _, postfix := range o.postfixes {
 		tokens := postfix.tokens(b)
 		if tokens[0].text == ".." {
@@ -170,20 +167,20 @@ func (b *builder) flatten(items []item, o *operand) []item {
 	return append(items, item{operand: e})
 }
 
-func (b *builder) primary(o *operand) *Expr {
+func (b *builder) primary(o shared[primaryNode]) *Expr {
 	if o.node == nil {
 		return b.atom(b.tokens[o.start])
 	}
 	tokens := o.tokens(b)
 	span := spanOf(tokens)
-	elements := Each(o.node.Formulas, b.expr)
+	elements := b.listed(o.node.Formulas)
 	switch tokens[0].text {
 	case "every":
 		return &Expr{Form: Every, Span: span, Text: tokens[1].text, At: tokens[1].span}
 	case "(":
 		return &Expr{Form: Brackets, Span: span, Args: elements}
 	}
-	name, in := b.loop(o.node.For)
+	name, in := b.loop(o.node.Formulas)
 	if in == nil {
 		return &Expr{Form: List, Span: span, Args: elements}
 	}

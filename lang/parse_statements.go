@@ -17,9 +17,13 @@ func (b *builder) steps(steps *sharedSteps) []*Step {
 func (b *builder) step(node *stepNode) *Step {
 	step := &Step{
 		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: Each(node.Arguments, b.arg),
-		Times: b.argument(node.Times), Until: b.after("until", node.Condition), While: b.after("while", node.Condition),
 	}
-	step.For, step.In = b.loop(node.For)
+	if node.Repeats != nil && node.Repeats[0].lead(b).kind == tCount {
+		step.Times = b.argument(node.Repeats[0])
+	}
+	step.Until = b.after("until", node.Repeats)
+	step.While = b.after("while", node.Repeats)
+	step.For, step.In = b.loop(node.Repeats)
 	if step.Until.IsWord("refused") {
 		step.Until = nil
 		step.UntilRefused = true
@@ -35,11 +39,12 @@ func (b *builder) step(node *stepNode) *Step {
 	return step
 }
 
-func (b *builder) loop(loop *sharedFor) (name Name, in *Expr) {
-	if loop != nil {
-		name = loop.tokens(b)[1].name()
+// loop reads any `for NAME in LIST` among some formulas.
+func (b *builder) loop(formulas []*formula) (name Name, in *Expr) {
+	if list := lastOf(b.ledBy("in", formulas)); list != nil {
+		name = b.tokens[list.operands[0].first-2].name()
 		b.fail(CheckName(name))
-		in = b.expr(loop.node.In)
+		in = b.expr(list)
 	}
 	return name, in
 }
@@ -107,8 +112,8 @@ func (b *builder) statement(keyword Keyword) *Statement {
 		s.Expr = b.expr(node.Change[1])
 		s.Lasting = b.after("lasting", node.Change)
 	}
-	s.When = b.expr(node.When)
-	s.For, s.In = b.loop(node.For)
+	s.When = b.after("when", node.Clauses)
+	s.For, s.In = b.loop(node.Clauses)
 	if s.In != nil && s.Steps != nil {
 		b.failf(s.For.Span, "This has a `for` already.").
 			Try("Bracket the inner one, as in: do (a hit b for a in x) for b in y")

@@ -153,21 +153,35 @@ func (b *builder) declared() Name {
 	return b.tokens[1].name()
 }
 
-// after returns the formula that a word or sign brings in, or nil.
-func (b *builder) after(lead string, formulas []*formula) *Expr {
+// ledBy picks out the formulas that a word or sign brings in.
+func (b *builder) ledBy(lead string, formulas []*formula) (led []*formula) {
 	for _, f := range formulas {
 		if f.lead(b).text == lead {
-			return b.expr(f)
+			led = append(led, f)
 		}
 	}
-	return nil
+	return led
 }
 
-// names leaves out the commas of a captured list.
-func (b *builder) names(captured []lexer.Token) (names []Name) {
-	for _, t := range captured {
-		if t.Type == tWord {
-			names = append(names, b.name(t))
+// after returns the one formula that a word or sign brings in, or nil.
+func (b *builder) after(lead string, formulas []*formula) *Expr {
+	return b.expr(lastOf(b.ledBy(lead, formulas)))
+}
+
+// listed returns the first formula, and those that follow it after commas.
+func (b *builder) listed(formulas []*formula) []*Expr {
+	end := min(1, len(formulas))
+	for end < len(formulas) && formulas[end].lead(b).text == "," {
+		end++
+	}
+	return Each(formulas[:end], b.expr)
+}
+
+// names leaves out the commas and brackets of a list.
+func names(tokens []token) (names []Name) {
+	for _, t := range tokens {
+		if t.isAtom() {
+			names = append(names, t.name())
 		}
 	}
 	return names

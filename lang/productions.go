@@ -1,7 +1,7 @@
 package lang
 
 // Building the whole grammar would be a tenth of a short run. So each production is built when first used, and
-// those that several others use are built just once, behind `formula`, `operand` and `shared`.
+// those that several others use are built just once, behind `formula` and `shared`.
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ func production[Node any]() *participle.Parser[Node] {
 	parser, isBuilt := productions.Load(reflect.TypeFor[Node]())
 	if !isBuilt {
 		// As the root does not lead to it, participle spends no time on validating it. The grammar page's test does that.
-		root := participle.MustBuild[operand](
+		root := participle.MustBuild[formula](
 			participle.Union[any](*new(Node)), participle.Lexer(&feed{}), participle.UseLookahead(0))
 		parser, _ = participle.ParserForProduction[Node](root)
 		productions.Store(reflect.TypeFor[Node](), parser)
@@ -27,40 +27,44 @@ func production[Node any]() *participle.Parser[Node] {
 }
 
 // A formula is a chain of operands with an infix between each two.
-type formula struct{ operands []*operand }
+type formula struct{ operands []operand }
 
-// lead is the word or sign that brings a formula in.
-func (f *formula) lead(b *builder) token { return b.tokens[f.operands[0].start-1] }
+// lead is the word or sign that brings a formula in, if any does.
+func (f *formula) lead(b *builder) token { return lastOf(b.tokens[:f.operands[0].first]) }
 
 // Parse is called by participle.
 func (f *formula) Parse(tokens *lexer.PeekingLexer) error {
-	for {
-		next := &operand{}
-		err := next.Parse(tokens)
-		if errors.Is(err, participle.NextMatch) && f.operands != nil {
+	for start := tokens.Cursor(); ; tokens.Next() {
+		var next operand
+		err := next.parse(tokens)
+		if errors.Is(err, participle.NextMatch) && tokens.Cursor() > start {
 			return &participle.UnexpectedTokenError{Unexpected: *tokens.Peek()}
 		}
 		f.operands = append(f.operands, next)
 		if err != nil || tokens.Peek().Type != tInfix {
 			return err
 		}
-		tokens.Next()
 	}
 }
 
-// An operand is a primary, and any postfixes.
+// An operand is a primary, with any prefixes and postfixes.
 type operand struct {
-	shared[primaryNode] // with no node for an atom
-	postfixes           []shared[postfixNode]
+	first     int                 // among the line's tokens
+	primary   shared[primaryNode] // with no node for an atom
+	postfixes []shared[postfixNode]
 }
 
-// Parse takes an atom itself. Most primaries are one, and participle would allocate a kilobyte to see it.
-func (o *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
-	o.start = tokens.Cursor()
+// parse takes an atom itself. Most primaries are one, and participle would allocate a kilobyte to see it.
+func (o *operand) parse(tokens *lexer.PeekingLexer) (err error) {
+	o.first = tokens.Cursor()
+	for isPrefix(tokens.Peek()) {
+		tokens.Next()
+	}
+	o.primary.start = tokens.Cursor()
 	if tokens.Peek().Type == tWord {
 		tokens.Next()
 	} else {
-		err = o.shared.Parse(tokens)
+		err = o.primary.Parse(tokens)
 	}
 	for err == nil && startsPostfix(tokens.Peek()) {
 		var postfix shared[postfixNode]
@@ -68,6 +72,10 @@ func (o *operand) Parse(tokens *lexer.PeekingLexer) (err error) {
 		o.postfixes = append(o.postfixes, postfix)
 	}
 	return err
+}
+
+func isPrefix(t *lexer.Token) bool {
+	return t.Type == tPrefix || t.Type == tInfix && (t.Value == "+" || t.Value == "-")
 }
 
 func startsPostfix(t *lexer.Token) bool {
