@@ -95,13 +95,13 @@ type commaList struct {
 
 // commaInNumber finds min(gold, 1,500). A list with no spaces at all, such as [1,500], stands.
 func commaInNumber(tokens []token) *Error {
-	lists := []*commaList{{}}
+	lists := make([]commaList, 1, 4)
 	for i, t := range tokens {
-		list := lastOf(lists)
+		list := &lists[len(lists)-1]
 		switch {
 		case t.opens():
 			isExtreme := t.kind == tCall && i > 0 && (tokens[i-1].text == "min" || tokens[i-1].text == "max")
-			lists = append(lists, &commaList{isBracketed: true, isExtreme: isExtreme})
+			lists = append(lists, commaList{isBracketed: true, isExtreme: isExtreme})
 		case t.closes() && len(lists) > 1:
 			lists = lists[:len(lists)-1]
 			if err := list.check(); err != nil {

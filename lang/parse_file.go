@@ -131,7 +131,7 @@ func (p *fileParser) closeSection() {
 		p.table(p.decl)
 	}
 	p.decl = nil
-	p.rows = nil
+	p.rows = p.rows[:0]
 	p.lenient = false
 }
 

@@ -175,7 +175,12 @@ const (
 // outline lists the logical lines of a file that parses.
 func outline(source *Source) (blocks []block) {
 	inTest := false
-	for _, line := range joinWikiRows(readLines(source)) {
+	var lines []logicalLine
+	for line := range readLines(source) {
+		line.tokens = slices.Clone(line.tokens[:min(len(line.tokens), 2)]) // enough to tell what it is
+		lines = append(lines, line)
+	}
+	for _, line := range joinWikiRows(lines) {
 		this := block{Span: line.span, role: sectionMember, Cells: line.cells}
 		switch edit, tokens := line.edit(); {
 		case line.style >= titleRow:

@@ -31,11 +31,11 @@ type lineReader struct {
 	lines   []logicalLine
 	comment []string   // the comment lines just read
 	depth   int        // of the brackets left open by the last line
-	scratch []token    // reused, so that a line's tokens are allocated once
+	spare   []token    // room for the next line's
 	table   *rowReader // nil unless rows may come next
 }
 
-// readLines yields each line once the next has begun, so that few tokens are held at a time.
+// readLines yields each line once the next has begun, and then uses the room of its tokens again.
 func readLines(source *Source) iter.Seq[logicalLine] {
 	return func(yield func(logicalLine) bool) {
 		var r lineReader
@@ -44,6 +44,9 @@ func readLines(source *Source) iter.Seq[logicalLine] {
 			if len(r.lines) == 2 {
 				if !yield(r.lines[0]) {
 					return
+				}
+				if done := r.lines[0].tokens; done != nil {
+					r.spare = done
 				}
 				r.lines = slices.Delete(r.lines, 0, 1)
 			}
@@ -72,8 +75,8 @@ func (r *lineReader) read(whole Span) int {
 }
 
 func (r *lineReader) readTokens(span Span) {
-	tokens, comment := scan(r.scratch[:0], span)
-	r.scratch = tokens
+	tokens, comment := scan(r.spare[:0], span)
+	r.spare = tokens
 	switch {
 	case len(tokens) == 0 && comment < span.End:
 		r.comment = append(r.comment, tidy(strings.TrimLeft(span.Text(), "#")))
@@ -89,8 +92,9 @@ func (r *lineReader) readTokens(span Span) {
 		last.span = last.span.To(lastOf(tokens).span)
 		r.deepen(tokens)
 	default:
-		line := logicalLine{span: spanOf(tokens), tokens: slices.Clone(tokens), help: oneLine(strings.Join(r.comment, " "))}
+		line := logicalLine{span: spanOf(tokens), tokens: tokens, help: oneLine(strings.Join(r.comment, " "))}
 		r.lines = append(r.lines, line)
+		r.spare = nil
 		r.depth = 0
 		r.deepen(tokens)
 		if edit, rest := line.edit(); declares(rest[0].text) {

@@ -5,7 +5,6 @@ package lang
 // first cells become keys, and the others constants, dice or formulas (keys, cells, markup).
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -46,7 +45,7 @@ func (p *fileParser) tableStep(decl *Decl, step func(*builder)) {
 func (p *fileParser) fill(g *grid) bool {
 	width := 0
 	afterBlank := false
-	for _, line := range joinWikiRows(slices.Values(p.rows)) {
+	for _, line := range joinWikiRows(p.rows) {
 		p.tableStep(g.decl, func(b *builder) {
 			width = max(width, len(line.cells))
 			if line.err != nil {
@@ -84,11 +83,11 @@ func endsInHundred(rows []gridRow) bool {
 	return false
 }
 
-// joinWikiRows gathers cells that MediaWiki puts on lines of their own.
-func joinWikiRows(lines iter.Seq[logicalLine]) (rows []logicalLine) {
+// joinWikiRows gathers cells that MediaWiki puts on lines of their own. It works in place.
+func joinWikiRows(lines []logicalLine) []logicalLine {
+	rows := lines[:0]
 	hasWikiCells := func(line logicalLine) bool { return line.style == wikiRow && line.cells != nil }
-	for line := range lines {
-		line.tokens = slices.Clone(line.tokens[:min(len(line.tokens), 2)]) // enough to tell what it is
+	for _, line := range lines {
 		if n := len(rows) - 1; n >= 0 && hasWikiCells(line) && hasWikiCells(rows[n]) {
 			rows[n].cells = append(rows[n].cells, line.cells...)
 			rows[n].span = rows[n].span.To(line.span)

@@ -83,7 +83,7 @@ func (g *grid) dropBlankColumns() {
 		}
 	}
 	for r, row := range g.rows {
-		var kept []*Cell
+		kept := row.cells[:0]
 		for i, cell := range row.cells {
 			if isUsed[i] {
 				kept = append(kept, cell)
@@ -182,7 +182,7 @@ func (g *grid) takeHeading() *Error {
 // dropSubheadings removes the heading where a new page repeats it, and the
 // names of groups, such as **Light armour** on a row of its own.
 func (g *grid) dropSubheadings() {
-	var kept []gridRow
+	kept := g.rows[:0]
 	for i, row := range g.rows {
 		namesGroup := len(g.heading) > 1 && row.key().isEmphasised() && len(row.filled()) == 1 &&
 			!hasNumbers(row.key()) && i+1 < len(g.rows) && !g.rows[i+1].key().isEmphasised()

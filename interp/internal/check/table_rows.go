@@ -53,7 +53,7 @@ func (c *checker) byTable(row *Expr, check func(row *Expr) *Expr) *Expr {
 	if row.Type.Base != MixedRow {
 		return check(row)
 	}
-	tables := row.Type.Tables
+	tables := row.Type.tables()
 	return with(row, func(row *Expr) *Expr {
 		options := lang.Each(tables, func(t *Table) *Expr {
 			own := *row

@@ -39,7 +39,7 @@ const (
 	Decide            // a Choice among Args[0]; then a list of any usual one, the Answers, and whoever chooses
 
 	// Only the optimiser makes these.
-	Between // Args[0], after the statements Before and before those After
+	Between // Args[0], between the statements Around it
 	Sum     // of Args, which roll independently
 )
 
@@ -49,29 +49,32 @@ func (op Op) isChance() bool { return op == Dice || op == Throw || op == Deal ||
 // An Expr is a checked expression. Where its Type is a pool, it stands for its
 // faces under Read, Join, Keep and Derive, and otherwise for their sum.
 type Expr struct {
-	Op     Op
-	Type   Type
-	Span   lang.Span
-	Args   []*Expr
-	Random bool // working it out may roll dice, or make a choice
+	Op        Op
+	Random    bool // working it out may roll dice, or make a choice
+	Reading   stdlib.Reading
+	Shape     dice.Shape
+	isOperand bool // it must come to an amount; set only if some table has blanks
+
+	Type Type
+	Span lang.Span
+	Args []*Expr
 	// Shown is the part of a formula whose value this is, if `why` needs to know it.
 	Shown *lang.Expr
 
-	Value         value.Value
-	Local         *Local
-	Field         *Field
-	Func          *stdlib.Func
-	Function      *Function
-	Column        *Column
-	Choice        *Choice
-	Reading       stdlib.Reading
-	Shape         dice.Shape
-	Suffixes      []dice.Op
-	Before, After []*Stmt
-	Reads         *Column // of the row Args[0], if this reads a cell
-
-	isOperand bool // it must come to an amount; set only if some table has blanks
+	Value    value.Value
+	Local    *Local
+	Field    *Field
+	Func     *stdlib.Func
+	Function *Function
+	Column   *Column
+	Choice   *Choice
+	Suffixes []dice.Op
+	Around   *Around
+	Reads    *Column // of the row Args[0], if this reads a cell
 }
+
+// An Around is what a Between does before its formula, and after.
+type Around struct{ Before, After []*Stmt }
 
 // Walk visits e and its parts, but not the functions that they call. e may be nil.
 func (e *Expr) Walk(visit func(*Expr)) {

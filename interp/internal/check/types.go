@@ -32,10 +32,9 @@ const (
 
 // A Type is what is known of a value before it is worked out.
 type Type struct {
-	Elem   *Type    // of a List
-	Table  *Table   // of a Row, or of a List that is read by row
-	Tables []*Table // of a MixedRow, in order of name
-	Kind   *Kind    // of a Character
+	Elem  *Type  // of a List
+	Table *Table // of a Row, or of a List that is read by row
+	Kind  *Kind  // of a Character
 	// Texts has all that a Text can be, in the order written, or is nil for any.
 	Texts []string
 	Base  Base
@@ -47,6 +46,7 @@ type Type struct {
 	held       bool       // a row whose cells a rule may have fixed
 	ofYesNo    bool       // a pool whose faces are yes and no
 	didSteps   bool       // yes or no, which is all that a caller sees of Steps
+	mixed      *[]*Table  // of a MixedRow, in order of name
 	blame      *place     // the cell that made a column text
 	ambiguous  *lang.Expr // a pool's dice with a plain !, whose faces cannot be used
 	steps      *stepList  // of Steps
@@ -99,10 +99,13 @@ func (t Type) isRow() bool { return t.Base == Row || t.Base == MixedRow }
 
 // tables lists those that a row may be of.
 func (t Type) tables() []*Table {
-	if t.Base == Row {
+	switch t.Base {
+	case Row:
 		return []*Table{t.Table}
+	case MixedRow:
+		return *t.mixed
 	}
-	return t.Tables
+	return nil
 }
 
 // MayHold reports whether a value of the type, or any part of it, could be of this base.
@@ -212,7 +215,7 @@ func either(a, b Type) (t Type, ok bool) {
 	case a.isRow() && b.isRow() && !slices.Equal(a.tables(), b.tables()):
 		tables := slices.Concat(a.tables(), b.tables())
 		slices.SortFunc(tables, func(x, y *Table) int { return strings.Compare(x.Name, y.Name) })
-		return Type{Base: MixedRow, Tables: slices.Compact(tables), held: a.held || b.held}, true
+		return Type{Base: MixedRow, mixed: new(slices.Compact(tables)), held: a.held || b.held}, true
 	case a.Base != b.Base:
 		return unknown, !a.clashes(b)
 	case a.Base == List:

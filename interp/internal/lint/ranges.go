@@ -96,6 +96,7 @@ type possible struct {
 
 func within(r value.Range) possible { return possible{Interval: r.Amount, isAmount: r.NeverNone} }
 
+// oneOf keeps the list that it is given.
 func oneOf(choices ...value.Value) possible {
 	p := possible{Interval: num.Never, isAmount: true}
 	for _, choice := range choices {
@@ -110,7 +111,10 @@ func oneOf(choices ...value.Value) possible {
 	}
 	isLong := func(v value.Value) bool { return value.Bytes(v) > 1000 }
 	if len(choices) <= mostChoices && !slices.ContainsFunc(choices, isLong) {
-		p.choices = append([]value.Value{}, choices...)
+		p.choices = choices
+		if choices == nil {
+			p.choices = []value.Value{}
+		}
 	}
 	return p
 }
@@ -143,7 +147,11 @@ func (p possible) and(q possible) possible {
 		p, q = q, p
 	}
 	if p.choices != nil {
-		return oneOf(slices.DeleteFunc(slices.Clone(p.choices), func(v value.Value) bool { return !q.allows(v) })...)
+		isRuledOut := func(v value.Value) bool { return !q.allows(v) }
+		if !slices.ContainsFunc(p.choices, isRuledOut) {
+			return p
+		}
+		return oneOf(slices.DeleteFunc(slices.Clone(p.choices), isRuledOut)...)
 	}
 	both := possible{Interval: p.And(q.Interval), isAmount: p.isAmount || q.isAmount}
 	for _, v := range slices.Concat(p.never, q.never) {

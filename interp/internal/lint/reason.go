@@ -154,9 +154,12 @@ func (r *reasoner) suppose(condition *check.Expr, outcome bool) bool {
 // narrow takes it that e is within p.
 func (r *reasoner) narrow(e *check.Expr, p possible) bool {
 	p = r.rangeOf(e).and(p)
+	if e.Op == check.Const {
+		return !p.isEmpty()
+	}
 	t := r.terms[r.definition(e)]
 	was := r.facts[t]
-	if was != nil && was.from != r.condition && e.Op != check.Const {
+	if was != nil && was.from != r.condition {
 		r.earlier = was.from
 	}
 	if t != 0 {

@@ -111,9 +111,9 @@ func (b *builder) unnoted(e *check.Expr) *Operand {
 	case check.Attempt:
 		return b.attempt(e)
 	case check.Between:
-		b.block(e.Before)
+		b.block(e.Around.Before)
 		result := b.simple(b.value(e.Args[0]))
-		b.block(e.After)
+		b.block(e.Around.After)
 		return result
 	}
 	return b.sumOrFaces(e, false)

@@ -147,7 +147,7 @@ func (u use) surround(before, after []*check.Stmt) {
 	e := *u.place
 	*u.place = &check.Expr{
 		Op: check.Between, Type: check.Type{Base: e.Type.Base}, Span: e.Span,
-		Args: []*check.Expr{e}, Before: before, After: after,
+		Args: []*check.Expr{e}, Around: &check.Around{Before: before, After: after},
 	}
 }
 

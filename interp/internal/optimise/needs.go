@@ -230,8 +230,8 @@ func (n *needs) expr(e *check.Expr, faces bool) {
 			n.looked[e.Span] = true
 		}
 	case check.Between:
-		n.block(e.Before, nothing)
-		n.block(e.After, nothing)
+		n.block(e.Around.Before, nothing)
+		n.block(e.Around.After, nothing)
 	case check.Get:
 		n.mark(need{local: e.Local})
 		n.mark(need{local: e.Local, faces: faces})

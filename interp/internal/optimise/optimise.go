@@ -71,8 +71,10 @@ func (p *program) survey() {
 	}
 	for done := 0; done < len(p.roots); { // the list grows
 		(*p.roots[done]).Walk(func(e *check.Expr) {
-			p.surveyBlock(e.Before)
-			p.surveyBlock(e.After)
+			if e.Op == check.Between {
+				p.surveyBlock(e.Around.Before)
+				p.surveyBlock(e.Around.After)
+			}
 			if e.Op == check.Call && !p.seen[e.Function] {
 				p.seen[e.Function] = true
 				p.addRoot(&e.Function.Body)

@@ -179,8 +179,7 @@ func (s *slicer) expr(e *check.Expr, faces bool) *check.Expr {
 		e.Function = s.function(s.Callee(e), faces)
 	case e.Op == check.Between:
 		e = new(*e)
-		e.Before = s.block(e.Before)
-		e.After = s.block(e.After)
+		e.Around = &check.Around{Before: s.block(e.Around.Before), After: s.block(e.Around.After)}
 	case e.Op == check.Hold:
 		isUnread := func(cell *check.Expr) bool { return !s.has(need{column: cell.Column}) }
 		cells := slices.DeleteFunc(slices.Clone(e.Args[1:]), isUnread)
