@@ -82,7 +82,7 @@ func dottedThousands(number token) *Error {
 }
 
 func isLeadingGroup(text string) bool {
-	return text != "" && len(text) <= 3 && text[0] != '0' && digits(text) == len(text)
+	return isDigits(text) && len(text) <= 3 && text[0] != '0'
 }
 
 // A commaList is what lies between a pair of brackets, or outside all.
@@ -117,7 +117,7 @@ func commaInNumber(tokens []token) *Error {
 func (l *commaList) add(left, comma, right token) {
 	l.commas++
 	l.hasSpaced = l.hasSpaced || !right.touches
-	followsWhole := left.kind == tNumber && digits(left.text) == len(left.text)
+	followsWhole := left.kind == tNumber && isDigits(left.text)
 	if !followsWhole || right.kind != tNumber || !comma.touches || !right.touches {
 		return
 	}

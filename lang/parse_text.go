@@ -10,12 +10,14 @@ import (
 
 // tidy undoes what editors do to text: odd and doubled spaces, and curled quotes.
 func tidy(text string) string {
+	isOdd := func(r rune) bool { return r < ' ' || r > '~' }
+	if !strings.ContainsFunc(text, isOdd) && !strings.Contains(text, "  ") {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
 	for _, r := range text {
 		switch p := plain(r); {
-		case r > ' ' && r <= '~':
-			out.WriteByte(byte(r))
 		case p == ' ' || p == '\t' || p == '\n':
 			if !strings.HasSuffix(out.String(), " ") {
 				out.WriteByte(' ')

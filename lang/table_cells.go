@@ -60,6 +60,8 @@ func isList(text string) bool {
 // parseCell fills in a cell's Expr.
 func (b *builder) parseCell(cell *Cell) *Cell {
 	switch body := cell.body; {
+	case isDigits(cell.Text):
+		cell.Expr = b.number(cell.Text, body)
 	case isFormula(body.Text()):
 		cell.Expr = b.block(body)
 		if cell.Expr == nil {
@@ -105,7 +107,7 @@ func (b *builder) constantOrDice(span Span, typed string) *Expr {
 	if n, ok := parseNumber(withoutThousands(strings.TrimSpace(amount))); ok && !strings.HasSuffix(amount, ".") {
 		return literal(value.OfAmount(n, percent), span)
 	}
-	if digits(amount) == len(amount) && amount != "" {
+	if isDigits(amount) {
 		return b.number(amount, span) // too long, and it says so
 	}
 	return b.diceCell(span, typed)
@@ -207,7 +209,7 @@ func withoutThousands(text string) string {
 
 // parseNumber reads a number as a table prints it: 12, -0.5, 1/2, ½ or 1 1/2.
 func parseNumber(text string) (num.Num, bool) {
-	if strings.ContainsAny(text, "¼½¾⅓⅔⅛") {
+	if !isDigits(text) && strings.ContainsAny(text, "¼½¾⅓⅔⅛") {
 		text = vulgarFraction().ReplaceAllStringFunc(text, func(sign string) string {
 			return " " + strings.Replace(norm.NFKC.String(strings.TrimSpace(sign)), "⁄", "/", 1)
 		})
@@ -225,7 +227,7 @@ func parseNumber(text string) (num.Num, bool) {
 		units = "0"
 		fraction = size
 	}
-	if units == "" || digits(units) < len(units) || !isFraction(fraction) {
+	if !isDigits(units) || !isFraction(fraction) {
 		return num.Num{}, false
 	}
 	whole, ok := num.Parse(units)

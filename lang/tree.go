@@ -230,12 +230,12 @@ const (
 // An Expr is an expression. Trees are never changed once built, and may share parts.
 type Expr struct {
 	Form     Form
+	Shape    dice.Shape
 	Span     Span
 	Text     string // folded, except in a Phrase
 	At       Span   // of the name or operator in Text
 	Value    value.Value
 	Args     []*Expr
-	Shape    dice.Shape
 	Suffixes []dice.Op
 
 	Statements []*Statement

@@ -15,7 +15,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/houserule/houserule/cmd/internal/memory"
+	_ "github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
@@ -30,9 +30,6 @@ const (
 	failed     = 1
 	wrongUsage = 2
 )
-
-// mostMemory holds the process under the gigabyte that the budget promises.
-const mostMemory = 900 << 20
 
 // errReported fails the run when what went wrong has been written already.
 var errReported = errors.New("already reported")
@@ -66,7 +63,7 @@ func run(args []string) int {
 
 func (a *app) dispatch(ctx context.Context, args []string) error {
 	words, err := a.parse(args)
-	memory.Ready(int64(min(max(a.options.Budget, 1), mostBudget) * mostMemory))
+	paceCollector(a.options.Budget)
 	switch {
 	case err != nil:
 	case a.wantsHelp:

@@ -38,9 +38,11 @@ func noted(e *Expr, syntax *lang.Expr) *Expr {
 	if e.Shown != nil && e.Shown != syntax { // as for a name in brackets, which is both
 		e = NewApply(stdlib.Same, e.Type.summed(), e.Span, e)
 	}
-	shown := *e
-	shown.Shown = syntax
-	return &shown
+	if e.Span != syntax.Span { // it was not made for this syntax, so others may have it too
+		e = new(*e)
+	}
+	e.Shown = syntax
+	return e
 }
 
 // IsShown picks the parts that `why` replaces by their values.

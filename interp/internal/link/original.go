@@ -79,13 +79,17 @@ func (r *resolver) substitute(e, old *lang.Expr) *lang.Expr {
 	if e.Text == original && (e.Form == lang.Word || e.Form == lang.Call) {
 		return r.stand(e, old)
 	}
-	args := lang.Each(e.Args, func(arg *lang.Expr) *lang.Expr { return r.substitute(arg, old) })
-	if slices.Equal(args, e.Args) {
-		return e
+	resolved := e
+	for i, arg := range e.Args {
+		if changed := r.substitute(arg, old); changed != arg {
+			if resolved == e {
+				resolved = new(*e)
+				resolved.Args = slices.Clone(e.Args)
+			}
+			resolved.Args[i] = changed
+		}
 	}
-	clone := *e
-	clone.Args = args
-	return &clone
+	return resolved
 }
 
 func (r *resolver) stand(word, old *lang.Expr) *lang.Expr {

@@ -1,0 +1,23 @@
+// Package memory readies the stack and the code of a program that mostly runs for a few milliseconds.
+//
+// Go starts packages in the order of their paths, as far as their imports allow. This one imports little, so it
+// comes before the libraries that would grow the stack.
+package memory
+
+import "runtime"
+
+func init() {
+	runtime.MemProfileRate = 0 // a sample walks the stack, through tables that are not in memory yet
+	growStack(false)
+}
+
+// growStack makes room for a whole run while the stack is shallow. Left to itself, Go would copy it several times over.
+// The size of the frame is all that it takes, so nobody asks for the room to be filled.
+//
+//go:noinline
+func growStack(fills bool) {
+	if fills {
+		var room [100 << 10]byte
+		runtime.KeepAlive(&room)
+	}
+}
