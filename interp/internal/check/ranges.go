@@ -162,7 +162,9 @@ func amountRange(e *Expr) value.Range {
 // setRange is for a local that only ever holds what e comes to.
 func (l *Local) setRange(e *Expr) {
 	l.Range = staticRange(e)
-	l.amounts = new(amountRange(e))
+	if amounts := amountRange(e); amounts != l.Range {
+		l.amounts = new(amounts)
+	}
 }
 
 // staysWithin proves of the usual stores, such as max(0, hp - damage), that they are within two

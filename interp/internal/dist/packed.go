@@ -85,11 +85,20 @@ func (p *packing) addDie(sides int) {
 	}
 	for shift := bits.Len(uint(sides)) - 2; shift >= 0; shift-- {
 		ones := sides >> shift
-		addTo(p.words[ones/2*p.slot:], numberIn(p.part[:0]).Set(numberIn(p.words)))
+		p.addSelf(ones / 2 * p.slot)
 		if ones%2 == 1 {
 			addTo(p.words[(ones-1)*p.slot:], first)
 		}
 	}
+}
+
+// addSelf adds the words to themselves, moved up by some. The sum is made in the spare part, and they change places.
+func (p *packing) addSelf(by int) {
+	sum := p.part[:len(p.words)]
+	copy(sum, p.words[:by])
+	upper := numberIn(sum[by:by]).Add(numberIn(p.words[by:]), numberIn(p.words))
+	clear(sum[by+copy(sum[by:], upper.Bits()):])
+	p.words, p.part = sum, p.words
 }
 
 // multiply multiplies the words by some weights.

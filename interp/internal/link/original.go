@@ -194,9 +194,12 @@ func (m *merger) resolveDecl(d, old *lang.Decl) (*lang.Decl, bool) {
 	return &out, stacks
 }
 
+// noLine is what a new line replaces.
+var noLine lang.Line
+
 // resolveLine is resolveDecl for a line.
 func (m *merger) resolveLine(line, old *lang.Line) (*lang.Line, bool) {
-	old = cmp.Or(old, &lang.Line{})
+	old = cmp.Or(old, &noLine)
 	r := resolver{merger: m, subject: describe(line.Head)}
 	out := *line
 	out.Edit = ""
@@ -223,7 +226,10 @@ func (m *merger) resolveLine(line, old *lang.Line) (*lang.Line, bool) {
 		m.broken[line.Name.Key] = true
 		return nil, false
 	}
-	return &out, r.used
+	if old == &noLine && line.Edit == "" && line.Before == out.Before && line.After == out.After {
+		return line, false
+	}
+	return new(out), r.used
 }
 
 // forbid reports any `original` in a formula.

@@ -27,7 +27,7 @@ func (l *linter) deadRules() {
 		w.block(a.Body)
 	}
 	for ; len(functions) > 0; functions = functions[1:] {
-		walker{newReasoner(l), collect}.formula(functions[0].Body)
+		walker{newReasoner(l), collect}.formula(functions[0].Body, false)
 	}
 }
 
@@ -51,7 +51,7 @@ func (w walker) block(body []*check.Stmt) (ending *check.Stmt) {
 }
 
 func (w walker) statement(s *check.Stmt) (ending *check.Stmt) {
-	w.formula(s.Expr)
+	w.formula(s.Expr, s.Verb == check.If || s.Verb == check.Assign && s.Rule != nil)
 	switch s.Verb {
 	case check.Refuse, check.Stop:
 		return s
@@ -82,9 +82,17 @@ func (w walker) guarded(s *check.Stmt) (ending *check.Stmt) {
 	return ending
 }
 
-func (w walker) formula(e *check.Expr) {
-	w.number(e)
+// formula needs terms only if something will be supposed of it, or of its parts.
+func (w walker) formula(e *check.Expr, mayBeSupposed bool) {
+	if mayBeSupposed || e.Has(w.isChoice) {
+		w.number(e)
+	}
 	w.branches(e)
+}
+
+// isChoice reports whether e is one that a GM wrote with `when`.
+func (w walker) isChoice(e *check.Expr) bool {
+	return e.Op == check.Choose && w.choices[e.Args[0].Shown] != nil
 }
 
 func (w walker) branches(e *check.Expr) {
@@ -92,16 +100,13 @@ func (w walker) branches(e *check.Expr) {
 		return
 	}
 	w.meet(e)
-	var choice *lang.Expr
-	if e.Op == check.Choose {
-		choice = w.choices[e.Args[0].Shown]
-	}
-	if choice == nil {
+	if !w.isChoice(e) {
 		for _, arg := range e.Args {
 			w.branches(arg)
 		}
 		return
 	}
+	choice := w.choices[e.Args[0].Shown]
 	w.branches(e.Args[0])
 	for i, outcome := range []bool{true, false} {
 		mark := len(w.trail)

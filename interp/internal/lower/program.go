@@ -57,26 +57,27 @@ func (op Op) IsStop() bool { return op >= firstStop }
 
 // A Step is one small thing to do.
 type Step struct {
-	Op      Op
+	Op       Op
+	IsTail   bool // the Call's result is returned as it is
+	Faces    bool
+	IsSeries bool // each of the Rolls is the same plain dice, give or take a number
+	Reading  stdlib.Reading
+
 	Span    lang.Span
 	Args    []*Operand
 	Dests   []int // slots of the frame
 	Target  int
 	Targets []int
 
-	Proc     *Proc
-	IsTail   bool // the Call's result is returned as it is
-	Field    *check.Field
-	Column   *check.Column
-	Choice   *check.Choice
-	Fold     *stdlib.Fold
-	Terms    []Term // nil if Args[0] lists the codes of the dice
-	Faces    bool
-	Zero     value.Value // the sum of no Rolls
-	IsSeries bool        // each of the Rolls is the same plain dice, give or take a number
-	Reading  stdlib.Reading
-	View     *View
-	Pools    []int // the slots of its leaves, each once
+	Proc   *Proc
+	Field  *check.Field
+	Column *check.Column
+	Choice *check.Choice
+	Fold   *stdlib.Fold
+	Terms  []Term      // nil if Args[0] lists the codes of the dice
+	Zero   value.Value // the sum of no Rolls
+	View   *View
+	Pools  []int // the slots of its leaves, each once
 	// Bar, if set, is all that the sum is compared with. It is among the Args.
 	Bar  *Operand
 	Text string // what a roll is for, or what is counted
