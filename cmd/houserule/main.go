@@ -15,7 +15,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	_ "github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"

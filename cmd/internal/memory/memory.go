@@ -1,4 +1,4 @@
-// Package memory readies the stack and the code of a program that mostly runs for a few milliseconds.
+// Package memory readies the stack, heap and code of a program that mostly runs for a few milliseconds.
 //
 // Go starts packages in the order of their paths, as far as their imports allow. This one imports little, so it
 // comes before the libraries that would grow the stack.

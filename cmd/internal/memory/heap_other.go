@@ -1,0 +1,6 @@
+//go:build !linux
+
+package memory
+
+// Expect does nothing here.
+func Expect(uintptr) {}
