@@ -46,7 +46,7 @@ func (f *feed) Next() (lexer.Token, error) {
 // fill gives each token its index as its offset.
 func (f *feed) fill(tokens []token) *lexer.PeekingLexer {
 	if f.peeker == nil || f.room < len(tokens) {
-		*f = feed{room: 2*len(tokens) + 31}
+		*f = feed{room: max(70, 2*len(tokens))}
 		f.peeker, _ = lexer.Upgrade(f) // a feed never fails
 	}
 	f.peeker.LoadCheckpoint(lexer.Checkpoint{})

@@ -45,7 +45,7 @@ func (r *reasoner) rangeOf(e *check.Expr) possible {
 		return possible{}
 	}
 	e = r.definition(e)
-	switch known := r.facts[r.terms[e]]; {
+	switch known := r.factOf(r.terms[e]); {
 	case e.Op == check.Const:
 		return oneOf(e.Value)
 	case known != nil:

@@ -45,8 +45,8 @@ type reasoner struct {
 	rolls   int64
 	changes int32
 
-	facts map[term]*fact
-	trail []forgotten
+	trail  []narrowing
+	latest map[term]int // how long the trail was after each was last narrowed
 
 	// About the condition in hand:
 	condition lang.Span
@@ -55,16 +55,17 @@ type reasoner struct {
 	earlier   lang.Span // an earlier condition that it rests on
 }
 
-// A forgotten is what a term's fact was before it was narrowed.
-type forgotten struct {
-	term term
-	was  *fact
+// A narrowing is something that was learnt of a term.
+type narrowing struct {
+	fact
+	term   term
+	before int // what latest had for it
 }
 
 func newReasoner(l *linter) *reasoner {
 	return &reasoner{
 		linter: l, params: map[*check.Local]fact{}, definitions: map[*check.Local]*check.Expr{},
-		terms: map[*check.Expr]term{}, facts: map[term]*fact{},
+		terms: map[*check.Expr]term{}, latest: map[term]int{},
 	}
 }
 
@@ -134,10 +135,18 @@ func (r *reasoner) consult(f fact) possible {
 	return f.possible
 }
 
+// factOf returns the last that was learnt of a term, or nil.
+func (r *reasoner) factOf(t term) *fact {
+	if length := r.latest[t]; length > 0 {
+		return &r.trail[length-1].fact
+	}
+	return nil
+}
+
 // backTo forgets all that was learnt since the trail had this length.
 func (r *reasoner) backTo(mark int) {
 	for _, old := range slices.Backward(r.trail[mark:]) {
-		r.facts[old.term] = old.was
+		r.latest[old.term] = old.before
 	}
 	r.trail = r.trail[:mark]
 }
@@ -158,13 +167,12 @@ func (r *reasoner) narrow(e *check.Expr, p possible) bool {
 		return !p.isEmpty()
 	}
 	t := r.terms[r.definition(e)]
-	was := r.facts[t]
-	if was != nil && was.from != r.condition {
+	if was := r.factOf(t); was != nil && was.from != r.condition {
 		r.earlier = was.from
 	}
 	if t != 0 {
-		r.trail = append(r.trail, forgotten{t, was})
-		r.facts[t] = &fact{p, r.condition}
+		r.trail = append(r.trail, narrowing{fact{p, r.condition}, t, r.latest[t]})
+		r.latest[t] = len(r.trail)
 	}
 	return !p.isEmpty()
 }
