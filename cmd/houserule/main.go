@@ -15,6 +15,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	_ "github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
@@ -42,7 +43,11 @@ func usagef(format string, args ...any) error {
 	return usageError{lang.Errorf(format, args...).Try("See: houserule --help")}
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	status := run(os.Args[1:])
+	gatherThreads()
+	os.Exit(status)
+}
 
 func run(args []string) int {
 	a := newApp()

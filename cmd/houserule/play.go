@@ -14,7 +14,6 @@ import (
 
 	"golang.org/x/text/transform"
 
-	"github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/disk"
@@ -25,9 +24,6 @@ import (
 	"github.com/houserule/houserule/stdlib"
 	"github.com/houserule/houserule/stdlib/value"
 )
-
-// rulesetMemory is about what it takes to load a ruleset of a page or two, and ask it something.
-const rulesetMemory = 1600 << 10
 
 // play runs the words as a command or, with none, the prompt or a script.
 func (a *app) play(ctx context.Context, words []string) (err error) {
@@ -43,7 +39,6 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 	var rules *interp.Ruleset
 	typed := words
 	if len(words) > 0 && a.isRuleset(words[0]) {
-		memory.Expect(rulesetMemory)
 		rules, err = interp.Load(words[0])
 		if err != nil {
 			return suggestTool(words[0], err)

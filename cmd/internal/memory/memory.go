@@ -9,6 +9,7 @@ import "runtime"
 func init() {
 	runtime.MemProfileRate = 0 // a sample walks the stack, through tables that are not in memory yet
 	growStack(false)
+	useHugePages()
 }
 
 // growStack makes room for a whole run while the stack is shallow. Left to itself, Go would copy it several times over.

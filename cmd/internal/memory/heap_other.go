@@ -1,6 +1,0 @@
-//go:build !linux
-
-package memory
-
-// Expect does nothing here.
-func Expect(uintptr) {}

@@ -1,0 +1,48 @@
+package memory
+
+import (
+	"reflect"
+	"runtime"
+	"syscall"
+	"unsafe"
+)
+
+// In pages of 4 kB, a third of a short run goes on being given its memory and its code.
+const hugePage = 2 << 20
+
+func useHugePages() {
+	moveHeap()
+	gatherCode()
+}
+
+// skipped is a block that is only there to use up some small pages. Nothing touches it.
+var skipped []byte
+
+// moveHeap takes the heap on to the start of a huge page, which most runs never leave.
+func moveHeap() {
+	skip := func(bytes int) (page uintptr) {
+		skipped = make([]byte, bytes)
+		return uintptr(unsafe.Pointer(&skipped[len(skipped)-1])) &^ (hugePage - 1)
+	}
+	// A large block goes after all that is in use. Smaller ones first take what Go has set aside.
+	last := skip(128 << 10)
+	page := last
+	for page <= last {
+		page = skip(64 << 10)
+	}
+	advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
+}
+
+// gatherCode has Linux cache the program's file in huge pages. The run that does so is slower, and
+// later ones gain for as long as the file stays cached.
+func gatherCode() {
+	const collapse = 25                                     // MADV_COLLAPSE
+	start := reflect.ValueOf(runtime.GC).Pointer()          // the runtime comes first
+	end := uintptr(unsafe.Pointer(&runtime.MemProfileRate)) // and variables last
+	advise(start&^(hugePage-1), end&^(hugePage-1), collapse)
+}
+
+// advise gives advice that Linux is free to refuse.
+func advise(start, end, advice uintptr) {
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, start, end-start, advice)
+}
