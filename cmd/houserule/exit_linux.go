@@ -18,7 +18,9 @@ func gatherThreads() {
 	here.Set(int(core))
 	threads, _ := os.ReadDir("/proc/self/task")
 	for _, thread := range threads {
-		id, _ := strconv.Atoi(thread.Name())
-		_ = unix.SchedSetaffinity(id, &here)
+		// In a container, /proc may go by other numbers than ours.
+		if id, _ := strconv.Atoi(thread.Name()); unix.Tgkill(os.Getpid(), id, 0) == nil {
+			_ = unix.SchedSetaffinity(id, &here)
+		}
 	}
 }
