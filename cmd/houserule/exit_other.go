@@ -2,4 +2,6 @@
 
 package main
 
-func gatherThreads() {}
+func currentCore() int { return 0 }
+
+func gatherThreads(int) {}

@@ -15,7 +15,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	_ "github.com/houserule/houserule/cmd/internal/memory"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/repl"
 	"github.com/houserule/houserule/repl/render"
@@ -44,8 +43,9 @@ func usagef(format string, args ...any) error {
 }
 
 func main() {
+	home := currentCore()
 	status := run(os.Args[1:])
-	gatherThreads()
+	gatherThreads(home)
 	os.Exit(status)
 }
 

@@ -12,6 +12,19 @@ func init() {
 	useHugePages()
 }
 
+// ballast takes no real memory, as nothing touches it, but keeps collections apart while little is live.
+var ballast []byte
+
+// Widen gives the heap 16 MB more in huge pages, and some ballast. Go grows it by whole steps, and each block is
+// a byte too long for the room that is left, so it leaves one more step free.
+func Widen() {
+	const step = 4 << 20
+	for size := step; size <= 4*step; size += step {
+		ballast = make([]byte, size+1)
+		askForHugePages(ballast, size+step)
+	}
+}
+
 // growStack makes room for a whole run while the stack is shallow. Left to itself, Go would copy it several times over.
 // The size of the frame is all that it takes, so nobody asks for the room to be filled.
 //

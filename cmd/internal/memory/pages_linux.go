@@ -33,6 +33,12 @@ func moveHeap() {
 	advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
 }
 
+// askForHugePages is for a large block, and so many bytes after it.
+func askForHugePages(block []byte, beyond int) {
+	start := uintptr(unsafe.Pointer(&block[0]))
+	advise(start, start+uintptr(len(block)+beyond), syscall.MADV_HUGEPAGE)
+}
+
 // gatherCode has Linux cache the program's file in huge pages. The run that does so is slower, and
 // later ones gain for as long as the file stays cached.
 func gatherCode() {

@@ -3,3 +3,5 @@
 package memory
 
 func useHugePages() {}
+
+func askForHugePages([]byte, int) {}
