@@ -15,14 +15,15 @@ func init() {
 // ballast takes no real memory, as nothing touches it, but keeps collections apart while little is live.
 var ballast []byte
 
-// Widen gives the heap 16 MB more in huge pages, and some ballast. Go grows it by whole steps, and each block is
-// a byte too long for the room that is left, so it leaves one more step free.
+// Widen gives the heap some ballast, and 16 MB of room. The first quarter keeps its small pages, as a huge one
+// that has to be fetched from a virtual machine's host costs more than a few would save.
 func Widen() {
+	// Go grows the heap by whole steps. Each block is a byte too long for the room that is left, so it leaves one more.
 	const step = 4 << 20
 	for size := step; size <= 4*step; size += step {
 		ballast = make([]byte, size+1)
-		askForHugePages(ballast, size+step)
 	}
+	askForHugePages(&ballast[len(ballast)-1], step, 5*step)
 }
 
 // growStack makes room for a whole run while the stack is shallow. Left to itself, Go would copy it several times over.

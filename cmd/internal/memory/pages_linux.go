@@ -33,10 +33,10 @@ func moveHeap() {
 	advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
 }
 
-// askForHugePages is for a large block, and so many bytes after it.
-func askForHugePages(block []byte, beyond int) {
-	start := uintptr(unsafe.Pointer(&block[0]))
-	advise(start, start+uintptr(len(block)+beyond), syscall.MADV_HUGEPAGE)
+// askForHugePages is for a stretch of the heap, counted from a byte that starts a small page.
+func askForHugePages(first *byte, from, to uintptr) {
+	start := uintptr(unsafe.Pointer(first))
+	advise(start+from, start+to, syscall.MADV_HUGEPAGE)
 }
 
 // gatherCode has Linux cache the program's file in huge pages. The run that does so is slower, and

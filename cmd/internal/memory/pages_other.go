@@ -4,4 +4,4 @@ package memory
 
 func useHugePages() {}
 
-func askForHugePages([]byte, int) {}
+func askForHugePages(*byte, uintptr, uintptr) {}
