@@ -18,6 +18,10 @@ import (
 )
 
 func initRuleset(_ context.Context, a *app, args []string) error {
+	if len(args) == 2 && rulesetExists(args[1]) {
+		return usageError{lang.Errorf("`init` takes just the new ruleset's name.").
+			Try("For a variant of %s, write: houserule init %s --extends %[1]s", args[1], args[0])}
+	}
 	if len(args) != 1 {
 		return a.misused()
 	}

@@ -26,11 +26,13 @@ func moveHeap() {
 	}
 	// A large block goes after all that is in use. Smaller ones first take what Go has set aside.
 	last := skip(128 << 10)
-	page := last
-	for page <= last {
-		page = skip(64 << 10)
+	const enough = 48 // for both; but under a low GOGC, the same pages may come round again
+	for range enough {
+		if page := skip(64 << 10); page > last {
+			advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
+			return
+		}
 	}
-	advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
 }
 
 // askForHugePages is for a stretch of the heap, counted from a byte that starts a small page.
