@@ -7,7 +7,8 @@ package lang
 // recursion on a long line could overflow the stack; parse_formula.go applies precedence afterwards.
 //
 // Participle reads each tag but the first three times or more, so a production has few fields. A name that has a fixed
-// place is not captured, and formulas share a field where the word before each tells them apart.
+// place is not captured, and formulas share a field where the word before each tells them apart. So `for` is spelt out
+// in each production that has it.
 
 import (
 	"slices"

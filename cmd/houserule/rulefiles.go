@@ -20,7 +20,7 @@ import (
 func initRuleset(_ context.Context, a *app, args []string) error {
 	if len(args) == 2 && rulesetExists(args[1]) {
 		return usageError{lang.Errorf("`init` takes just the new ruleset's name.").
-			Try("For a variant of %s, write: houserule init %s --extends %[1]s", args[1], args[0])}
+			Try("For a variant, write: houserule init %s --extends %s", args[0], args[1])}
 	}
 	if len(args) != 1 {
 		return a.misused()
