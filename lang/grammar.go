@@ -127,9 +127,10 @@ type stepsNode struct {
 
 type stepNode struct {
 	Pos, EndPos lexer.Position
-	Group       *sharedSteps      `parser:"( Group @@ ')' |"`
-	Arguments   []*sharedArgument `parser:"@@+ )"`
-	Repeats     []*formula        `parser:"(Count @@ End 'times')? (('until' | 'while':Keyword) @@)? ('for' Name 'in' @@)?"`
+
+	Group   *sharedSteps      `parser:"( Group @@ ')' |"`
+	Args    []*sharedArgument `parser:"@@+ )"`
+	Repeats []*formula        `parser:"(Count @@ End 'times')? (('until' | 'while':Keyword) @@)? ('for' Name 'in' @@)?"`
 }
 
 type argumentNode struct {

@@ -16,7 +16,7 @@ func (b *builder) steps(steps *sharedSteps) []*Step {
 
 func (b *builder) step(node *stepNode) *Step {
 	step := &Step{
-		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: Each(node.Arguments, b.arg),
+		Span: b.span(node.Pos, node.EndPos), Group: b.steps(node.Group), Args: Each(node.Args, b.arg),
 	}
 	if node.Repeats != nil && node.Repeats[0].lead(b).kind == tCount {
 		step.Times = b.argument(node.Repeats[0])

@@ -34,7 +34,7 @@ func (q question) answerFrom(b *testing.B, folder fs.FS) (err error) {
 		if err != nil {
 			return err
 		}
-		rules.Warnings() // as the program does
+		_ = rules.Warnings() // as the program does
 	}
 	session := interp.NewSession(rules, interp.Options{Samples: q.samples})
 	for _, command := range lang.SplitCommands(lang.NewSource("", q.command).Whole()) {
