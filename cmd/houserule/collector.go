@@ -13,7 +13,7 @@ import (
 const mostMemory = 900 << 20
 
 // Most runs are over by then, and have paid nothing for a large heap.
-const longRun = 8 * time.Millisecond
+const longRun = 12 * time.Millisecond
 
 // paceCollector spares most commands any collection at all, and keeps the rest within their budget,
 // unless GOMEMLIMIT is set.

@@ -67,7 +67,9 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		}
 		a.screen.Aside(opened)
 	}
-	a.screen.Aside(&answer.Answer{Warnings: session.Ruleset().Warnings()})
+	if warnings := session.Ruleset().Warnings(); len(warnings) > 0 {
+		a.screen.Aside(&answer.Answer{Warnings: warnings})
+	}
 	if atPrompt {
 		return prompt.Run(ctx, session)
 	}

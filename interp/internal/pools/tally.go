@@ -2,6 +2,7 @@ package pools
 
 import (
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/houserule/houserule/interp/internal/dist"
@@ -24,8 +25,9 @@ func (t *tally) bucket(key []int64) *int32 {
 	for _, n := range key {
 		hash = (hash + uint64(n) + 1) * 0x9E3779B97F4A7C15
 	}
-	for at := hash >> 32; ; at++ {
-		if b := &t.buckets[at&uint64(len(t.buckets)-1)]; *b == 0 || slices.Equal(t.key(int(*b-1)), key) {
+	mask := uint64(len(t.buckets) - 1)
+	for at := hash >> bits.LeadingZeros64(mask); ; at++ { // the top bits are the best spread
+		if b := &t.buckets[at&mask]; *b == 0 || slices.Equal(t.key(int(*b-1)), key) {
 			return b
 		}
 	}
