@@ -14,7 +14,7 @@ func currentCore() int {
 	return int(core)
 }
 
-// gatherThreads has all threads end on the core where the run began. The last of them frees the heap's huge page,
+// gatherThreads has all threads end on the core where the run began. The last of them frees the heap's huge pages,
 // which Linux then keeps ready on that core. A page that drifts to another may end up with a virtual machine's host,
 // and fetching one back takes as long as a whole run.
 func gatherThreads(core int) {

@@ -12,14 +12,16 @@ func init() {
 	useHugePages()
 }
 
+// Go's heap grows by whole steps of this size.
+const step = 4 << 20
+
 // ballast takes no real memory, as nothing touches it, but keeps collections apart while little is live.
 var ballast []byte
 
 // Widen gives the heap some ballast, and 16 MB of room. The first quarter keeps its small pages, as a huge one
 // that has to be fetched from a virtual machine's host costs more than a few would save.
 func Widen() {
-	// Go grows the heap by whole steps. Each block is a byte too long for the room that is left, so it leaves one more.
-	const step = 4 << 20
+	// Each block is a byte too long for the room that is left, so it leaves one more step free.
 	for size := step; size <= 4*step; size += step {
 		ballast = make([]byte, size+1)
 	}

@@ -18,18 +18,23 @@ func useHugePages() {
 // skipped is a block that is only there to use up some small pages. Nothing touches it.
 var skipped []byte
 
-// moveHeap takes the heap on to the start of a huge page, which most runs never leave.
+// moveHeap takes the heap on to the start of two huge pages, which most runs never leave.
 func moveHeap() {
-	skip := func(bytes int) (page uintptr) {
+	skip := func(bytes int) (end uintptr) {
 		skipped = make([]byte, bytes)
-		return uintptr(unsafe.Pointer(&skipped[len(skipped)-1])) &^ (hugePage - 1)
+		return uintptr(unsafe.Pointer(&skipped[len(skipped)-1]))
 	}
 	// A large block goes after all that is in use. Smaller ones first take what Go has set aside.
-	last := skip(128 << 10)
-	const enough = 48 // for both; but under a low GOGC, the same pages may come round again
-	for range enough {
-		if page := skip(64 << 10); page > last {
-			advise(page, page+hugePage, syscall.MADV_HUGEPAGE)
+	const block, most = 64 << 10, 46 // more would start a collection
+	used := skip(2 * block)
+	room := uintptr(step)
+	if -used%room > (most-9)*block {
+		room = hugePage
+	}
+	start := used + -used%room
+	for range most {
+		if skip(block) > start {
+			advise(start, start+room, syscall.MADV_HUGEPAGE)
 			return
 		}
 	}
