@@ -215,7 +215,8 @@ func (p commandParser) question(c *Command, takes Syntax, tokens []token) {
 	c.Exprs = p.listed(node.Formulas)
 	c.Steps = p.steps(steps)
 	c.By = p.after("by", node.Formulas)
-	if others := p.ledBy("vs", node.Formulas); others != nil {
+	if p.ledBy("vs", node.Formulas) != nil {
+		others := node.Formulas[len(c.Exprs):]
 		c.Rivals = append(slices.Clone(c.Exprs), Each(others, p.expr)...)
 		c.Exprs = c.Exprs[:1]
 	}

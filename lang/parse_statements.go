@@ -41,7 +41,7 @@ func (b *builder) step(node *stepNode) *Step {
 
 // loop reads any `for NAME in LIST` among some formulas.
 func (b *builder) loop(formulas []*formula) (name Name, in *Expr) {
-	if list := lastOf(b.ledBy("in", formulas)); list != nil {
+	if list := b.ledBy("in", formulas); list != nil {
 		name = b.tokens[list.operands[0].first-2].name()
 		b.fail(CheckName(name))
 		in = b.expr(list)

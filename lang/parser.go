@@ -46,7 +46,8 @@ func (f *feed) Next() (lexer.Token, error) {
 // fill gives each token its index as its offset.
 func (f *feed) fill(tokens []token) *lexer.PeekingLexer {
 	if f.peeker == nil || f.room < len(tokens) {
-		*f = feed{room: max(70, 2*len(tokens))}
+		const longLine = 70 // so that most files make room just once
+		*f = feed{room: max(longLine, 2*len(tokens))}
 		f.peeker, _ = lexer.Upgrade(f) // a feed never fails
 	}
 	f.peeker.LoadCheckpoint(lexer.Checkpoint{})
@@ -153,19 +154,18 @@ func (b *builder) declared() Name {
 	return b.tokens[1].name()
 }
 
-// ledBy picks out the formulas that a word or sign brings in.
-func (b *builder) ledBy(lead string, formulas []*formula) (led []*formula) {
+// ledBy returns the formula that a word or sign brings in, or nil.
+func (b *builder) ledBy(lead string, formulas []*formula) *formula {
 	for _, f := range formulas {
 		if f.lead(b).text == lead {
-			led = append(led, f)
+			return f
 		}
 	}
-	return led
+	return nil
 }
 
-// after returns the one formula that a word or sign brings in, or nil.
 func (b *builder) after(lead string, formulas []*formula) *Expr {
-	return b.expr(lastOf(b.ledBy(lead, formulas)))
+	return b.expr(b.ledBy(lead, formulas))
 }
 
 // listed returns the first formula, and those that follow it after commas.

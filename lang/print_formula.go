@@ -125,12 +125,14 @@ func literalText(e *Expr) string {
 	case *value.Text:
 		return Quote(text)
 	case *value.Number:
-		if isDigits(text) && !strings.Contains(e.Span.Text(), "/") {
-			return text
-		}
 		// 0.7 stays a decimal. What only a cell can hold, such as 1/2 or -3, needs brackets.
-		if digits, exact := v.Rat().FloatPrec(); exact && v.Sign() >= 0 && !strings.Contains(e.Span.Text(), "/") {
-			return v.Rat().FloatString(digits)
+		if v.Sign() >= 0 && !strings.Contains(e.Span.Text(), "/") {
+			if v.IsWhole() {
+				return text
+			}
+			if digits, exact := v.Rat().FloatPrec(); exact {
+				return v.Rat().FloatString(digits)
+			}
 		}
 		return "(" + text + ")"
 	case *value.Percent:

@@ -153,7 +153,7 @@ func (s *scanner) next(r rune, size int, touches bool) (lexer.TokenType, string)
 func (s *scanner) operator(r rune, size int) (lexer.TokenType, string) {
 	s.at += size
 	text := cmp.Or(typeset[r], string(r))
-	if after := s.rest(); after != "" && after[0] != ' ' && operators[string(r)+after[:1]] != 0 {
+	if after := s.rest(); after != "" && operators[string(r)+after[:1]] != 0 {
 		s.at++
 		text = string(r) + after[:1]
 	}

@@ -60,7 +60,7 @@ func isList(text string) bool {
 // parseCell fills in a cell's Expr.
 func (b *builder) parseCell(cell *Cell) *Cell {
 	switch body := cell.body; {
-	case isDigits(cell.Text):
+	case isDigits(cell.Text): // as most are, which need none of the guesses below
 		cell.Expr = b.number(cell.Text, body)
 	case isFormula(body.Text()):
 		cell.Expr = b.block(body)

@@ -1,5 +1,7 @@
 package main
 
+// This is no part of package memory, as importing unix would have that start too late.
+
 import (
 	"os"
 	"strconv"

@@ -67,9 +67,7 @@ func (a *app) play(ctx context.Context, words []string) (err error) {
 		}
 		a.screen.Aside(opened)
 	}
-	if warnings := session.Ruleset().Warnings(); len(warnings) > 0 {
-		a.screen.Aside(&answer.Answer{Warnings: warnings})
-	}
+	a.screen.Aside(&answer.Answer{Warnings: session.Ruleset().Warnings()})
 	if atPrompt {
 		return prompt.Run(ctx, session)
 	}

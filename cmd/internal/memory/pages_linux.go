@@ -18,17 +18,21 @@ func useHugePages() {
 // skipped is a block that is only there to use up some small pages. Nothing touches it.
 var skipped []byte
 
-// moveHeap takes the heap on to the start of two huge pages, which most runs never leave.
+// moveHeap takes the heap on to two huge pages, which most runs never leave, or to one if that is too far.
 func moveHeap() {
 	skip := func(bytes int) (end uintptr) {
 		skipped = make([]byte, bytes)
 		return uintptr(unsafe.Pointer(&skipped[len(skipped)-1]))
 	}
 	// A large block goes after all that is in use. Smaller ones first take what Go has set aside.
-	const block, most = 64 << 10, 46 // more would start a collection
+	const (
+		block    = 64 << 10
+		most     = 46 // more blocks would start a collection
+		setAside = 8  // at most
+	)
 	used := skip(2 * block)
 	room := uintptr(step)
-	if -used%room > (most-9)*block {
+	if -used%room > (most-setAside-1)*block {
 		room = hugePage
 	}
 	start := used + -used%room
