@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { pageFile } from "./setting.js";
-import { expect, test } from "./visitor";
+import { expect, longQuestion, test } from "./visitor";
 
 test("the page is at most 7 MB", () => {
   expect(statSync(pageFile).size).toBeLessThanOrEqual(7_000_000);
@@ -49,7 +49,7 @@ test("another ruleset opens on a question of its own", async ({ gm }) => {
 });
 
 test("a long question shows progress, and can be stopped", async ({ gm }) => {
-  await gm.enter("Question", "odds largest_set(200d100)");
+  await gm.enter("Question", longQuestion);
   await expect(gm.page.locator("progress[value]")).toBeVisible();
   await gm.button("Stop").click();
   await expect(gm.leaf).toContainText("Stopped.");

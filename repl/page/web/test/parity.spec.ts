@@ -55,15 +55,44 @@ for (const [title, cases] of Object.entries(lots)) {
   });
 }
 
+/**
+ * Runs in the leading worker, so that a script's sweep is shared on a machine of any speed. Its clock races until it
+ * has sent for help, and then stands still until a helper's part has come.
+ */
+function rigClock() {
+  const [take, tell] = [toEngine, fromEngine];
+  const clock = { now: performance.now(), tick: 1, partsHeard: 0 };
+  performance.now = () => (clock.now += clock.tick);
+  globalThis.toEngine = (message) => {
+    if (message.includes('"op":"script"')) clock.tick = 1000;
+    if (message.includes('"op":"part"')) {
+      clock.tick = 1;
+      clock.partsHeard++;
+    }
+    take(message);
+  };
+  globalThis.fromEngine = (message) => {
+    if (message.startsWith('{"job"')) clock.tick = 0;
+    tell(message);
+  };
+  return clock;
+}
+
 test("the page and the program agree on a sweep that is shared among workers", async ({ gm }) => {
-  await gm.page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
-  await gm.page.reload();
-  await expect(gm.box("Question")).toBeVisible();
+  const { page } = gm;
   const ruleset = "risky-magic";
   const line = "odds total(damage) after cast fireball 3 times with level=1..12 int=3..18";
-  const inPage = await gm.page.evaluate((script) => window.houserule(script), { ruleset, lines: [line] });
-  expect(gm.page.workers().length).toBeGreaterThan(2);
+  const inPage = (lines: string[]) => page.evaluate((script) => window.houserule(script), { ruleset, lines });
+  await page.addInitScript(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 4 }));
+  await expect(gm.box("Question")).toBeVisible();
+  await page.reload();
+  await expect(gm.box("Question")).toBeVisible();
+  await inPage([]); // the engine has started
+  const clock = await page.workers()[0]?.evaluateHandle(rigClock);
+
+  const shared = await inPage([line]);
+  expect(await clock?.evaluate(({ partsHeard }) => partsHeard)).toBeGreaterThan(0);
   expect(
-    inPage === String(spawnSync(program, ["--format", "json", ruleset, line], { maxBuffer: 1 << 28 }).stdout),
+    shared === String(spawnSync(program, ["--format", "json", ruleset, line], { maxBuffer: 1 << 28 }).stdout),
   ).toBe(true);
 });

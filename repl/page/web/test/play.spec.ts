@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { program } from "./setting.js";
-import { expect, test } from "./visitor";
+import { expect, longQuestion, test } from "./visitor";
 
 test.use({ viewport: { width: 360, height: 740 } });
 
@@ -52,7 +52,7 @@ test("a game night, across a reload and on to the command line", async ({ gm }, 
 test("Stop keeps the game", async ({ gm }) => {
   await gm.openRules();
   await gm.turnTo("Play");
-  await gm.enter("Command", "new hero Ann gold=7; odds largest_set(200d100)");
+  await gm.enter("Command", `new hero Ann gold=7; ${longQuestion}`);
   await expect(gm.page.locator("progress[value]")).toBeVisible();
   await gm.button("Stop").click();
   await expect(gm.page.getByRole("log")).toContainText("Stopped.");

@@ -17,6 +17,9 @@ action gamble by hero
     set gold += 1
 `;
 
+/** It takes minutes, so no machine finishes it before Stop is pressed. */
+export const longQuestion = Array.from({ length: 30 }, (_, i) => `odds largest_set(${200 + i}d100)`).join("; ");
+
 export class Visitor {
   constructor(readonly page: Page) {}
 
