@@ -39,6 +39,8 @@ type selfCall struct{ lower.Signal }
 func (g *selfCall) Same(v value.Value) bool { return v == value.Value(g) }
 
 func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outcomes {
+	isOpening := !e.hasCalled
+	e.hasCalled = true
 	memo := e.memo(&step.Proc.Steps[0], true, args)
 	if known := e.recall(memo, reach); known != nil {
 		return known
@@ -86,7 +88,8 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	if ends.total.Sign() == 0 {
 		budget.Abort(machine.TooDeep(step))
 	}
-	if !ends.isOpen {
+	// The call that opens a case mostly has that case's own settings, and all from its first roll is stored already.
+	if !ends.isOpen && (!isOpening || !ends.isShared) {
 		e.store(memo, ends)
 	}
 	return ends

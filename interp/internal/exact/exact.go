@@ -55,6 +55,7 @@ type Engine struct {
 	// Of the run in hand:
 	rounding   float64
 	isMeanOnly bool
+	hasCalled  bool
 	best       Best
 	// While retracing an error, each world remembers the rolls that led to it.
 	retracing bool
@@ -130,6 +131,7 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 		e.blame = blame{}
 		e.rounding = 0
 		e.isMeanOnly = false
+		e.hasCalled = false
 		err := budget.Run(func() { ends = e.logging(runMain) })
 		e.blame.wasForeseen = e.meter.Left() >= 0 && e.meter.Room() >= 0
 		e.meter.SetRoom(room - int64(e.memoBytes+e.player.Remembered()-cached))

@@ -105,7 +105,7 @@ func (s *solver) take(cases []answer.Case, solved []byte) error {
 	begun := s.used
 	for i, c := range cases {
 		if c.Method == "" {
-			s.solved.Add(1)
+			s.uncounted++
 		}
 		cases[i] = answer.Case{With: c.With}
 	}
@@ -115,8 +115,7 @@ func (s *solver) take(cases []answer.Case, solved []byte) error {
 	for _, d := range unpacker.known[1:] {
 		d.SettleMean(calc, math.MaxInt64)
 	}
-	s.held.Add(s.used.held - begun.held)
-	s.spent.Add(s.used.spent - begun.spent)
+	s.addUsageSince(begun)
 	s.noteReads(s.used.reads)
 	for _, compiled := range s.programs {
 		if _, err := compiled(); err != nil {

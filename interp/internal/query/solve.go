@@ -30,6 +30,7 @@ type solver struct {
 	engines    [][len(precisions)]*exact.Engine
 	summariser summariser
 	lastReads  []int
+	uncounted  int64 // cases that it has solved
 	// bests has the best play in the case in hand, at each precision that has been tried.
 	bests [len(precisions)]*exact.Best
 	// isPrivate is set once its cases and its usage no longer tell all that it has done, so a crew cannot take them.
@@ -47,7 +48,7 @@ func (q *question) solver(work, memory int64) *solver {
 	s.engines = make([][len(precisions)]*exact.Engine, len(q.plan.Results))
 	s.meter.OnPoll = func() {
 		if q.Progress != nil {
-			cases := float64(q.solved.Load()) / float64(len(q.odds.Cases)+1)
+			cases := float64(s.countSolved()) / float64(len(q.odds.Cases)+1)
 			q.Progress(answer.Exact, max(cases, float64(q.spent.Load()+s.meter.Spent()-s.used.spent)/float64(q.exactWork())))
 		}
 	}
@@ -56,10 +57,10 @@ func (q *question) solver(work, memory int64) *solver {
 
 // solveAll fills in those cases, not yet answered, that the budget allows.
 func (s *solver) solveAll(cases []answer.Case) error {
-	defer func() {
-		s.spent.Add(s.meter.Spent() - s.used.spent)
+	defer func(begun usage) {
 		s.used.spent = s.meter.Spent()
-	}()
+		s.addUsageSince(begun)
+	}(s.used)
 	for i := 0; i < len(cases) && s.meter.Left() > 0; i++ {
 		if cases[i].Method != "" {
 			continue
@@ -67,12 +68,25 @@ func (s *solver) solveAll(cases []answer.Case) error {
 		solved, err := s.solve(cases[i].With)
 		if err == nil {
 			cases[i] = solved
-			s.solved.Add(1)
+			s.uncounted++
 		} else if !errors.Is(err, budget.ErrSpent) {
 			return s.inCase(err, cases[i].With)
 		}
 	}
 	return nil
+}
+
+// addUsageSince adds to the question's counts. All the cores share those, so it is not done for each case.
+func (s *solver) addUsageSince(begun usage) {
+	s.countSolved()
+	s.spent.Add(s.used.spent - begun.spent)
+	s.held.Add(s.used.held - begun.held)
+}
+
+func (s *solver) countSolved() (inAll int64) {
+	inAll = s.solved.Add(s.uncounted)
+	s.uncounted = 0
+	return inAll
 }
 
 // inCase says which case of a sweep an error came up in.
@@ -176,7 +190,9 @@ func (s *solver) use(program, level int, run func(*exact.Engine) error) error {
 	engine := s.engines[program][level]
 	engine.Worlds = 0
 	err := run(engine)
-	s.worlds.Add(int64(engine.Worlds))
+	if s.Dump != nil {
+		s.worlds.Add(int64(engine.Worlds))
+	}
 	if errors.Is(err, budget.ErrSpent) {
 		s.noteCulprit(engine.Culprit())
 	}
@@ -251,7 +267,6 @@ func (s *solver) run(result, level int, with []value.Value) (summary, error) {
 		}
 	}
 	// The answer itself takes memory, which a long sweep must not run out of.
-	s.held.Add(int64(sum.bytes))
 	s.used.held += int64(sum.bytes)
 	if sum.Distribution == nil {
 		return sum, nil
