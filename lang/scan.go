@@ -182,6 +182,15 @@ func isDigits(text string) bool { return text != "" && digits(text) == len(text)
 
 func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordPart)) }
 
+// HyphenedTo returns the word that a hyphen joins to the end of a span, if one does.
+func (s Span) HyphenedTo() Name {
+	if s.Source == nil || !strings.HasPrefix(s.Source.Text[s.End:], "-") {
+		return Name{}
+	}
+	word := Span{s.Source, s.End + 1, s.End + 1 + wordLength(s.Source.Text[s.End+1:])}
+	return Name{value.Fold(word.Text()), word}
+}
+
 // numberLength measures 12, 0.5, .5 or 95%. The % of 7%2 is left to be a stray.
 func numberLength(text string, afterOperand bool) int {
 	n := digits(text)

@@ -123,6 +123,11 @@ func (s Span) To(last Span) Span {
 	return s
 }
 
+// Holds reports whether another span lies within this one.
+func (s Span) Holds(inner Span) bool {
+	return s.Source == inner.Source && s.Start <= inner.Start && inner.End <= s.End
+}
+
 // wholeLines widens a span to the ends of its first and last lines.
 func (s Span) wholeLines() Span {
 	return Span{s.Source, strings.LastIndexByte(s.Source.Text[:s.Start], '\n') + 1, s.Source.lineAt(s.End).End}

@@ -20,7 +20,7 @@ func (c *checker) expr(syntax *lang.Expr, want Type, s *scope) *Expr {
 	c.depth++
 	budget.Descend(c.depth)
 	c.count(1, syntax.Span)
-	c.checkNotation(syntax, want)
+	c.checkNotation(syntax, want, s)
 	e := c.form(syntax, want, s)
 	c.noteRolling(syntax, e)
 	c.depth--

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/lang/spelling"
@@ -15,6 +16,7 @@ import (
 func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 	owner := c.infer(syntax.Args[0], s)
 	t := owner.Type
+	c.checkDashedName(syntax, s, t.hasMember)
 	switch {
 	case t.Base == Character:
 		return c.memberOf(owner, syntax, asCall, s)
@@ -47,6 +49,16 @@ func (c *checker) member(syntax, asCall *lang.Expr, s *scope) *Expr {
 			Try("Only rows and characters have parts. A row is picked as table[key].")
 	}
 	return broken(syntax.Span)
+}
+
+func (t Type) hasMember(key string) bool {
+	switch {
+	case t.Base == Character:
+		return t.Kind.members[key] != global{}
+	case t.isRow():
+		return slices.ContainsFunc(t.tables(), func(table *Table) bool { return table.byKey[value.ColumnKey(key)] != nil })
+	}
+	return t.Base == Steps && t.steps.have(key)
 }
 
 func (c *checker) memberOf(owner *Expr, syntax, asCall *lang.Expr, s *scope) *Expr {

@@ -131,6 +131,14 @@ func (c *checker) isKnown(key string, s *scope) bool {
 	return what != "" || s.typed && c.command.character(key) != nil
 }
 
+// isName is isKnown for a formula, which also sees the results of any steps. A value is not its own.
+func (c *checker) isName(key string, at lang.Span, s *scope) bool {
+	if v := c.stored(key, s).value; v != nil {
+		return !v.Decl.Span.Holds(at)
+	}
+	return c.isKnown(key, s) || s.steps != nil && s.steps.have(key)
+}
+
 // isFree reports whether a name may be declared, and says why not.
 func (c *checker) isFree(name lang.Name, s *scope) bool {
 	what, where := c.meaning(name.Key, s)

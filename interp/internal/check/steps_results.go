@@ -36,6 +36,10 @@ func (r *stepList) having(key string, s *scope, keyword lang.Keyword) (steps []*
 	return steps
 }
 
+func (r *stepList) have(key string) bool {
+	return slices.ContainsFunc(r.steps, func(info *stepInfo) bool { return info.Action.results[key] != nil })
+}
+
 func (r *stepList) results() (locals []*Local) {
 	for _, info := range r.steps {
 		locals = append(locals, info.Action.Results...)

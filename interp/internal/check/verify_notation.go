@@ -15,8 +15,10 @@ import (
 )
 
 // checkNotation looks at one part of a formula. What is wanted can rule a reading out.
-func (c *checker) checkNotation(e *lang.Expr, want Type) {
+func (c *checker) checkNotation(e *lang.Expr, want Type, s *scope) {
 	switch {
+	case e.Form == lang.Word:
+		c.checkDashedName(e, s, func(key string) bool { return c.isName(key, e.At, s) })
 	case e.Form == lang.Dice:
 		c.checkLoneKeep(e)
 	case e.Form == lang.Call:
@@ -57,6 +59,19 @@ func (c *checker) checkDashedRange(e *lang.Expr) {
 	if low, high, ok := literalPair(e, "-"); ok && low < high && isClosedUp(e) {
 		c.errorf(e.Span, "`%s` could be a range or a subtraction.", quote(e.Span)).
 			Try("A range has two dots, as in %d..%d. Otherwise write %d.", low, high, low-high)
+	}
+}
+
+// checkDashedName objects to con-damage and foe.con-damage, where con_damage is there as well as con.
+func (c *checker) checkDashedName(word *lang.Expr, s *scope, isThere func(key string) bool) {
+	next := word.At.HyphenedTo()
+	if next.Key == "" || !isThere(word.Text) || !c.isName(next.Key, word.At, s) {
+		return
+	}
+	if joined := word.Text + "_" + next.Key; isThere(joined) {
+		both := word.At.To(next.Span)
+		c.errorf(both, "`%s` could be the name %s, or a subtraction.", quote(both), joined).
+			Try("Write %s. To subtract, put spaces round the -.", joined)
 	}
 }
 

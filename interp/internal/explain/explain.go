@@ -157,6 +157,5 @@ func Values(event *machine.Event) (values []string) {
 }
 
 func encloses(outer, inner *lang.Expr) bool {
-	covers := outer.Span.Start <= inner.Span.Start && outer.Span.End >= inner.Span.End
-	return outer != inner && check.IsShown(outer) && outer.Span.Source == inner.Span.Source && covers
+	return outer != inner && check.IsShown(outer) && outer.Span.Holds(inner.Span)
 }
