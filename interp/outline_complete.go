@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/houserule/houserule/interp/internal/campaign"
 	"github.com/houserule/houserule/interp/internal/guide"
 	"github.com/houserule/houserule/lang"
 	"github.com/houserule/houserule/rulesets"
@@ -193,7 +194,7 @@ func (p *place) parents() (choices []Choice) {
 	for n := 1; n < len(p.before) && p.back(n).Span.End == p.start && p.back(n).Key != ","; n++ {
 		p.start = p.back(n).Span.Start // the name has hyphens
 	}
-	for _, name := range rulesetFiles(p.finder.Beside, ".") {
+	for _, name := range campaign.FilesIn(p.finder.Beside, ".", isRulesetFile) {
 		if name != filepath.Base(p.File.Source.Name) {
 			choices = append(choices, Choice{Name: lang.Stem(name), Text: lang.Stem(name), Sort: RulesetWord})
 		}

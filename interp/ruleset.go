@@ -6,10 +6,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/houserule/houserule/interp/disk"
 	"github.com/houserule/houserule/interp/internal/campaign"
@@ -119,31 +116,13 @@ func Read(files fs.FS, nameOrPath string) (source *lang.Source, path string, err
 
 func noSuchRuleset(files fs.FS, name string) *lang.Error {
 	err := lang.Errorf("There is no ruleset or file called %s.", name)
-	folder, base := filepath.Split(name)
-	byStem := map[string]string{}
-	for _, file := range rulesetFiles(files, filepath.ToSlash(filepath.Clean(folder))) {
-		byStem[lang.Stem(file)] = file
-	}
-	stem, _, _ := strings.Cut(base, ".")
-	if nearest := spelling.Nearest(stem, slices.Collect(maps.Keys(byStem))); nearest != "" {
-		return err.Try("Did you mean %s?", folder+byStem[nearest])
+	if nearest := campaign.NearestFile(files, name, isRulesetFile); nearest != "" {
+		return err.Try("Did you mean %s?", nearest)
 	}
 	return err.Try("%s", bundledHint(name))
 }
 
-// rulesetFiles names those in a folder. One that cannot be read has none.
-func rulesetFiles(files fs.FS, folder string) (names []string) {
-	if files == nil {
-		return nil
-	}
-	entries, _ := fs.ReadDir(files, folder)
-	for _, entry := range entries {
-		if name := entry.Name(); lang.HasEnding(name) && lang.IsRulesetFile(name) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+func isRulesetFile(name string) bool { return lang.HasEnding(name) && lang.IsRulesetFile(name) }
 
 func bundledHint(name string) string {
 	return spelling.Hint(lang.Stem(name), "The bundled ones are", rulesets.Names())

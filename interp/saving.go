@@ -90,12 +90,16 @@ func (s *Session) startFile(file *campaign.File, a *answer.Answer) error {
 	if err != nil {
 		return err
 	}
+	nearest := file.Nearest()
 	timeline, err := file.Write(nil, s.record(s.now()))
 	if err != nil {
 		return withNotes(err, mended)
 	}
 	s.history.timeline = timeline
 	a.Notes = append([]string{"Started the campaign " + file.Name + "."}, mended...)
+	if nearest != "" {
+		a.Notes = append(a.Notes, "If you meant "+nearest+", that is as you left it.")
+	}
 	return nil
 }
 

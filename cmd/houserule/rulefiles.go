@@ -22,6 +22,9 @@ func initRuleset(_ context.Context, a *app, args []string) error {
 		return usageError{lang.Errorf("`init` takes just the new ruleset's name.").
 			Try("For a variant, write: houserule init %s --extends %s", args[0], args[1])}
 	}
+	if joined := strings.Join(args, "-"); len(args) > 1 && isRulesetName(joined) {
+		return usageError{lang.Errorf("A ruleset's name has no spaces.").Try("Write: houserule init %s", joined)}
+	}
 	if len(args) != 1 {
 		return a.misused()
 	}

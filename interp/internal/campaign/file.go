@@ -129,11 +129,16 @@ func (f *File) Accept(r Reading) {
 	f.seen = nil
 }
 
+// Nearest names the campaign that one with no file may be a slip for, or is "".
+func (f *File) Nearest() string {
+	return NearestFile(f.storage, f.Name, func(name string) bool { return strings.HasSuffix(name, ".json") })
+}
+
 func (f *File) readWhole() (r Reading, err error) {
 	if !f.Exists() {
 		missing := lang.Errorf("There is no campaign called %s.", f.Name)
-		if f.stat(f.Path+".json") != nil {
-			return r, f.withBackup(missing.Try("Did you mean %s.json?", f.Name))
+		if nearest := f.Nearest(); nearest != "" {
+			return r, f.withBackup(missing.Try("Did you mean %s?", nearest))
 		}
 		return r, f.withBackup(missing.Try("Check the name, or start it with: save %s", f.Name))
 	}

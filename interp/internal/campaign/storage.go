@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/houserule/houserule/lang"
+	"github.com/houserule/houserule/lang/spelling"
 )
 
 // A Storage is where rulesets are found and campaigns are kept: the disk, or a
@@ -34,6 +35,27 @@ type Storage interface {
 	Append(campaign, journal string, data []byte) error
 	// Remove deletes a recovery file or a journal.
 	Remove(path string) error
+}
+
+// FilesIn names those of one sort in a folder. One that cannot be read has none.
+func FilesIn(files fs.FS, folder string, isOfSort func(name string) bool) []string {
+	if files == nil {
+		return nil
+	}
+	entries, _ := fs.ReadDir(files, filepath.ToSlash(filepath.Clean(folder)))
+	return slices.DeleteFunc(lang.Each(entries, fs.DirEntry.Name), func(name string) bool { return !isOfSort(name) })
+}
+
+// NearestFile returns the file of one sort that a name with no file may be a slip for, or "". Endings do not count.
+func NearestFile(files fs.FS, name string, isOfSort func(name string) bool) string {
+	stemOf := func(file string) string { return strings.Split(file, ".")[0] }
+	folder, base := filepath.Split(name)
+	others := FilesIn(files, folder, isOfSort)
+	stems := lang.Each(others, stemOf)
+	if nearest := spelling.Nearest(stemOf(base), stems); nearest != "" {
+		return folder + others[slices.Index(stems, nearest)]
+	}
+	return ""
 }
 
 // ReadAtMost reads the start of a file, so that no file can use up the memory.
