@@ -169,7 +169,7 @@ func (c *Calc) AddScaled(sum *Poly, p Poly, shift int64, factor *big.Int) {
 		c.AddProduct(first, &p.Weights[0], factor)
 		return
 	}
-	into := c.cover(sum, p.Min+shift, len(p.Weights))
+	into := c.Cover(sum, p.Min+shift, len(p.Weights))
 	work := len(into) / 8
 	for i := range into {
 		if w := &p.Weights[i]; len(w.Bits()) > 0 {
@@ -203,7 +203,7 @@ func (c *Calc) AddConvolved(sum *Poly, a, b Poly) {
 		a, b = b, a
 	}
 	if len(b.Weights) > 1 {
-		c.cover(sum, a.Min+b.Min, len(a.Weights)+len(b.Weights)-1)
+		c.Cover(sum, a.Min+b.Min, len(a.Weights)+len(b.Weights)-1)
 	}
 	if c.addPacked(sum, a, b) {
 		return
@@ -213,8 +213,8 @@ func (c *Calc) AddConvolved(sum *Poly, a, b Poly) {
 	}
 }
 
-// cover widens p to hold n weights from low, and returns those.
-func (c *Calc) cover(p *Poly, low int64, n int) []big.Int {
+// Cover widens p to hold n weights from low, and returns those.
+func (c *Calc) Cover(p *Poly, low int64, n int) []big.Int {
 	if len(p.Weights) == 0 {
 		p.Min = low
 		if n == 1 && cap(p.Weights) == 0 {
@@ -380,6 +380,13 @@ func (c *Calc) Rounded(p Poly, total *big.Int) Poly {
 		rounded.Weights[i].QuoRem(&c.product, total, &c.remainder)
 	}
 	return rounded.Trimmed()
+}
+
+// Between is Trimmed for the weights from one number to another.
+func (p Poly) Between(low, high int64) Poly {
+	first := min(max(low-p.Min, 0), int64(len(p.Weights)))
+	end := max(min(high-p.Min+1, int64(len(p.Weights))), first)
+	return Poly{p.Min + first, p.Weights[first:end]}.Trimmed()
 }
 
 // Trimmed leaves out the weights of 0 at each end.

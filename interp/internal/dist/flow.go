@@ -84,7 +84,7 @@ func (c *Calc) gather(arrivals []arrival) (sum Sum) {
 		low = min(low, a.from.Min+a.edge.Min)
 		high = max(high, a.from.Min+a.edge.Min+int64(len(a.from.Weights)+len(a.edge.Weights))-1)
 	}
-	c.cover(&sum.Poly, low, int(high-low))
+	c.Cover(&sum.Poly, low, int(high-low))
 	for i, a := range arrivals {
 		edge := *a.edge
 		if factors[i] != One {

@@ -98,7 +98,7 @@ func (c *Calc) AddDie(p *Poly, low, sides int64) {
 	if len(p.Weights) == 0 {
 		return
 	}
-	w := c.cover(p, p.Min, len(p.Weights)+int(sides)-1)
+	w := c.Cover(p, p.Min, len(p.Weights)+int(sides)-1)
 	for i := 1; i < len(w); i++ {
 		w[i].Add(&w[i], &w[i-1])
 	}

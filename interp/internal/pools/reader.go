@@ -59,10 +59,7 @@ func (r *reader) move(s *scanner, state int64, k int) move {
 
 func (r *reader) learn(s *scanner, state int64, k int) {
 	row := &r.rows[state]
-	if k >= len(row.moves) {
-		s.Meter.Spend(k - len(row.moves))
-		row.moves = append(row.moves, make([]move, k+1-len(row.moves))...)
-	}
+	row.moves = reaching(s.Calc, row.moves, k)
 	r.load(r.states[state])
 	for _, f := range r.feeds {
 		if k > 0 {

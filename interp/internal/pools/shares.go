@@ -11,9 +11,9 @@ import (
 type shares struct {
 	*dist.Calc
 	face, rest *big.Int
-	rows       [][]*big.Int
+	rows       [][]big.Int
 	tails      map[[2]int]*big.Int
-	laters     map[int]*big.Int
+	laters     []*big.Int
 	isDeck     bool
 	sets       []*big.Int
 }
@@ -26,20 +26,34 @@ func (s *shares) exactly(n, k int) *big.Int {
 	if k == n && s.rest.Sign() == 0 {
 		return s.atLeast(n, n)
 	}
-	if n >= len(s.rows) {
-		s.Meter.Spend(n - len(s.rows))
-		s.rows = append(s.rows, make([][]*big.Int, n+1-len(s.rows))...)
+	s.rows = reaching(s.Calc, s.rows, n)
+	if k >= len(s.rows[n]) {
+		s.lengthen(n, min(2*k, n))
 	}
-	if s.rows[n] == nil {
-		s.rows[n] = []*big.Int{dist.One}
+	return &s.rows[n][k]
+}
+
+// lengthen works out the row for n dice as far as k of them.
+func (s *shares) lengthen(n, k int) {
+	known := len(s.rows[n])
+	row := append(s.rows[n], dist.Zeros(k+1-known)...)
+	row[0].SetInt64(1)
+	var small, product big.Int
+	for i := max(known, 1); i <= k; i++ {
+		product.Mul(small.SetInt64(int64(n-i+1)).Mul(&small, s.face), &row[i-1])
+		row[i].Quo(&product, small.SetInt64(int64(i)))
+		s.Meter.Spend(15 + 8*len(row[i].Bits()))
 	}
-	for i := len(s.rows[n]); i <= k; i++ {
-		ways := big.NewInt(int64(n - i + 1))
-		ways.Mul(ways, s.face).Mul(ways, s.rows[n][i-1]).Quo(ways, big.NewInt(int64(i)))
-		s.Meter.Spend(15 + 8*len(ways.Bits()))
-		s.rows[n] = append(s.rows[n], ways)
+	s.rows[n] = row
+}
+
+// reaching lengthens a list, if need be, to have a place.
+func reaching[T any](c *dist.Calc, list []T, place int) []T {
+	if place < len(list) {
+		return list
 	}
-	return s.rows[n][k]
+	c.Meter.Spend(place - len(list))
+	return append(list, make([]T, place+1-len(list))...)
 }
 
 // choices counts the sets of k of a card's copies.
@@ -83,10 +97,8 @@ func (s *shares) atLeast(n, k int) *big.Int {
 
 // later is the weight of n dice all showing later faces.
 func (s *shares) later(n int) *big.Int {
+	s.laters = reaching(s.Calc, s.laters, n)
 	if s.laters[n] == nil {
-		if s.laters == nil {
-			s.laters = map[int]*big.Int{}
-		}
 		s.laters[n] = ways(s.Calc, s.rest, n, s.isDeck)
 	}
 	return s.laters[n]

@@ -8,13 +8,13 @@ import (
 	"github.com/houserule/houserule/interp/internal/dist"
 )
 
-// A tally keeps a weight for each key of a fixed width, in order of arrival.
+// A tally keeps a row of weights for each key of a fixed width, in order of arrival.
 type tally struct {
 	width   int
 	keys    []int64
-	weights []*big.Int
-	buckets []int32   // open addressing; a key's number plus one
-	unused  []big.Int // weights are allocated in blocks
+	rows    []dist.Poly
+	weights int     // in all the rows
+	buckets []int32 // open addressing; a key's number plus one
 }
 
 func (t *tally) key(i int) []int64 { return t.keys[i*t.width:][:t.width:t.width] }
@@ -33,39 +33,35 @@ func (t *tally) bucket(key []int64) *int32 {
 	}
 }
 
-func (t *tally) at(key []int64) *big.Int {
+// at returns n of a key's weights, from one place on.
+func (t *tally) at(c *dist.Calc, key []int64, from int64, n int) []big.Int {
 	t.width = len(key)
-	if 4*len(t.weights) >= len(t.buckets) {
+	if 4*len(t.rows) >= len(t.buckets) {
 		t.buckets = make([]int32, max(32, 2*len(t.buckets)))
-		for i := range t.weights {
+		for i := range t.rows {
 			*t.bucket(t.key(i)) = int32(i + 1)
 		}
 	}
 	b := t.bucket(key)
 	if *b == 0 {
 		t.keys = append(t.keys, key...)
-		t.addWeight()
-		*b = int32(len(t.weights))
+		t.rows = slices.Grow(t.rows, 1)[:len(t.rows)+1] // in the memory of one that was cleared, if it can
+		t.rows[len(t.rows)-1].Clear()
+		*b = int32(len(t.rows))
 	}
-	return t.weights[*b-1]
+	row := &t.rows[*b-1]
+	t.weights -= len(row.Weights)
+	covered := c.Cover(row, from, n)
+	t.weights += len(row.Weights)
+	return covered
 }
 
-// addWeight adds a zero, in the memory of one that was cleared if it can.
-func (t *tally) addWeight() {
-	t.weights = slices.Grow(t.weights, 1)[:len(t.weights)+1]
-	last := &t.weights[len(t.weights)-1]
-	if *last == nil {
-		if len(t.unused) == 0 {
-			t.unused = dist.Zeros(min(len(t.weights)+4, 512))
-		}
-		*last = &t.unused[0]
-		t.unused = t.unused[1:]
-	}
-	(*last).SetInt64(0)
-}
+// bytes guesses the memory that it takes, for weights of some length.
+func (t *tally) bytes(bits int) int { return len(t.rows)*(48+8*t.width) + t.weights*(48+bits/8) }
 
 func (t *tally) clear() {
 	clear(t.buckets)
 	t.keys = t.keys[:0]
-	t.weights = t.weights[:0]
+	t.rows = t.rows[:0]
+	t.weights = 0
 }
