@@ -4,7 +4,6 @@ package main
 
 import (
 	"os"
-	"strconv"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -22,10 +21,11 @@ func currentCore() int {
 func gatherThreads(core int) {
 	var home unix.CPUSet
 	home.Set(core)
-	threads, _ := os.ReadDir("/proc/self/task")
-	for _, thread := range threads {
-		// In a container, /proc may go by other numbers than ours.
-		if id, _ := strconv.Atoi(thread.Name()); unix.Tgkill(os.Getpid(), id, 0) == nil {
+	// A short run's threads have numbers soon after its own. Signal 0 only asks whether one is ours.
+	const nearby = 16
+	process := os.Getpid()
+	for id := process; id < process+nearby; id++ {
+		if unix.Tgkill(process, id, 0) == nil {
 			_ = unix.SchedSetaffinity(id, &home)
 		}
 	}

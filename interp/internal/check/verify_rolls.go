@@ -118,7 +118,7 @@ func (c *checker) checkRollsOf(d *lang.Decl) {
 	seen := rollSet{}
 	d.Formulas(func(formula *lang.Expr) {
 		if d.Keyword != lang.Action {
-			seen = rollSet{}
+			clear(seen)
 		}
 		c.checkRolls(formula, seen)
 	})
