@@ -89,6 +89,46 @@ func TestFractionsTooLongForTheBudgetAreRounded(t *testing.T) {
 	}
 }
 
+// The walk is too long for fractions. It is as likely to end up as down, so the mean of its way is 0.
+const longWalk = `world
+  has place = 0
+  has hunger = 0
+action step
+  rule move
+    set place += d6 - d6
+    set hunger = clamp(hunger + d3 - 2, 0, 30)
+action wander
+  gives way
+  rule start
+    set place = 0
+    set hunger = 0
+  rule walk = do step until abs(place) >= 25 or hunger == 30
+  rule way = clamp(place, -1, 1)
+action quest
+  takes pay = 0
+  gives gold
+  rule trip = do wander
+  rule gold = trip.way + pay
+`
+
+func TestEachUseOfARoundedLoopAddsToTheBound(t *testing.T) {
+	t.Parallel()
+	s := interp.NewSession(parse(t, longWalk), interp.Options{Budget: 4})
+	once := mustExec(t, s, "mean way after wander").Odds.Cases[0].Rounding
+	for question, uses := range map[string]float64{
+		"mean total(way) after wander then wander":  2,
+		"mean total(way) after wander 12 times":     12,
+		"mean gold - pay after quest with pay=1..9": 1,
+	} {
+		for _, c := range mustExec(t, s, question).Odds.Cases {
+			mean, _ := c.Results[0].Mean().Float64()
+			if once == 0 || c.Rounding < 0.999*uses*once || math.Abs(mean) > uses*c.Rounding {
+				t.Errorf("%s %v: %g within %g, where one walk is within %g", question, c.With, mean, c.Rounding, once)
+			}
+		}
+	}
+}
+
 func TestAnEstimateNamesWhatMadeItLarge(t *testing.T) {
 	rules := parse(t, `
 world

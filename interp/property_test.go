@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 	"github.com/houserule/houserule/interp"
 	"github.com/houserule/houserule/interp/answer"
 	"github.com/houserule/houserule/interp/internal/optimise"
+	"github.com/houserule/houserule/stdlib/value"
 )
 
 var background = context.Background()
@@ -62,8 +64,10 @@ func TestEnginesAndPlayAgreeOnGeneratedRulesets(t *testing.T) {
 			t.Errorf("%s was hardly tested", pass)
 		}
 	}
-	if c.tally["parts from a helper"] < *questionCount/10 {
-		t.Error("crews were hardly tested")
+	for _, what := range []string{"parts from a helper", "same when repeated"} {
+		if c.tally[what] < *questionCount/10 {
+			t.Errorf("there were only %d %s", c.tally[what], what)
+		}
 	}
 	for _, what := range []string{"same as plain", "same as play"} {
 		if c.tally[what] < *questionCount/3 {
@@ -137,7 +141,7 @@ func (c *comparison) compare(q trial, s *interp.Session, seed uint64) error {
 		c.tally["with more than one value"]++
 	}
 	if len(fast) > 1 {
-		if err := c.share(q); err != nil {
+		if err := errors.Join(c.share(q), c.repeat(q, fast)); err != nil {
 			return err
 		}
 	}
@@ -147,6 +151,21 @@ func (c *comparison) compare(q trial, s *interp.Session, seed uint64) error {
 		}
 	}
 	return c.play(q, fast)
+}
+
+// repeat sweeps the same values over and over, so that an engine takes what it remembers from one case to the next.
+func (c *comparison) repeat(q trial, apart []answer.Case) error {
+	const times = 12
+	q.sweep.values = slices.Repeat(q.sweep.values, times)
+	together, err := q.ask(q.start(c, interp.Options{Budget: times * smallBudget.Budget}), optimise.Passes{})
+	if isTooLarge(together, err) {
+		return nil
+	}
+	if err != nil || !slices.EqualFunc(together, slices.Repeat(apart, times), casesAgree) {
+		return fmt.Errorf("apart: %v\ntogether: %v, %w", describe(apart), describe(together), err)
+	}
+	c.tally["same when repeated"]++
+	return nil
 }
 
 func isRangeError(err error) bool { return strings.Contains(err.Error(), "a cannot be") }
@@ -213,4 +232,25 @@ func (c *comparison) play(q trial, exact []answer.Case) error {
 	}
 	c.tally["same as play"]++
 	return nil
+}
+
+// Here many cases come to the same roll, and differ only in what was stored before it, or is read after it.
+func TestASweepOfOneActionTellsItsCasesApart(t *testing.T) {
+	s := interp.NewSession(parse(t, `world
+  has gold = 0
+  has luck = 0
+  has stake = 0
+action bet
+  gives won
+  rule pay
+    set gold -= stake
+  rule won = d2
+`), interp.Options{})
+	for _, c := range mustExec(t, s, "mean gold + 10 * luck + 100 * won after bet with luck=0..4 stake=0..6").Odds.Cases {
+		luck, _ := value.Whole(c.With[0])
+		stake, _ := value.Whole(c.With[1])
+		if want := big.NewRat(150+10*luck-stake, 1); c.Results[0].Mean().Cmp(want) != 0 {
+			t.Errorf("with %v: %s, want %s", c.With, c.Results[0].Mean(), want)
+		}
+	}
 }

@@ -36,6 +36,9 @@ type activation struct {
 	from     []value.Value
 	fromStep int
 
+	// foreseen has the outcomes of its first stop, if they have been found already.
+	foreseen *outcomes
+
 	lap lap
 	// straight has the loops whose worlds were found not to recur.
 	straight []*lower.Step
@@ -43,6 +46,8 @@ type activation struct {
 	hasMade bool // some world has made a character
 	isCut   bool
 	isShort bool // a recursion was cut short
+	// rounding adds up, over the steps so far, the most that floating point has done to any world's outcomes.
+	rounding float64
 }
 
 func (e *Engine) activate(proc *lower.Proc, args []value.Value, reach float64) (a *activation) {
@@ -215,6 +220,7 @@ func (a *activation) finish(pc int) *outcomes {
 	a.flow(-1, len(a.steps))
 	a.restoreStored(nil)
 	ends := &outcomes{total: dist.One, results: a.results, stored: slices.Clone(a.stored), isCut: a.isCut}
+	ends.rounding = a.rounding
 	if a.isShort {
 		ends.reach = a.reach
 	}

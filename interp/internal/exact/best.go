@@ -256,7 +256,7 @@ func (c *contest) endings(g *graph.Graph, play *graph.Play, result int) Endings 
 	}
 	ends := chain.Ends(c.q)
 	calc := c.root.calc
-	endings := Endings{Total: commonTotal(calc, ends), Rounding: ends.Rounding + c.root.engine.rounding}
+	endings := Endings{Total: commonTotal(calc, ends), Rounding: ends.Rounding + c.root.rounding}
 	endings.IsCut = c.root.isCut || ends.Rounding > 0 || g.Explored() < g.States
 	for _, end := range ends.All {
 		calc.Scale(end.Poly, calc.Quo(endings.Total, end.Total))

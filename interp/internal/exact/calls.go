@@ -39,8 +39,6 @@ type selfCall struct{ lower.Signal }
 func (g *selfCall) Same(v value.Value) bool { return v == value.Value(g) }
 
 func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outcomes {
-	isOpening := !e.hasCalled
-	e.hasCalled = true
 	memo := e.memo(&step.Proc.Steps[0], true, args)
 	if known := e.recall(memo, reach); known != nil {
 		return known
@@ -88,8 +86,8 @@ func (e *Engine) call(step *lower.Step, args []value.Value, reach float64) *outc
 	if ends.total.Sign() == 0 {
 		budget.Abort(machine.TooDeep(step))
 	}
-	// The call that opens a case mostly has that case's own settings, and all from its first roll is stored already.
-	if !ends.isOpen && (!isOpening || !ends.isShared) {
+	// A lone action's call mostly has its case's own settings, and all from its first roll is stored already.
+	if !ends.isOpen && (step != e.loneAction || ends.origin == nil) {
 		e.store(memo, ends)
 	}
 	return ends
@@ -120,20 +118,28 @@ func (e *Engine) enter(proc *lower.Proc, args []value.Value, reach float64) *out
 		before[i].Value = e.env.State[write.Slot]
 	}
 	a.journal = len(e.machine.Journal)
+	rest := a.finishOnce(pc, nil)
+	e.machine.Undo(written)
+	whole := *rest
+	whole.before = before
+	whole.origin = rest
+	return &whole
+}
+
+// finishOnce is finish, remembered by the live slots and by some more values.
+func (a *activation) finishOnce(pc int, more ...value.Value) *outcomes {
+	e, step := a.engine, &a.steps[pc]
 	var room [16]value.Value
 	live := room[:0]
 	for _, slot := range step.Live {
 		live = append(live, a.frame[slot])
 	}
-	memo := e.memo(step, true, append(live, nil))
-	rest := e.recall(memo, reach)
-	if rest == nil {
-		rest = e.logging(func() *outcomes { return a.finish(pc) })
-		e.store(memo, rest)
+	memo := e.memo(step, true, append(live, more...))
+	ends := e.recall(memo, a.reach)
+	if ends == nil {
+		ends = e.logging(func() *outcomes { return a.finish(pc) })
+		ends.identity = e.newIdentity()
+		e.store(memo, ends)
 	}
-	e.machine.Undo(written)
-	whole := *rest
-	whole.before = before
-	whole.isShared = true
-	return &whole
+	return ends
 }

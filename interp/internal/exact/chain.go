@@ -30,7 +30,8 @@ func (a *activation) chain(c *frontier, step *lower.Step) {
 	g := t.explore(0, q, func(g *graph.Graph) float64 { return t.strays(g, q) })
 	defer g.Release()
 	ends := g.Ends(q)
-	a.engine.note(ends)
+	a.rounding += ends.Rounding
+	a.engine.isMeanOnly = a.engine.isMeanOnly || ends.IsMeanOnly
 	a.isCut = a.isCut || ends.Rounding > 0 || g.Explored() < g.States
 	total := commonTotal(a.calc, ends)
 	for _, end := range ends.All {
@@ -52,11 +53,6 @@ func commonTotal(calc *dist.Calc, ends graph.Ends) *big.Int {
 		total = calc.LCM(total, end.Total)
 	}
 	return total
-}
-
-func (e *Engine) note(ends graph.Ends) {
-	e.rounding += ends.Rounding
-	e.isMeanOnly = e.isMeanOnly || ends.IsMeanOnly
 }
 
 // question asks where the worlds that come in end up.

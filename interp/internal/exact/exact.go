@@ -41,6 +41,8 @@ type Engine struct {
 	meter   *budget.Meter
 	calc    *dist.Calc
 	start   []value.Value // the state
+	// loneAction is nil unless Main does just one, and rolls nothing itself.
+	loneAction *lower.Step
 	// For compaction:
 	unordered map[int]bool // the slots of lists whose order nobody sees
 	sortsBags bool         // some world has had characters who are in no other list
@@ -53,9 +55,7 @@ type Engine struct {
 	identities uint64
 	reveals    map[reveal]*lower.Step
 	// Of the run in hand:
-	rounding   float64
 	isMeanOnly bool
-	hasCalled  bool
 	best       Best
 	// While retracing an error, each world remembers the rolls that led to it.
 	retracing bool
@@ -78,6 +78,7 @@ func New(program *lower.Program, state []value.Value, meter *budget.Meter, preci
 		reveals:   map[reveal]*lower.Step{},
 		unordered: map[int]bool{}, lastReads: slices.Compact(slices.Sorted(maps.Values(program.LastReadOf))),
 	}
+	e.loneAction = loneAction(program.Main)
 	e.player = machine.NewPlayer(m, program, nil, nil)
 	e.player.RemembersAll = true
 	for f := range program.Plan.Unordered {
@@ -111,13 +112,6 @@ type Endings struct {
 // budget.ErrSpent, the context's, or a *lang.Error with rolls that lead to it.
 func (e *Engine) Run(args []value.Value) (Endings, error) {
 	var ends *outcomes
-	runMain := func() *outcomes {
-		a := e.activate(e.program.Main, args, 1)
-		defer a.end()
-		pc := a.advance(0)
-		a.journal = len(e.machine.Journal) // what is stored before the first roll is the same in every world
-		return a.finish(pc)
-	}
 	attempt := func() error {
 		if e.memoBytes > mostCached || e.retracing {
 			e.Forget()
@@ -129,10 +123,8 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 		e.calls = e.calls[:0]
 		e.trail = nil
 		e.blame = blame{}
-		e.rounding = 0
 		e.isMeanOnly = false
-		e.hasCalled = false
-		err := budget.Run(func() { ends = e.logging(runMain) })
+		err := budget.Run(func() { ends = e.logging(func() *outcomes { return e.enterMain(args) }) })
 		e.blame.wasForeseen = e.meter.Left() >= 0 && e.meter.Room() >= 0
 		e.meter.SetRoom(room - int64(e.memoBytes+e.player.Remembered()-cached))
 		if err != nil {
@@ -152,7 +144,7 @@ func (e *Engine) Run(args []value.Value) (Endings, error) {
 		return Endings{}, err
 	}
 	endings := Endings{All: make([]Ending, len(ends.keys)), Total: ends.total, IsCut: ends.isCut, Reads: ends.reads}
-	endings.Rounding = e.rounding
+	endings.Rounding = ends.rounding
 	endings.IsMeanOnly = e.isMeanOnly
 	for i, key := range ends.keys {
 		endings.All[i].Weight = ends.weights[i]

@@ -193,7 +193,7 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 	var room [4]*outcomes
 	ways := append(room[:0], make([]*outcomes, len(c.weights))...)
 	common := dist.One
-	pairs := 0
+	pairs, rounding := 0, 0.0
 	for i := range ways {
 		reach := a.reach
 		if !a.isMain && step.Proc != nil {
@@ -207,7 +207,9 @@ func (a *activation) branch(c *frontier, step *lower.Step) {
 		}
 		a.isCut = a.isCut || ways[i].isCut
 		a.isShort = a.isShort || ways[i].reach > 0
+		rounding = max(rounding, ways[i].rounding)
 	}
+	a.rounding += rounding
 	total := common
 	if c.total != dist.One {
 		total = new(big.Int).Mul(c.total, common)
@@ -278,6 +280,10 @@ func (a *activation) take(o *outcomes, j, pc int) (next int, tag value.Value) {
 
 // outcomesOf finds the ways that a stop can go for the world in the frame.
 func (a *activation) outcomesOf(step *lower.Step, reach float64) *outcomes {
+	if o := a.foreseen; o != nil {
+		a.foreseen = nil
+		return o
+	}
 	var room [8]value.Value
 	args := a.appendArgs(room[:0], step)
 	switch step.Op {

@@ -33,8 +33,9 @@ type stop struct {
 
 // A route is the ways on from one world, whose weights are over a total. That is nil until they are known.
 type route struct {
-	legs  []leg
-	total *big.Int
+	legs     []leg
+	total    *big.Int
+	rounding float64
 }
 
 type leg struct {
@@ -124,6 +125,7 @@ func (r *course) moveOn(s *stop) {
 	s.total = dist.One
 	s.batch = nil
 	common, last := dist.One, dist.One
+	rounding := 0.0
 	forecast := r.newForecast(0)
 	forecast.pieces = len(weights)
 	for world, weight := range weights {
@@ -139,8 +141,10 @@ func (r *course) moveOn(s *stop) {
 			common = r.calc.LCM(common, own)
 			last = own
 		}
+		rounding = max(rounding, s.routes[world].rounding)
 		r.visits++
 	}
+	r.rounding += rounding
 	r.meter.Spend(len(weights))
 	total := new(big.Int).Mul(before, common)
 	var scale *big.Int
@@ -187,7 +191,7 @@ func (r *course) routeOf(s *stop, world int) route {
 		if step == r.again && !r.isBeyond(pc) && r.steps[pc].Op == lower.Do && r.machine.Shift == 0 {
 			return r.routeThrough(s, pc)
 		}
-		return route{[]leg{r.legTo(s, pc, nil, dist.One)}, dist.One}
+		return route{legs: []leg{r.legTo(s, pc, nil, dist.One)}, total: dist.One}
 	}
 	o := r.outcomesOf(step, r.reach)
 	r.isCut = r.isCut || o.isCut
@@ -202,7 +206,7 @@ func (r *course) routeOf(s *stop, world int) route {
 		}
 		legs[j] = r.legTo(s, pc, tag, weight)
 	}
-	return route{legs, o.total}
+	return route{legs, o.total, o.rounding}
 }
 
 // routeThrough goes straight on through the first action of a lap, where the world in the frame has stopped.

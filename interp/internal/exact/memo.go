@@ -80,19 +80,23 @@ var (
 // outcomes are the ways that a step can go.
 type outcomes struct {
 	// A key is how it ended, then the results, then a value or nil for each of the stored slots.
-	keys     [][]value.Value
-	weights  []*big.Int
-	total    *big.Int
-	results  int
-	stored   []int
-	before   []machine.Write // made before the first roll, and so in every outcome
-	reads    []int
-	isCut    bool
-	isOpen   bool // some outcome is that of a call still in progress
-	isShared bool // the keys and weights belong to other outcomes
+	keys    [][]value.Value
+	weights []*big.Int
+	total   *big.Int
+	results int
+	stored  []int
+	before  []machine.Write // made before the first roll, and so in every outcome
+	reads   []int
+	isCut   bool
+	isOpen  bool // some outcome is that of a call still in progress
+	// origin is set if the keys and weights belong to other outcomes, which have an identity.
+	origin   *outcomes
+	identity identity
 	// reach is 0 unless a recursion was cut short, on the grounds that this was the chance of getting here.
-	reach  float64
-	trails []*trail
+	reach float64
+	// rounding bounds what floating point has done to the chances, all together.
+	rounding float64
+	trails   []*trail
 	// later is set in place of keys for a Read, whose outcomes hang on what has been seen so far.
 	later *history
 }
@@ -125,7 +129,7 @@ func ofSum(sum dist.Sum) *outcomes {
 }
 
 func (o *outcomes) bytes() int {
-	if o.isShared {
+	if o.origin != nil {
 		return 250
 	}
 	return 200 + len(o.keys)*(100+16*(o.results+len(o.stored))+o.total.BitLen()/8)

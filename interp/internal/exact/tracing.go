@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/houserule/houserule/interp/internal/budget"
 	"github.com/houserule/houserule/interp/internal/explore"
 	"github.com/houserule/houserule/interp/internal/lower"
 	"github.com/houserule/houserule/interp/internal/machine"
@@ -111,6 +112,9 @@ func withOlder(undo *value.List, pairs []value.Value) *value.List {
 
 // branch follows each of some outcomes from a place. Those that come to the same node are one branch.
 func (t *tracer) branch(place int32, o *outcomes, follow func(j int) explore.Node) explore.Node {
+	if o.rounding > 0 { // a loop may come here any number of times, so there would be no bound
+		budget.Abort(budget.ErrSpent)
+	}
 	e := t.root.engine
 	t.root.isShort = t.root.isShort || o.reach > 0
 	var branches []explore.Branch
