@@ -111,8 +111,8 @@ func (s *scanner) deal(a *atom) {
 		if s.isCut {
 			s.dropNegligible(states.key(i), row, a)
 		}
-		if row = row.Trimmed(); len(row.Weights) > 0 {
-			s.split(states.key(i), row, a.group)
+		if kept := row.Trimmed(); len(kept.Weights) > 0 {
+			s.split(states.key(i), kept, a.group)
 		}
 		s.Meter.Expect(0, float64(bytes+states.bytes(bits)+s.states.bytes(bits)+4*s.retired.bytes(bits)))
 	}

@@ -36,15 +36,16 @@ func (s *shares) exactly(n, k int) *big.Int {
 // lengthen works out the row for n dice as far as k of them.
 func (s *shares) lengthen(n, k int) {
 	known := len(s.rows[n])
-	row := append(s.rows[n], dist.Zeros(k+1-known)...)
+	s.rows[n] = append(s.rows[n], dist.Zeros(k+1-known)...)
+	row := s.rows[n]
 	row[0].SetInt64(1)
 	var small, product big.Int
 	for i := max(known, 1); i <= k; i++ {
-		product.Mul(small.SetInt64(int64(n-i+1)).Mul(&small, s.face), &row[i-1])
+		small.SetInt64(int64(n - i + 1))
+		product.Mul(small.Mul(&small, s.face), &row[i-1])
 		row[i].Quo(&product, small.SetInt64(int64(i)))
 		s.Meter.Spend(15 + 8*len(row[i].Bits()))
 	}
-	s.rows[n] = row
 }
 
 // reaching lengthens a list, if need be, to have a place.
