@@ -32,7 +32,7 @@ test("a game night, across a reload and on to the command line", async ({ gm }, 
   await gm.button("Close").click();
   await expect(newest).toContainText("Stopped.");
 
-  await page.reload();
+  await gm.reload();
   await expect(mira).toContainText("Web 359 rounds");
   await gm.button("Undo").click();
   await expect(mira).toContainText("Web 360 rounds");
@@ -56,7 +56,7 @@ test("Stop keeps the game", async ({ gm }) => {
   await expect(gm.page.locator("progress[value]")).toBeVisible();
   await gm.button("Stop").click();
   await expect(gm.page.getByRole("log")).toContainText("Stopped.");
-  await gm.page.reload();
+  await gm.reload();
   await expect(gm.sheet("Ann")).toContainText("gold7");
 });
 

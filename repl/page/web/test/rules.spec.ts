@@ -24,7 +24,7 @@ test("a variant moves a chart, and is there after a reload", async ({ gm }) => {
   for (let n = 0; n < " + lvel".length; n++) await page.keyboard.press("Backspace");
   await expect(gm.leaf).toContainText("No mistakes found.");
 
-  await page.reload();
+  await gm.reload();
   await expect(gm.row("works")).toHaveText(["75%", "60%", "-15 pts"]);
 });
 

@@ -28,7 +28,7 @@ test("a saved page opens in a fresh profile, with its rules and its question", a
   await friend.append("# The friend's own.\n");
   await friend.turnTo("Share");
   expect(String(await friend.save("Save grim.rules"))).toContain("The friend's own.");
-  await friend.page.reload();
+  await friend.reload();
   await friend.turnTo("Rules");
   await expect(friend.box("Rules")).toContainText("The friend's own.");
 });

@@ -64,6 +64,12 @@ export class Visitor {
     await this.page.keyboard.insertText(text);
   }
 
+  /** The page objects to being left while work is on its way to the disk, and Playwright would overrule it. */
+  async reload() {
+    await this.page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+    await this.page.reload();
+  }
+
   async save(button: string) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
     return readFileSync(await download.path());
