@@ -54,11 +54,7 @@ func (p *port) add(element int32, count int) {
 		at--
 	}
 	if at == len(p.held) || p.held[at].element != element {
-		p.held = append(p.held, stack{})
-		for i := len(p.held) - 1; i > at; i-- { // there are too few to repay slices.Insert
-			p.held[i] = p.held[i-1]
-		}
-		p.held[at] = stack{element: element}
+		p.held = slices.Insert(p.held, at, stack{element: element})
 	}
 	p.held[at].count = min(p.held[at].count+count, p.enough)
 }
