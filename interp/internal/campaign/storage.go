@@ -51,6 +51,9 @@ func NearestFile(files fs.FS, name string, isOfSort func(name string) bool) stri
 	stemOf := func(file string) string { return strings.Split(file, ".")[0] }
 	folder, base := filepath.Split(name)
 	others := FilesIn(files, folder, isOfSort)
+	if at := slices.IndexFunc(others, func(other string) bool { return other == base+filepath.Ext(other) }); at >= 0 {
+		return folder + others[at] // only the ending was left off
+	}
 	stems := lang.Each(others, stemOf)
 	if nearest := spelling.Nearest(stemOf(base), stems); nearest != "" {
 		return folder + others[slices.Index(stems, nearest)]
