@@ -129,6 +129,21 @@ func TestEachUseOfARoundedLoopAddsToTheBound(t *testing.T) {
 	}
 }
 
+func TestARoundedLoopInARecursionInALoopClaimsNoBound(t *testing.T) {
+	t.Parallel()
+	s := interp.NewSession(parse(t, longWalk+`action delve
+  takes depth = 1
+  gives way
+  rule trip = do wander
+  rule way = trip.way
+  rule deeper when depth > 1
+    do delve depth=(depth - 1)
+`), interp.Options{})
+	if c := mustExec(t, s, "odds tries > 1 after delve until way == 1").Odds.Cases[0]; c.Method != answer.Estimate {
+		t.Errorf("it is %s, within %g", c.Method, c.Rounding)
+	}
+}
+
 func TestAnEstimateNamesWhatMadeItLarge(t *testing.T) {
 	rules := parse(t, `
 world
